@@ -1,0 +1,58 @@
+"""The command line. Each public module here holds one command, named `command`."""
+
+import errno
+import logging
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ccgcomp.errors import CcgcompError
+
+
+class Commands(click.Group):
+    """Loads a command when it is asked for, and turns users' errors into short messages."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = [module.name for module in pkgutil.iter_modules(__path__)]
+        return sorted(name.replace("_", "-") for name in modules if not name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CcgcompError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click exits quietly on a closed pipe
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(prefix + record.getMessage(), err=True)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ccgcomp")
+def main() -> None:
+    """Turn a sentence into a vector by its grammar.
+
+    \b
+    Examples:
+      ccgcomp compose "children play ball"
+      ccgcomp train-lexicon --category verb
+      ccgcomp eval
+    """
+    logger = logging.getLogger("ccgcomp")
+    logger.handlers = [_StandardError()]
+    logger.setLevel(logging.INFO)

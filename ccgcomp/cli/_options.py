@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+
+def _settings(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, float]:
+    settings = {}
+    for pair in pairs:
+        name, _sign, value = pair.partition("=")
+        try:
+            settings[name.strip()] = float(value)
+        except ValueError:
+            raise click.BadParameter(f"{pair!r} is not NAME=NUMBER, as in alpha=0.3") from None
+    return settings
+
+
+device = click.option(
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="Where tensors live; auto takes a GPU if there is one.",
+)
+lexicon = click.option(
+    "--lexicon",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A lexicon folder.  [default: the shipped English one]",
+)
+model = click.option(
+    "--model",
+    default="default",
+    show_default=True,
+    metavar="NAME|FILE.ccg",
+    help="A shipped composition model, or your own file.",
+)
+params = click.option(
+    "--set",
+    "params",
+    multiple=True,
+    callback=_settings,
+    metavar="NAME=NUMBER",
+    help="Set a parameter of the model.",
+)
+parser = click.option(
+    "--parser",
+    default="builtin",
+    show_default=True,
+    metavar="NAME",
+    help="builtin, spacy[:PIPELINE] or depccg[:MODEL].",
+)

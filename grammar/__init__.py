@@ -1,0 +1,1 @@
+"""The Lark grammars and the shipped composition models."""

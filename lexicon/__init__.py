@@ -1,0 +1,1 @@
+"""The shipped English lexicon and supertagger."""

@@ -1,0 +1,1 @@
+"""Recipes that rebuild each shipped or reported artefact."""
