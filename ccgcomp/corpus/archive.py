@@ -1,0 +1,46 @@
+"""A JSON header and integer arrays in one compressed .npz file, without pickle."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgcomp.errors import CcgcompError
+
+
+class DamagedArchiveError(CcgcompError):
+    """The file is cut short, or is something else."""
+
+
+def write_archive(path: Path, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write all or nothing, so that a kill or a full disk leaves any earlier file whole."""
+    members: dict[str, Any] = {name: _narrowest(array) for name, array in arrays.items()}
+    members["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid4().hex}")
+    try:
+        with partial.open("wb") as file:
+            np.savez_compressed(file, **members)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    try:
+        with np.load(path) as members:
+            arrays = dict(members)
+        return json.loads(arrays.pop("header").tobytes()), arrays
+    except (BadZipFile, EOFError, KeyError, ValueError, zlib.error):
+        raise DamagedArchiveError(f"{path}: damaged, or not written by ccgcomp extract") from None
+
+
+def _narrowest(array: NDArray[Any]) -> NDArray[Any]:
+    extremes = array.min(initial=0), array.max(initial=0)
+    return array.astype(np.result_type(*map(np.min_scalar_type, extremes)))
