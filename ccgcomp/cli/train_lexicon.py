@@ -1,0 +1,112 @@
+"""`ccgcomp train-lexicon`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ccgcomp.cli import _options
+
+_PATH = click.Path(path_type=Path)
+
+
+def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE, as in epochs=3")
+    return {name.strip(): value.strip() for name, _, value in (p.partition("=") for p in pairs)}
+
+
+@click.command()
+@click.option("--category", help="noun, adjective, verb, or a category with atomic arguments.")
+@click.option(
+    "--predict",
+    multiple=True,
+    metavar="CONTEXT|INPUTS",
+    help="A map to train, such as 'object|subject'.  [default: by the category]",
+)
+@click.option("--method", metavar="NAME", help="skipgram (the default), relational or kronecker.")
+@click.option(
+    "--corpus",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="A text, JSON lines or CoNLL-U file, or a folder.  [default: the shipped counts]",
+)
+@click.option("--words", type=_PATH, metavar="FILE", help="Train only these lemmas, one a line.")
+@click.option("--recipe", metavar="NAME|FILE.toml", help="Take the settings from a recipe.")
+@click.option(
+    "--data-dir",
+    type=_PATH,
+    default=".",
+    metavar="DIR",
+    help="The folder that a recipe's paths start from.",
+)
+@click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    callback=_pairs,
+    metavar="NAME=VALUE",
+    help="Change a setting, such as epochs=3 or form=dense.",
+)
+@_options.lexicon
+@click.option(
+    "--output",
+    type=_PATH,
+    default="trained-lexicon",
+    show_default=True,
+    metavar="DIR",
+    help="The folder to write, or to add to.",
+)
+@_options.device
+@click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
+@click.option("--resume", is_flag=True, help="Go on from an interrupted run's checkpoint.")
+def command(
+    category: str | None,
+    predict: tuple[str, ...],
+    method: str | None,
+    corpus: tuple[Path, ...],
+    words: Path | None,
+    recipe: str | None,
+    data_dir: Path,
+    overrides: dict[str, str],
+    lexicon: Path | None,
+    output: Path,
+    device: str,
+    seed: int | None,
+    resume: bool,
+) -> None:
+    """Learn the tensors of a category's words from a corpus.
+
+    Maps are trained against the vectors of --lexicon, and the result extends it.
+
+    \b
+    Examples:
+      ccgcomp train-lexicon --category verb
+      ccgcomp train-lexicon --category noun --corpus texts/ --output mine
+      ccgcomp train-lexicon --category adjective --corpus texts/ --lexicon mine --output mine
+      ccgcomp train-lexicon --category verb --predict 'subject,object' --words verbs.txt
+      ccgcomp train-lexicon --recipe paper --data-dir data/
+    """
+    from ccgcomp.training import recipes
+
+    if not (category or recipe):
+        raise click.UsageError("say what to train, with --category or --recipe")
+    flags: dict[str, Any] = {
+        "category": category,
+        "predict": predict or None,
+        "method": method,
+        "seed": seed,
+    }
+    given = overrides | {name: value for name, value in flags.items() if value is not None}
+    job = recipes.Job(
+        output=output,
+        corpus=corpus,
+        data_dir=data_dir,
+        lexicon=lexicon,
+        words=recipes.read_words(words) if words else None,
+        device=device,
+        resume=resume,
+    )
+    usage = recipes.run(recipes.read_recipe(recipe) if recipe else {}, given, job)
+    click.echo(f"Wrote {output}. Use it with:\n  {usage}")
