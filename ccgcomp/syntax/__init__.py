@@ -1,0 +1,1 @@
+"""Categories, combinators and derivations. Nothing here needs torch."""
