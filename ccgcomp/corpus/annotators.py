@@ -1,0 +1,37 @@
+"""The parsers that turn a chunk of corpus into dependency trees."""
+
+from functools import cache
+from importlib.util import find_spec
+
+from ccgcomp.corpus.readers import Chunk
+from ccgcomp.corpus.shard import Shard
+from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.dependency import DEFAULT_PIPELINE, load_pipeline, read_conllu, trees_of
+
+
+def choose(parser: str) -> str:
+    """`builtin` or `spacy:PIPELINE`. `auto` is spaCy's small pipeline if that is installed."""
+    if parser == "auto":
+        parser = "spacy" if find_spec(DEFAULT_PIPELINE) else "builtin"
+    kind, _, pipeline = parser.partition(":")
+    if kind.lower() == "spacy":
+        return f"spacy:{pipeline or DEFAULT_PIPELINE}"
+    if parser.lower() != "builtin":
+        raise CcgcompError(f"unknown parser {parser!r}: choose auto, builtin or spacy[:PIPELINE]")
+    return "builtin"
+
+
+@cache
+def version(parser: str) -> str:
+    """Differs between any two parsers whose trees may differ."""
+    meta = load_pipeline(parser.removeprefix("spacy:")).meta
+    return f"spacy {meta['lang']}_{meta['name']} {meta['version']}"
+
+
+def annotate(chunk: Chunk, parser: str) -> Shard:
+    if chunk.parsed:
+        return Shard.of(list(read_conllu(chunk.lines, chunk.source)))
+    pipeline = load_pipeline(parser.removeprefix("spacy:"))
+    with pipeline.memory_zone():  # or the vocabulary would grow with the corpus
+        docs = pipeline.pipe(chunk.lines, batch_size=64)
+        return Shard.of([tree for doc in docs for tree in trees_of(doc)])

@@ -1,0 +1,116 @@
+"""Corpus files, streamed as chunks small enough to parse and cache one at a time."""
+
+import bz2
+import gzip
+import json
+import lzma
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from ccgcomp.errors import CcgcompError, LimitError
+
+CHUNK_CHARACTERS = 1_000_000
+MAX_LINE_CHARACTERS = 20_000_000
+
+_OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_JSON_LINES = (".jsonl", ".ndjson", ".json")
+_CONLLU = (".conllu", ".conll")
+_KNOWN = (".txt", ".text", *_JSON_LINES, *_CONLLU)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Paragraphs to parse or, if `parsed`, lines of CoNLL-U from `first_line` on."""
+
+    source: str
+    lines: list[str]
+    parsed: bool = False
+    first_line: int = 1
+
+
+def corpus_files(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and the corpus files anywhere under the folders named, each once."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise CcgcompError(f"{path}: no such file or folder")
+        found = [path]
+        if path.is_dir():
+            found = [
+                file
+                for file in sorted(path.rglob("*"))
+                if file.is_file() and _kind(file) in _KNOWN and not file.name.startswith(".")
+            ]
+        if not found:
+            raise CcgcompError(f"{path} holds no .txt, .jsonl or .conllu file, compressed or not")
+        files.update((file.resolve(), file) for file in found)
+    return list(files.values())
+
+
+def chunks(path: Path, size: int = CHUNK_CHARACTERS) -> Iterator[Chunk]:
+    """A file in pieces of about `size` characters, cut between paragraphs or trees."""
+    parsed = _kind(path) in _CONLLU
+    lines = _lines(path)
+    if not parsed:
+        lines = _paragraphs(_texts(lines, path) if _kind(path) in _JSON_LINES else lines)
+    held: list[str] = []
+    length, first_line = 0, 1
+    for line in lines:
+        held.append(line)
+        length += len(line)
+        if length >= size and not (parsed and line.strip()):
+            yield Chunk(str(path), held, parsed, first_line)
+            held, length, first_line = [], 0, first_line + len(held)
+    if held:
+        yield Chunk(str(path), held, parsed, first_line)
+
+
+def _kind(path: Path) -> str:
+    """The suffix that names the format, under any that names a compression."""
+    name = Path(path.name.lower())
+    return name.with_suffix("").suffix if name.suffix in _OPENERS else name.suffix
+
+
+def _lines(path: Path) -> Iterator[str]:
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    limit = f"{MAX_LINE_CHARACTERS:,} characters"
+                    raise LimitError(f"{path}: a line may have at most {limit}")
+                if "\0" in line:
+                    raise UnicodeError
+                yield line
+    except UnicodeError:
+        raise CcgcompError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        raise CcgcompError(f"{path} cannot be read: {error}") from None
+
+
+def _texts(lines: Iterable[str], path: Path) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            fields = {key.lower(): value for key, value in json.loads(line).items()}
+            yield from fields["text"].splitlines()
+        except (AttributeError, KeyError, RecursionError, ValueError):
+            raise CcgcompError(f'{path}:{number}: not a JSON object with a "text" string') from None
+
+
+def _paragraphs(lines: Iterable[str], longest: int = 20_000) -> Iterator[str]:
+    """Lines with their white space collapsed, and cut where a parser could not hold them."""
+    for line in lines:
+        text, start = " ".join(line.split()), 0
+        while len(text) - start > longest:
+            limit = start + longest
+            cuts = (text.rfind(mark, start, limit) + len(mark) for mark in (". ", " "))
+            end = next((cut for cut in cuts if cut > start + 1), limit)
+            yield text[start:end].strip()
+            start = end
+        if text[start:]:
+            yield text[start:]
