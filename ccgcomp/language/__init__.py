@@ -1,0 +1,1 @@
+"""The .ccg language: from a model file to typed terms. Nothing here needs torch."""

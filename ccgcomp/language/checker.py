@@ -1,0 +1,250 @@
+"""The type checker: from an expression and the type expected of it to a term."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from lark import Token
+
+from ccgcomp.errors import suggestion
+from ccgcomp.language import primitives, terms, types
+from ccgcomp.language.scope import Scope, named
+from ccgcomp.language.source import Declaration, Fault, Syntax
+from ccgcomp.language.terms import Closed, Tensor, Term
+from ccgcomp.language.types import SCALAR, Data, Function, Product, Record, Space, Type
+from ccgcomp.syntax.category import Atom, N
+
+Locals = tuple[tuple[str, Type], ...]
+
+WORD = "vector"  # the table that `word` reads
+
+
+class Checker:
+    """Checks the expressions of one declaration.
+
+    Types flow inwards where they are known (`check`), so functions need no annotations, and
+    outwards elsewhere (`infer`).
+    """
+
+    def __init__(
+        self, scope: Scope, declaration: Declaration, params: Mapping[str, float]
+    ) -> None:
+        self.scope, self.declaration, self.params = scope, declaration, params
+        self.fault = declaration.fault
+        self._tensors: dict[Tensor, None] = {}
+        self._own_type: Type | None = None
+
+    def closed(self, syntax: Syntax, expected: Type, *, is_word: bool = False) -> Closed:
+        """The body of a declaration. That of an entry or a rule may be `neutral` at any type."""
+        self._own_type = expected if is_word else None
+        if is_word and syntax.data == "neutral":
+            return Closed(terms.Neutral(), expected)
+        return Closed(self.check(syntax, expected, ()), expected, tuple(self._tensors))
+
+    def value(self) -> Closed:
+        """What a `param`, `tensor` or `def` declares."""
+        name, *parts = self.declaration.parts
+        if self.declaration.kind == "param":
+            return Closed(terms.Constant(self.params.get(name, self._number(parts[0]))), SCALAR)
+        if self.declaration.kind == "tensor":
+            tensor = self._tensor(str(name), *parts)
+            return Closed(tensor, tensor.type, (tensor,))
+        parameters, body = parts
+        written = named(self.declaration, parameters.children if parameters else [])
+        local = tuple((n, self.scope.type(self.declaration, t)) for n, t in written.items())
+        term, result = self.infer(body, local)
+        for _ in local:
+            term = terms.Lambda(term)
+        type_ = types.curried(*(type_ for _, type_ in local), result)
+        return Closed(term, self.scope.bounded(self.declaration, body, type_), tuple(self._tensors))
+
+    def _tensor(self, name: str, of: Syntax | None, written: Syntax, other: Syntax | None) -> Tensor:
+        type_ = self.scope.type(self.declaration, written)
+        if not all(isinstance(part, Space) for part in types.uncurried(type_)):
+            raise self.fault(written, f"expected a space or a map between spaces, found {type_}")
+        category = self.scope.category(self.declaration, of) if of else None
+        return Tensor(name, type_, category, self.closed(other, type_) if other else None)
+
+    def check(self, syntax: Syntax, expected: Type, local: Locals) -> Term:
+        """A fault is noted here, and checking goes on with the rest of the expression."""
+        with self.scope.noting_faults(), self.scope.deeper(self.declaration, syntax):
+            match syntax.data:
+                case "function":
+                    return self._function(syntax, expected, local)
+                case "let":
+                    name, bound, body = syntax.children
+                    value, type_ = self.infer(bound, local)
+                    inner = self.check(body, expected, (*local, (str(name), type_)))
+                    return terms.Apply(terms.Lambda(inner), value)
+                case "record" if isinstance(expected, Record):
+                    return self._record(syntax, expected, local)
+                case "neutral":
+                    if not isinstance(expected, Data):
+                        raise self.fault(syntax, f"expected {expected}, found neutral")
+                    return terms.Neutral()
+            term, found = self._infer(syntax, local)
+            if found != expected:
+                raise self.fault(syntax, f"expected {expected}, found {found}")
+            return term
+        return terms.Neutral()
+
+    def _function(self, syntax: Syntax, expected: Type, local: Locals) -> Term:
+        *names, body = syntax.children
+        *arguments, result = types.uncurried(expected)
+        if len(names) > len(arguments):
+            count = f"{len(names)} argument{'s' * (len(names) > 1)}"
+            raise self.fault(syntax, f"expected {expected}, found a function of {count}")
+        local += tuple(zip(map(str, names), arguments, strict=False))
+        term = self.check(body, types.curried(*arguments[len(names) :], result), local)
+        for _ in names:
+            term = terms.Lambda(term)
+        return term
+
+    def _record(self, syntax: Syntax, expected: Record, local: Locals) -> Term:
+        *fields, rest = syntax.children
+        given = named(self.declaration, fields)
+        for name, _ in (field.children for field in fields):
+            if name not in expected.names:
+                raise self.fault(name, f"expected a field of {expected}, found '{name}'")
+        if missing := [] if rest else [name for name in expected.names if name not in given]:
+            raise self.fault(syntax, f"expected {expected}, found no field '{missing[0]}'")
+        others = self.check(rest, expected, local) if rest else terms.Neutral()
+        return terms.Fields(
+            tuple(
+                self.check(given[name], space, local) if name in given else terms.Project(others, i)
+                for i, (name, space) in enumerate(expected.fields)
+            )
+        )
+
+    def infer(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
+        with self.scope.deeper(self.declaration, syntax):
+            return self._infer(syntax, local)
+
+    def _infer(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
+        parts: list[Any] = syntax.children
+        match syntax.data:
+            case "name":
+                return self._name(parts[0], local)
+            case "number":
+                return terms.Constant(self._number(parts[0])), SCALAR
+            case "call":
+                return self._call(syntax, local)
+            case "let":
+                value, type_ = self.infer(parts[1], local)
+                body, result = self.infer(parts[2], (*local, (str(parts[0]), type_)))
+                return terms.Apply(terms.Lambda(body), value), result
+            case "projection":
+                record, type_ = self.infer(parts[0], local)
+                if not isinstance(type_, Record) or parts[1] not in type_.names:
+                    wanted = f"a record with a field '{parts[1]}'"
+                    raise self.fault(syntax, f"expected {wanted}, found {type_}")
+                index = type_.names.index(parts[1])
+                return terms.Project(record, index), type_.fields[index][1]
+            case "record" if parts[-1] is None:
+                return self._new_record(parts[:-1], local)
+            case operator if operator in primitives.OPERATORS:
+                return self._primitive(syntax, str(operator), parts, local)
+        what = {"function": "a function", "record": "a record with '..'"}.get(syntax.data, "neutral")
+        raise self.fault(syntax, f"the type of {what} cannot be told here")
+
+    def _new_record(self, fields: list[Syntax], local: Locals) -> tuple[Term, Type]:
+        values, spaces = [], []
+        for name, part in sorted(named(self.declaration, fields).items()):
+            term, type_ = self.infer(part, local)
+            if not isinstance(type_, Space):
+                raise self.fault(part, f"expected a vector or a scalar, found {type_}")
+            values.append(term)
+            spaces.append((name, type_))
+        return terms.Fields(tuple(values)), Record(tuple(spaces))
+
+    def _number(self, token: Token) -> float:
+        if not math.isfinite(number := float(token)):
+            raise self.fault(token, "this number is too large")
+        return number
+
+    def _name(self, name: Token, local: Locals) -> tuple[Term, Type]:
+        for level, (bound, type_) in reversed(list(enumerate(local))):
+            if bound == name:
+                return terms.Variable(level), type_
+        if name in self.scope.values:
+            value = settled_value(self.scope, name, self.params)
+            self._tensors.update(dict.fromkeys(value.tensors))
+            return value, value.type
+        if name == "word":
+            tensor = Tensor(WORD, self.scope.word_space, N)
+            self._tensors[tensor] = None
+            return tensor, tensor.type
+        if name == "otherwise" and self._own_type:
+            return terms.Otherwise(), self._own_type
+        if name in primitives.FUNCTIONS or name == "merge":
+            raise self.fault(name, f"'{name}' must be given its arguments")
+        known = [*(bound for bound, _ in local), *self.scope.values, *primitives.FUNCTIONS, "word"]
+        raise self.fault(name, f"unknown name '{name}'{suggestion(name, known)}")
+
+    def _call(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
+        callee, *arguments = syntax.children
+        name = callee.children[0] if callee.data == "name" else None
+        if name not in self.scope.values and name not in dict(local):
+            if name == "merge":
+                return self._merge(syntax, arguments, local)
+            if name in primitives.FUNCTIONS:
+                count = primitives.FUNCTIONS[name][0]
+                if count not in (None, len(arguments)):
+                    message = f"expected {count} arguments for '{name}', found {len(arguments)}"
+                    raise self.fault(syntax, message)
+                return self._primitive(syntax, str(name), arguments, local)
+        term, type_ = self.infer(callee, local)
+        for argument in arguments:
+            if isinstance(type_, Function):
+                term = terms.Apply(term, self.check(argument, type_.argument, local))
+                type_ = type_.result
+            elif isinstance(type_, Product):
+                operands = term, self.check(argument, type_.right, local)
+                term = terms.Primitive("contract", operands, (type_, type_.right), type_.left)
+                type_ = type_.left
+            else:
+                raise self.fault(syntax, f"expected a function, found {type_}")
+        return term, type_
+
+    def _operands(self, parts: list[Syntax], local: Locals) -> list[tuple[Term, Data]]:
+        """Where an operand's type cannot be told, it is that of the one before."""
+        operands: list[tuple[Term, Data]] = []
+        for part in parts:
+            with self.scope.noting_faults():
+                is_open = part.data == "neutral" or (part.data == "record" and part.children[-1])
+                if is_open and operands:
+                    operands.append((self.check(part, operands[-1][1], local), operands[-1][1]))
+                    continue
+                term, type_ = self.infer(part, local)
+                if not isinstance(type_, Data):
+                    raise self.fault(part, f"expected a vector or a record, found {type_}")
+                operands.append((term, type_))
+        if len(operands) < len(parts):
+            raise Fault
+        return operands
+
+    def _primitive(
+        self, syntax: Syntax, name: str, parts: list[Syntax], local: Locals
+    ) -> tuple[Term, Type]:
+        operands, found = zip(*self._operands(parts, local), strict=True)
+        try:
+            result = primitives.result_type(name, found)
+        except primitives.Mismatch as error:
+            message = f"expected {error.expected}, found {found[error.index]}"
+            raise self.fault(parts[error.index], message) from None
+        self.scope.bounded(self.declaration, syntax, result)
+        return terms.Primitive(name, operands, found, result), result
+
+    def _merge(self, syntax: Syntax, parts: list[Syntax], local: Locals) -> tuple[Term, Type]:
+        if len(parts) != 2:
+            raise self.fault(syntax, f"expected 2 arguments for 'merge', found {len(parts)}")
+        (head, result), (dependant, other) = self._operands(parts, local)
+        atoms = {self.scope.atom_type(name): Atom(name) for name in reversed(self.scope.atoms)}
+        for part, type_ in zip(parts, (result, other), strict=True):
+            if type_ not in atoms:
+                raise self.fault(part, f"expected the type of an atom, found {type_}")
+        return terms.Merge(head, atoms[result], dependant, atoms[other]), result
+
+
+def settled_value(scope: Scope, name: str, params: Mapping[str, float]) -> Closed:
+    return scope.settle(scope.values[name], lambda d: Checker(scope, d, params).value())

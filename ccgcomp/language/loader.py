@@ -1,0 +1,294 @@
+"""Loading a model: every declaration is checked, and then that together they are complete."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import combinations, permutations, product
+from pathlib import Path
+from typing import Any
+
+from ccgcomp.errors import CcgcompError, LimitError, suggestion
+from ccgcomp.language import terms, types
+from ccgcomp.language.checker import WORD, Checker, settled_value
+from ccgcomp.language.model import Entry, Model, step_category
+from ccgcomp.language.patterns import is_variable, matches, overlap
+from ccgcomp.language.scope import Scope
+from ccgcomp.language.source import (
+    Declaration,
+    Fault,
+    ModelError,
+    Place,
+    Syntax,
+    find_model,
+    read_declarations,
+)
+from ccgcomp.language.terms import Closed, Tensor
+from ccgcomp.language.types import Data, Space
+from ccgcomp.syntax.category import Atom, Category, N, S, parse_atom
+
+MAX_ATOMS = 30
+MAX_PATTERNS = 200  # for one word, for any word, or of rules
+MAX_ENTRIES = 20_000
+
+
+def load_model(name: str | Path = "default", params: Mapping[str, float] | None = None) -> Model:
+    """A shipped model or a .ccg file. A `ModelError` lists everything that is wrong with it."""
+    path = find_model(name)
+    faults: list[Fault] = []
+    declarations = read_declarations(path, faults)
+    try:
+        model = _Loader(path, declarations, faults, params or {}).load()
+    except Fault as fault:
+        faults.append(fault)
+    if faults:
+        raise ModelError(faults)
+    return model
+
+
+class _Loader:
+    def __init__(
+        self,
+        path: Path,
+        declarations: list[Declaration],
+        faults: list[Fault],
+        params: Mapping[str, float],
+    ) -> None:
+        self.path, self.declarations, self.faults = path, declarations, faults
+        self.scope = Scope(declarations, faults)
+        declared = {n: d for n, d in self.scope.values.items() if d.kind == "param"}
+        for name, value in params.items():
+            if name not in declared and not faults:
+                hint = suggestion(name, declared) or f": it has {', '.join(declared) or 'none'}"
+                raise CcgcompError(f"model {path.stem} has no parameter {name!r}{hint}")
+            if not math.isfinite(value):
+                raise CcgcompError(f"parameter {name!r} must be a finite number")
+        self.params = {n: float(params.get(n, d.parts[1])) for n, d in declared.items()}
+        self.meanings: list[Closed] = []
+
+    def load(self) -> Model:
+        atoms = self._atoms()
+        entries = self._entries("entry")
+        rules = self._entries("rule")
+        default = self._clauses("default", atoms)
+        coordinate = self._clauses("coordinate", atoms)
+        output = self._clauses("output", atoms)
+        self._check_unused_names()
+        if self.faults:
+            raise Fault
+        for atom, type_ in atoms.items():
+            default.setdefault(atom, _addition(type_))
+            coordinate.setdefault(atom, default[atom])
+            self._complete_entries(entries[None], atom, type_)
+        self._check_conversions(rules[1], atoms)
+        output.setdefault(S, _concatenation(atoms[S]))
+        space = types.uncurried(output[S].type)[-1]
+        assert isinstance(space, Space)
+        return Model(
+            self.path,
+            self.params,
+            atoms,
+            tuple(_tensors(self.meanings)),
+            entries,
+            rules,
+            default,
+            coordinate,
+            output,
+            space,
+        )
+
+    def _atoms(self) -> dict[Atom, Data]:
+        for required in (N, S):
+            if required.name not in self.scope.atoms:
+                if self.faults:
+                    raise Fault
+                raise CcgcompError(
+                    f"{self.path}: the atom {required} is not declared:"
+                    f' write `atom {required} : V`, or `import "core.ccg"`'
+                )
+        if len(self.scope.atoms) > MAX_ATOMS:
+            raise LimitError(f"{self.path}: a model may have at most {MAX_ATOMS} atoms")
+        atoms = {}
+        for name, declaration in self.scope.atoms.items():
+            with self.scope.noting_faults():
+                if is_variable(Atom(name)):
+                    message = f"{name} is a pattern variable: give the atom a longer name"
+                    raise declaration.fault(declaration.parts[0], message)
+                atoms[Atom(name)] = self.scope.atom_type(name)
+        return atoms
+
+    def _check_unused_names(self) -> None:
+        scope = self.scope
+        for name in scope.spaces:
+            with scope.noting_faults():
+                scope.space(name)
+        for name in scope.aliases:
+            with scope.noting_faults():
+                scope.alias(name)
+        for name in scope.values:
+            with scope.noting_faults():
+                settled_value(scope, name, self.params)
+
+    def _checked(self, declaration: Declaration, type_: types.Type, **how: bool) -> Closed:
+        checker = Checker(self.scope, declaration, self.params)
+        self.meanings.append(checker.closed(declaration.parts[-1], type_, **how))
+        return self.meanings[-1]
+
+    def _patterns(self, declaration: Declaration) -> Iterator[tuple[Any, Category, Syntax]]:
+        """Each pattern with its group: an entry's word, or a rule's number of children."""
+
+        def categories(syntax: Syntax) -> list[tuple[Category, Syntax]]:
+            return [(self.scope.category(declaration, part), part) for part in syntax.children]
+
+        if declaration.kind == "entry":
+            words, patterns, _ = declaration.parts
+            names = [word[1:-1].lower() for word in words.children] if words else [None]
+            for name, (pattern, part) in product(names, categories(patterns)):
+                yield name, pattern, part
+        else:
+            lefts, right, results, _ = declaration.parts
+            rest = [self.scope.category(declaration, right)] if right else []
+            for (left, part), (result, _) in product(categories(lefts), categories(results)):
+                yield 1 + len(rest), step_category(result, left, *rest), part
+
+    def _entries(self, kind: str) -> dict[Any, list[Entry]]:
+        declared: dict[tuple[Any, Category], Declaration] = {}
+        places: dict[tuple[Any, Category], Place] = {}
+        for declaration in (d for d in self.declarations if d.kind == kind):
+            with self.scope.noting_faults():
+                for count, (group, pattern, part) in enumerate(self._patterns(declaration)):
+                    if len(declared) + count > MAX_ENTRIES:
+                        raise LimitError(f"a model may have at most {MAX_ENTRIES:,} entries")
+                    self.scope.declare(declared, (group, pattern), declaration, part)
+                    places[group, pattern] = declaration.at(part)
+        groups: dict[Any, list[Entry]] = defaultdict(list)
+        checked: dict[tuple[Declaration, types.Type], Closed] = {}
+        for (group, pattern), declaration in declared.items():
+            with self.scope.noting_faults():
+                key = declaration, self.scope.category_type(pattern)
+                if key not in checked:
+                    checked[key] = self._checked(*key, is_word=True)
+                word = group if kind == "entry" else None
+                groups[group].append(Entry(word, pattern, checked[key], places[group, pattern]))
+        # Many words share one list of patterns, which need be searched for ties only once.
+        for entries in {tuple(e.pattern for e in es): es for es in groups.values()}.values():
+            self._check_ties(entries)
+        return groups
+
+    def _check_ties(self, entries: list[Entry]) -> None:
+        if len(entries) > MAX_PATTERNS:
+            raise LimitError(f"a model may have at most {MAX_PATTERNS} patterns for one word")
+        for one, other in combinations(entries, 2):
+            both = overlap(one.pattern, other.pattern)
+            if both is None or one.meaning is other.meaning:
+                continue
+            settlers = [
+                entry
+                for entry in entries
+                if matches(entry.pattern, both)
+                and matches(one.pattern, entry.pattern)
+                and matches(other.pattern, entry.pattern)
+            ]
+            if not settlers or (one in settlers and other in settlers):
+                shown = str(both).replace("'", "")
+                message = f"this ties with {one.place} for {shown}: neither is more specific"
+                self.faults.append(Fault(other.place, message))
+
+    def _clauses(self, kind: str, atoms: Mapping[Atom, Data]) -> dict[Atom, Closed]:
+        """A clause that names no atom is for all those that no other names."""
+        declared: dict[Atom | None, Declaration] = {}
+        for declaration in (d for d in self.declarations if d.kind == kind):
+            names = declaration.parts[0]
+            if not names:
+                self.scope.declare(declared, None, declaration, declaration.syntax)
+            for name in names.children if names else ():
+                if parse_atom(name).name not in self.scope.atoms:
+                    self.faults.append(declaration.fault(name, f"no atom '{name}' is declared"))
+                self.scope.declare(declared, parse_atom(name), declaration, name)
+        clauses: dict[Atom, Closed] = {}
+        space: types.Type | None = None
+        for atom, type_ in sorted(atoms.items(), key=lambda pair: pair[0] is not S):
+            if (clause := declared.get(atom) or declared.get(None)) is None:
+                space = types.concatenation(type_) if atom is S else space
+                continue
+            with self.scope.noting_faults():
+                if kind != "output":
+                    clauses[atom] = self._checked(clause, types.curried(type_, type_, type_))
+                    continue
+                space = space or self._output_space(clause, type_)
+                clauses[atom] = self._checked(clause, types.Function(type_, space))
+        return clauses
+
+    def _output_space(self, clause: Declaration, type_: Data) -> Space:
+        checker, body = Checker(self.scope, clause, self.params), clause.parts[-1]
+        if body.data == "function" and len(body.children) == 2:
+            name, body = body.children
+            found = checker.infer(body, ((str(name), type_),))[1]
+        else:
+            found = types.uncurried(checker.infer(body, ())[1])[-1]
+        if not isinstance(found, Space):
+            raise clause.fault(body, f"expected a vector, found {found}")
+        return found
+
+    def _complete_entries(self, entries: list[Entry], atom: Atom, type_: Data) -> None:
+        """The default scheme needs a value of each atom for any word at all."""
+        declaration = self.scope.atoms[atom.name]
+        place = declaration.at(declaration.parts[0])
+        if any(matches(e.pattern, atom) and _never_fails(e.meaning) for e in entries):
+            return
+        if type_ == self.scope.word_space:
+            word = Tensor(WORD, type_, N)
+            self.meanings.append(Closed(word, type_, (word,)))
+            entries.append(Entry(None, atom, self.meanings[-1], place))
+        else:
+            message = (
+                f"expected an entry that makes any word a value of {atom} ({type_}), found none:"
+                f" write `entry {atom} = ...`, with an `else` for each tensor it uses"
+            )
+            self.faults.append(Fault(place, message))
+
+    def _check_conversions(self, rules: list[Entry], atoms: Mapping[Atom, Data]) -> None:
+        """And it needs a way from each atom to each other."""
+        for source, target in permutations(atoms, 2):
+            step = step_category(target, source)
+            found = [rule for rule in rules if matches(rule.pattern, step)]
+            usable = all(_converts(rule.meaning) for rule in found)
+            if not usable or (not found and atoms[source] != atoms[target]):
+                declaration = self.scope.atoms[(S if S in (source, target) else target).name]
+                message = (
+                    f"expected a rule that takes {source} ({atoms[source]}) to {target}"
+                    f" ({atoms[target]}), found none: write `rule {source} => {target} = fun x -> ...`"
+                )
+                self.faults.append(declaration.fault(declaration.parts[0], message))
+
+
+def _converts(meaning: Closed) -> bool:
+    return not isinstance(meaning.term, terms.Neutral | terms.Otherwise)
+
+
+def _never_fails(meaning: Closed) -> bool:
+    return all(
+        tensor.name == WORD or (tensor.backoff is not None and _never_fails(tensor.backoff))
+        for tensor in meaning.tensors
+    )
+
+
+def _tensors(meanings: list[Closed]) -> Iterator[Tensor]:
+    """Those that the meanings use, or back off to."""
+    waiting = [tensor for meaning in meanings for tensor in meaning.tensors]
+    seen = {WORD}
+    for tensor in waiting:
+        if tensor.name not in seen:
+            seen.add(tensor.name)
+            waiting += tensor.backoff.tensors if tensor.backoff else ()
+            yield tensor
+
+
+def _addition(type_: Data) -> Closed:
+    body = terms.Primitive("add", (terms.Variable(0), terms.Variable(1)), (type_, type_), type_)
+    return Closed(terms.Lambda(terms.Lambda(body)), types.curried(type_, type_, type_))
+
+
+def _concatenation(type_: Data) -> Closed:
+    space = types.concatenation(type_)
+    body = terms.Primitive("concat", (terms.Variable(0),), (type_,), space)
+    return Closed(terms.Lambda(body), types.Function(type_, space))

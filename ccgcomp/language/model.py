@@ -1,0 +1,77 @@
+"""A composition model, checked and ready to interpret."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ccgcomp.language.patterns import matches
+from ccgcomp.language.source import Place
+from ccgcomp.language.terms import Closed, Tensor
+from ccgcomp.language.types import Data, Function, Space, Type
+from ccgcomp.syntax.category import Atom, Category, Functor, N
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """The meaning of the words that match a pattern; with no `word`, of any that does.
+
+    A rule is an entry too: that of a silent word which takes the step's children.
+    """
+
+    word: str | None
+    pattern: Category
+    meaning: Closed
+    place: Place
+
+
+def step_category(result: Category, *children: Category) -> Category:
+    """The category of the silent word that would make a step."""
+    for child in reversed(children):
+        result = Functor(result, "/", child)
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The clauses are keyed by the declared atoms. Any other atom is treated as N."""
+
+    path: Path
+    params: Mapping[str, float]
+    atoms: Mapping[Atom, Data]
+    tensors: tuple[Tensor, ...]
+    entries: Mapping[str | None, list[Entry]]
+    rules: Mapping[int, list[Entry]]
+    """By their number of children."""
+    default: Mapping[Atom, Closed]
+    coordinate: Mapping[Atom, Closed]
+    output: Mapping[Atom, Closed]
+    """S has one; an atom that has none is converted to S first."""
+    output_space: Space
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def atom(self, category: Category) -> Atom:
+        """The declared atom that a category ends in."""
+        atom = category.target.bare.target
+        return atom if atom in self.atoms else N
+
+    def type_of(self, category: Category) -> Type:
+        if isinstance(category, Functor):
+            return Function(self.type_of(category.argument), self.type_of(category.result))
+        return self.atoms[self.atom(category)]
+
+    def entries_for(self, word: str | None, category: Category) -> list[Entry]:
+        """The entries for this very word (or for any) that match, the most specific first."""
+        return _ranked(self.entries.get(word, []), category)
+
+    def rule_for(self, result: Category, *children: Category) -> Entry | None:
+        rules = self.rules.get(len(children))
+        found = _ranked(rules, step_category(result, *children)) if rules else []
+        return found[0] if found else None
+
+
+def _ranked(entries: list[Entry], category: Category) -> list[Entry]:
+    found = [entry for entry in entries if matches(entry.pattern, category)]
+    return sorted(found, key=lambda e: -sum(matches(other.pattern, e.pattern) for other in found))

@@ -1,0 +1,208 @@
+"""What the names of a model stand for: its spaces, atoms, categories, tensors and definitions."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, TypeVar
+
+from lark import Token
+
+from ccgcomp.errors import LimitError, suggestion
+from ccgcomp.language import types
+from ccgcomp.language.patterns import is_variable
+from ccgcomp.language.source import Declaration, Fault, Syntax
+from ccgcomp.language.types import SCALAR, Data, Function, Opaque, Product, Record, Space, Type
+from ccgcomp.syntax.category import (
+    PUNCTUATION,
+    Atom,
+    Category,
+    Functor,
+    N,
+    build_category,
+    parse_atom,
+)
+
+MAX_TYPE_NAMES = 1000
+MAX_DEPTH = 150
+
+STANDARD_ATOMS = frozenset({"S", "N", "NP", "PP", "PR", "conj", *PUNCTUATION})
+
+T = TypeVar("T")
+
+
+class Scope:
+    """Names are worked out when first used, so declarations may come in any order.
+
+    A file's declaration replaces an imported one, which is then not checked at all. That is how
+    a library leaves spaces, parameters and definitions for the model to choose.
+    """
+
+    def __init__(self, declarations: list[Declaration], faults: list[Fault]) -> None:
+        self.faults = faults
+        self.spaces: dict[str, Declaration] = {}
+        self.atoms: dict[str, Declaration] = {}
+        self.aliases: dict[str, Declaration] = {}
+        self.values: dict[str, Declaration] = {}
+        self._settled: dict[Declaration, Any] = {}
+        self._open: set[Declaration] = set()
+        self._depth = 0
+        for declaration in declarations:
+            first = declaration.parts[0]
+            match declaration.kind:
+                case "space":
+                    self.declare(self.spaces, str(first), declaration, first)
+                case "alias":
+                    self.declare(self.aliases, str(first), declaration, first)
+                case "param" | "tensor" | "definition":
+                    self.declare(self.values, str(first), declaration, first)
+                case "atom":
+                    for name in first.children:
+                        self.declare(self.atoms, parse_atom(name).name, declaration, name)
+
+    def declare(
+        self, names: dict[T, Declaration], key: T, declaration: Declaration, part: Syntax | Token
+    ) -> None:
+        earlier = names.get(key)
+        if earlier and earlier.place.path == declaration.place.path:
+            message = f"this is already declared on line {earlier.place.line}"
+            self.faults.append(declaration.fault(part, message))
+        names[key] = declaration
+
+    def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
+        """What `work` makes of a declaration. Its fault is reported once, however often used."""
+        if declaration in self._open:
+            raise declaration.fault(declaration.parts[0], "this is defined in terms of itself")
+        if declaration not in self._settled:
+            self._open.add(declaration)
+            try:
+                with self.deeper(declaration, declaration.syntax, 2):
+                    self._settled[declaration] = work(declaration)
+            except Fault as fault:
+                self.faults.append(fault)
+                self._settled[declaration] = None
+            self._open.remove(declaration)
+        result: T | None = self._settled[declaration]
+        if result is None:
+            raise Fault
+        return result
+
+    @contextmanager
+    def deeper(self, declaration: Declaration, syntax: Syntax, by: int = 1) -> Iterator[None]:
+        if self._depth > MAX_DEPTH:
+            raise declaration.fault(syntax, f"definitions may nest at most {MAX_DEPTH} deep in all")
+        self._depth += by
+        try:
+            yield
+        finally:
+            self._depth -= by
+
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except Fault as fault:
+            self.faults.append(fault)
+
+    @cached_property
+    def word_space(self) -> Space:
+        """The lexicon's space, under the name that the model gives it."""
+        names = (name for name, d in self.spaces.items() if d.parts[1] == "lexicon.dim")
+        return types.lexicon_space(next(names, "lexicon.dim"))
+
+    def space(self, name: str) -> Space:
+        return self.settle(self.spaces[name], self._space)
+
+    def _space(self, declaration: Declaration) -> Space:
+        name, value = declaration.parts
+        if not isinstance(value, Token):
+            return self._vector(declaration, value)
+        if value == "lexicon.dim":
+            return types.lexicon_space(str(name))
+        if not (value.isdigit() and len(value) < 10 and int(value) > 0):
+            raise declaration.fault(value, "expected a whole number from 1 to 999,999,999")
+        return types.Base(str(name), int(value), str(name))
+
+    def atom_type(self, name: str) -> Data:
+        """An atom that is not declared has the type of N."""
+        return self.settle(self.atoms.get(name) or self.atoms[N.name], self._atom_type)
+
+    def _atom_type(self, declaration: Declaration) -> Data:
+        type_ = self.type(declaration, declaration.parts[1])
+        if not isinstance(type_, Data):
+            message = f"expected a space or a record, found {type_}"
+            raise declaration.fault(declaration.parts[1], message)
+        return type_
+
+    def category_type(self, category: Category) -> Type:
+        if isinstance(category, Functor):
+            argument = self.category_type(category.argument)
+            return Function(argument, self.category_type(category.result))
+        name = category.target.name
+        return Opaque(name) if is_variable(category) else self.atom_type(name)
+
+    def category(self, declaration: Declaration, syntax: Syntax) -> Category:
+        def operand(token: Token) -> Category:
+            if token in self.aliases:
+                return self.alias(token)
+            atom = parse_atom(token)
+            if atom.name in self.atoms or atom.name in STANDARD_ATOMS or is_variable(atom):
+                return Atom(atom.name) if is_variable(atom) or atom.feature == "X" else atom
+            hint = suggestion(token, [*self.atoms, *self.aliases])
+            raise declaration.fault(token, f"unknown atom or category '{token}'{hint}")
+
+        try:
+            return build_category(syntax, operand)
+        except LimitError as error:
+            raise declaration.fault(syntax, str(error)) from None
+
+    def alias(self, name: str) -> Category:
+        return self.settle(self.aliases[name], lambda d: self.category(d, d.parts[1]))
+
+    def type(self, declaration: Declaration, syntax: Syntax) -> Type:
+        with self.deeper(declaration, syntax):
+            return self.bounded(declaration, syntax, self._type(declaration, syntax))
+
+    def bounded(self, declaration: Declaration, syntax: Syntax, type_: Type) -> Type:
+        if types.complexity(type_) > MAX_TYPE_NAMES or str(type_).count("(") > MAX_DEPTH:
+            raise declaration.fault(syntax, f"a type may have at most {MAX_TYPE_NAMES:,} parts")
+        return type_
+
+    def _type(self, declaration: Declaration, syntax: Syntax) -> Type:
+        parts = syntax.children
+        match syntax.data:
+            case "function_type":
+                return Function(*(self.type(declaration, part) for part in parts))
+            case "sum_type":
+                return types.concatenation(*(self._vector(declaration, part) for part in parts))
+            case "product_type":
+                return Product(*(self._vector(declaration, part) for part in parts))
+            case "record_type":
+                fields = named(declaration, parts).items()
+                return Record(tuple((n, self._vector(declaration, t)) for n, t in sorted(fields)))
+        (name,) = parts
+        if name == SCALAR.name:
+            return SCALAR
+        if name in self.spaces:
+            return self.space(name)
+        if name in self.aliases:
+            return self.category_type(self.alias(name))
+        if name in self.atoms:
+            return self.atom_type(name)
+        hint = suggestion(name, [*self.spaces, *self.atoms, *self.aliases, SCALAR.name])
+        raise declaration.fault(name, f"unknown space '{name}'{hint}")
+
+    def _vector(self, declaration: Declaration, syntax: Any) -> Space:
+        type_ = self.type(declaration, syntax)
+        if not isinstance(type_, Space):
+            raise declaration.fault(syntax, f"expected a space, found {type_}")
+        return type_
+
+
+def named(declaration: Declaration, pairs: list[Any]) -> Mapping[str, Syntax]:
+    """A list of `name: something`, in which no name comes twice."""
+    found: dict[str, Syntax] = {}
+    for name, value in (pair.children for pair in pairs):
+        if name in found:
+            raise declaration.fault(name, f"'{name}' comes twice")
+        found[str(name)] = value
+    return found

@@ -1,0 +1,201 @@
+"""Model files: finding them, parsing their declarations, and pointing at their faults."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from ccgcomp.errors import CcgcompError, LimitError, suggestion
+from ccgcomp.resources import shipped
+
+MAX_FILE_BYTES = 200_000
+MAX_FILES = 50
+MAX_NESTING = 100
+
+KEYWORDS = "import space atom category param tensor def entry rule default coordinate output".split()  # noqa: SIM905
+_DECLARATION = re.compile(rf"^[ \t]*(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE)
+_TERMINALS = {
+    "NAME": "a name",
+    "ATOM": "a category",
+    "STRING": "a word in double quotes",
+    "NUMBER": "a number",
+    "SIGNED_NUMBER": "a number",
+    "SLASH": "a slash",
+    "$END": "the next declaration",
+}
+
+Syntax = Tree[Any]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A stretch of a file."""
+
+    path: Path
+    text: str
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.text.count("\n", 0, self.start) + 1
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    def show(self, message: str) -> str:
+        first = self.text.rfind("\n", 0, self.start) + 1
+        column = self.start - first
+        shown = max(first, self.start - 100)
+        line = self.text[shown : self.start + 100].partition("\n")[0].replace("\t", " ")
+        indent = self.start - shown
+        caret = " " * indent + "^" * max(1, min(self.end - self.start, len(line) - indent))
+        return f"{self}:{column + 1}: {message}\n    {line}\n    {caret}"
+
+
+class Fault(Exception):
+    """One error in a model file. Without a place, it only follows from an earlier one."""
+
+    def __init__(self, place: Place | None = None, message: str = "") -> None:
+        super().__init__(place.show(message) if place else "")
+        self.place = place
+
+
+class ModelError(CcgcompError):
+    """Every fault of a model."""
+
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        found = {(str(f.place.path), f.place.start, str(f)) for f in faults if f.place}
+        self.messages = [message for *_, message in sorted(found)]
+        super().__init__("\n".join(self.messages))
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    syntax: Syntax
+    place: Place
+
+    @property
+    def kind(self) -> str:
+        return str(self.syntax.data)
+
+    @property
+    def parts(self) -> list[Any]:
+        return self.syntax.children
+
+    def at(self, part: Syntax | Token) -> Place:
+        span: Any = part if isinstance(part, Token) else part.meta
+        start = self.place.start
+        return Place(self.place.path, self.place.text, start + span.start_pos, start + span.end_pos)
+
+    def fault(self, part: Syntax | Token, message: str) -> Fault:
+        return Fault(self.at(part), message)
+
+
+def shipped_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((shipped("grammar") / "models").glob("*.ccg"))}
+
+
+def find_model(name: str | Path) -> Path:
+    """The shipped model of this name, or else the file."""
+    models = shipped_models()
+    if isinstance(name, str) and name.lower() in models:
+        return models[name.lower()]
+    if Path(name).is_file():
+        return Path(name)
+    if Path(name).suffix:
+        raise CcgcompError(f"{name}: no such model file")
+    hint = suggestion(str(name), models) or f": choose from {', '.join(models)}, or give a file"
+    raise CcgcompError(f"unknown model {str(name)!r}{hint}")
+
+
+def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
+    """Those of a file, after those of the files it imports. Each file is read once."""
+    declarations: list[Declaration] = []
+    seen: set[Path] = set()
+
+    def read(file: Path, importers: tuple[Path, ...]) -> None:
+        seen.add(file.resolve())
+        if len(seen) > MAX_FILES:
+            raise LimitError(f"a model may import at most {MAX_FILES} files")
+        importers = (*importers, file.resolve())
+        own = list(_parse(file, faults))
+        for declaration in (d for d in own if d.kind == "import_"):
+            (name,) = declaration.parts
+            folders = file.parent, shipped("grammar") / "library", shipped("grammar") / "models"
+            found = [folder / name[1:-1] for folder in folders if (folder / name[1:-1]).is_file()]
+            # A user's cas.ccg may import the shipped one.
+            usable = [path for path in found if path.resolve() not in importers]
+            if not usable:
+                cause = "imports form a circle at" if found else "no file to import is called"
+                faults.append(declaration.fault(name, f"{cause} {name}"))
+            elif usable[0].resolve() not in seen:
+                read(usable[0], importers)
+        declarations.extend(d for d in own if d.kind != "import_")
+
+    read(path, ())
+    return declarations
+
+
+def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
+    """Declarations are parsed one by one, so that an error in one hides none in the others."""
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise LimitError(f"{path}: a model file may have at most {MAX_FILE_BYTES:,} bytes")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise CcgcompError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    starts = [0, *(match.end() for match in _DECLARATION.finditer(text)), len(text)]
+    for start, end in pairwise(starts):
+        if not re.sub("#.*", "", text[start:end]).strip():
+            continue
+        try:
+            syntax = _parser().parse(text[start:end])
+        except (UnexpectedCharacters, UnexpectedToken) as error:
+            faults.append(_syntax_fault(error, Place(path, text, start, end)))
+            continue
+        declaration = Declaration(syntax, Place(path, text, start, end))
+        if _nesting(syntax) > MAX_NESTING:
+            message = f"a declaration may nest at most {MAX_NESTING} deep"
+            faults.append(declaration.fault(syntax, message))
+        else:
+            yield declaration
+
+
+def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Place) -> Fault:
+    start = within.start + (error.pos_in_stream or 0)
+    if isinstance(error, UnexpectedCharacters):
+        found, length, wanted = repr(error.char), 1, error.allowed
+    elif error.token.type == "$END":
+        start = within.start + (error.token.end_pos or 0)
+        found, length, wanted = "the end of the declaration", 1, error.accepts or error.expected
+    else:
+        found, length = repr(str(error.token)), len(error.token)
+        wanted = error.accepts or error.expected
+    names = sorted(
+        {_TERMINALS.get(name) or f"'{_parser().get_terminal(name).pattern.value}'" for name in wanted}
+    )
+    hint = suggestion(found.strip("'"), KEYWORDS) if length > 2 else ""
+    place = Place(within.path, within.text, start, start + length)
+    return Fault(place, f"expected {' or '.join(names)}, found {found}{hint}")
+
+
+def _nesting(syntax: Syntax) -> int:
+    depths: dict[int, int] = {}
+    for tree in syntax.iter_subtrees():
+        below = max((depths.get(id(child), 0) for child in tree.children), default=0)
+        # `fun a b c` and `f(a, b, c)` are curried, so each name or argument is a level.
+        curried = tree.data in ("function", "call", "parameters")
+        depths[id(tree)] = below + (len(tree.children) - 1 if curried else 1)
+    return depths[id(syntax)]
+
+
+@cache
+def _parser() -> Lark:
+    grammar = str(shipped("grammar") / "ccg.lark")
+    return Lark.open(grammar, start="declaration", parser="lalr", propagate_positions=True)

@@ -1,0 +1,106 @@
+"""Terms: expressions once they are checked, with every name looked up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ccgcomp.language.types import Data, Type
+from ccgcomp.syntax.category import Atom, Category
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    level: int
+    """How many binders are outside its own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lambda:
+    body: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Apply:
+    function: Term
+    argument: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Fields:
+    """A record, in the order of its type's fields."""
+
+    values: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    record: Term
+    index: int
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Neutral:
+    """Nothing at all: every operation passes over it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Otherwise:
+    """The meaning that the word would have without this entry."""
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    name: str
+    operands: tuple[Term, ...]
+    types: tuple[Data, ...]
+    result: Data
+
+
+@dataclass(frozen=True, eq=False)
+class Merge:
+    """The `default` clause of `atom`, after `other` is converted to it."""
+
+    head: Term
+    atom: Atom
+    dependant: Term
+    other: Atom
+
+
+@dataclass(frozen=True, eq=False)
+class Tensor:
+    """A table of the lexicon: a row for each lemma or, with no category, one for all words."""
+
+    name: str
+    type: Type
+    category: Category | None
+    backoff: Closed | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Closed:
+    """A term with no free variable, and the tensors that it uses."""
+
+    term: Term
+    type: Type
+    tensors: tuple[Tensor, ...] = ()
+
+
+Term = (
+    Variable
+    | Lambda
+    | Apply
+    | Fields
+    | Project
+    | Constant
+    | Neutral
+    | Otherwise
+    | Primitive
+    | Merge
+    | Tensor
+    | Closed
+)
