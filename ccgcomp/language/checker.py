@@ -174,8 +174,8 @@ class Checker:
             tensor = Tensor(WORD, self.scope.word_space, N)
             self._tensors[tensor] = None
             return tensor, tensor.type
-        if name == "otherwise" and self._own_type:
-            return terms.Otherwise(), self._own_type
+        if name == "scheme" and isinstance(self._own_type, Function):
+            return terms.Scheme(), self._own_type
         if name in primitives.FUNCTIONS or name == "merge":
             raise self.fault(name, f"'{name}' must be given its arguments")
         known = [*(bound for bound, _ in local), *self.scope.values, *primitives.FUNCTIONS, "word"]

@@ -130,8 +130,12 @@ class _Loader:
 
     def _checked(self, declaration: Declaration, type_: types.Type, **how: bool) -> Closed:
         checker = Checker(self.scope, declaration, self.params)
-        self.meanings.append(checker.closed(declaration.parts[-1], type_, **how))
-        return self.meanings[-1]
+        meaning = checker.closed(declaration.parts[-1], type_, **how)
+        if declaration.kind != "entry" and any(t.category for t in _tensors([meaning])):
+            message = f"only an entry has a word, so a {declaration.kind} can use none of its tensors"
+            raise declaration.fault(declaration.parts[-1], message)
+        self.meanings.append(meaning)
+        return meaning
 
     def _patterns(self, declaration: Declaration) -> Iterator[tuple[Any, Category, Syntax]]:
         """Each pattern with its group: an entry's word, or a rule's number of children."""
@@ -262,7 +266,7 @@ class _Loader:
 
 
 def _converts(meaning: Closed) -> bool:
-    return not isinstance(meaning.term, terms.Neutral | terms.Otherwise)
+    return not isinstance(meaning.term, terms.Neutral | terms.Scheme)
 
 
 def _never_fails(meaning: Closed) -> bool:
@@ -275,7 +279,7 @@ def _never_fails(meaning: Closed) -> bool:
 def _tensors(meanings: list[Closed]) -> Iterator[Tensor]:
     """Those that the meanings use, or back off to."""
     waiting = [tensor for meaning in meanings for tensor in meaning.tensors]
-    seen = {WORD}
+    seen = set()
     for tensor in waiting:
         if tensor.name not in seen:
             seen.add(tensor.name)

@@ -49,8 +49,8 @@ class Neutral:
 
 
 @dataclass(frozen=True, eq=False)
-class Otherwise:
-    """The meaning that the word would have without this entry."""
+class Scheme:
+    """The meaning that the default scheme gives the word."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,7 @@ Term = (
     | Project
     | Constant
     | Neutral
-    | Otherwise
+    | Scheme
     | Primitive
     | Merge
     | Tensor

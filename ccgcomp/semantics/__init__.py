@@ -1,0 +1,1 @@
+"""From a derivation to an operation graph, and from the graph to vectors."""

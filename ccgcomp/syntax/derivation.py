@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 1000
 MAX_WORDS = 100_000
+
+_MARKS = re.compile(r"""[-.,;:!?'"`()\[\]{}/*_~\u2010-\u2027«»¡¿]+|-[LR][RSC]B-""")
 
 T = TypeVar("T")
 
@@ -105,6 +108,11 @@ class Leaf(Derivation):
     def __init__(self, category: Category, word: str, lemma: str = "", pos: str = "") -> None:
         self.category, self.word, self.lemma, self.pos = category, word, lemma, pos
         self.children, self.size, self.depth, self.fallback = (), 1, 0, False
+
+    @property
+    def is_punctuation(self) -> bool:
+        """By its spelling, since parsers give real words a mark's category, and marks a word's."""
+        return _MARKS.fullmatch(self.word) is not None
 
 
 class Node(Derivation):

@@ -1,0 +1,147 @@
+"""Who did what to whom: the interpreter run over the heads of phrases in place of vectors."""
+
+from typing import NamedTuple
+
+from ccgcomp.semantics.interpreter import Interpreter, Value, curry, deep_stack
+from ccgcomp.semantics.scheme import Plan, plan_for
+from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, N, S
+from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.english import ARTICLES, AUXILIARIES, CONJUNCTIONS, SUBJECT_CONTROL
+from ccgcomp.syntax.readings import Resolution
+
+_ROLE_ORDER = {"subject": 0, "object": 1, "indirect-object": 2, "complement": 3}
+_CLAUSE_TYPES = ("em", "bem", "qem", "wq", "for")
+_MOST_HEADS = 50  # of one coordination, or relations would grow with the square of its length
+
+
+class Relation(NamedTuple):
+    """Lemmas in a role: subject, object, indirect-object, complement, modifier, possessor, or a
+    preposition."""
+
+    predicate: str
+    role: str
+    argument: str
+
+
+class Dependency(NamedTuple):
+    """A relation between the words at two places."""
+
+    predicate: int
+    role: str
+    argument: int
+
+
+class _Head(NamedTuple):
+    place: int
+    preposition: str = ""
+
+
+def dependencies(resolution: Resolution) -> set[Dependency]:
+    heads = _Heads(resolution)
+    with deep_stack():
+        heads.interpret(resolution)
+    return heads.found
+
+
+def relations(resolution: Resolution) -> list[Relation]:
+    """Each once and in a fixed order, so that paraphrases give equal lists."""
+    lemmas = [leaf.lemma for leaf in resolution.leaves]
+    found = {Relation(lemmas[p], role, lemmas[a]) for p, role, a in dependencies(resolution)}
+    return sorted(found, key=lambda r: (r.predicate, _ROLE_ORDER.get(r.role, 4), r))
+
+
+class _Heads(Interpreter[int]):
+    """An atom's value is the tuple of its heads: several, if it is a coordination."""
+
+    def __init__(self, resolution: Resolution) -> None:
+        super().__init__()
+        self.lemmas = [leaf.lemma for leaf in resolution.leaves]
+        self.places = {id(leaf): place for place, leaf in enumerate(resolution.leaves)}
+        self.found: set[Dependency] = set()
+
+    def word(self, leaf: Leaf, category: Category) -> Value:
+        if leaf.is_punctuation or category.is_punctuation:
+            return self.neutral(category)
+        arguments = category.arguments
+        if leaf.lemma in CONJUNCTIONS and arguments[1:] and arguments[0] is arguments[1]:
+            conjunct = arguments[0]
+            return curry(lambda both: self.coordinate(conjunct, both[1], both[0], None, S), 2)
+        plan = plan_for(category, subject_control=leaf.lemma in SUBJECT_CONTROL)
+        return self.scheme(plan, self.places[id(leaf)])
+
+    def alone(self, word: int, atom: Atom) -> Value:
+        return (_Head(word),)
+
+    def conjoin(self, atom: Atom, left: Value, right: Value) -> Value:
+        return tuple(dict.fromkeys((left or ()) + (right or ())))[:_MOST_HEADS] or None
+
+    def conclude(
+        self, plan: Plan, word: int | None, arguments: tuple[Value, ...], results: list[Value]
+    ) -> Value:
+        own = None if word is None or plan.fills_gap else (_Head(word),)
+        lemma = "" if word is None else self.lemmas[word]
+        if plan.host is not None:
+            if plan.parts[0].place == plan.host or plan.arguments[plan.host].arguments:
+                return self._modified(results[0], own, lemma, results[1:])
+            return arguments[plan.host]  # a relative clause, whose own verb relates the noun
+        if own is None or self._is_auxiliary(plan, lemma):
+            return next(filter(None, reversed(results)), None)
+        if plan.target is PP and results:
+            return tuple(_Head(head.place, lemma) for head in results[-1] or ()) or own
+        if plan.target.bare is NP and results and plan.parts[-1].category.target.bare is N:
+            for owner in results[:-1]:
+                self._relate(results[-1], "possessor", owner)
+            if not results[:-1] and lemma not in ARTICLES:
+                self._relate(results[-1], "modifier", own)
+            return results[-1]
+        if plan.target.feature in _CLAUSE_TYPES and results:
+            return results[-1]
+        self._govern(plan, own, lemma, arguments, results)
+        return own
+
+    def _modified(self, host: Value, own: Value, lemma: str, others: list[Value]) -> Value:
+        for other in others:
+            self._relate(host, lemma or "modifier", other)
+        if not any(others) and lemma not in ARTICLES:
+            self._relate(host, "modifier", own)
+        return host or own
+
+    def _is_auxiliary(self, plan: Plan, lemma: str) -> bool:
+        """As a copula before an adjective is, too."""
+        if len(plan.parts) != 1 or plan.parts[0].category.bare is not VP:
+            return False
+        feature = plan.parts[0].category.target.feature
+        is_helper = lemma in AUXILIARIES or (lemma == "get" and feature == "pss")
+        return is_helper and len(plan.arguments) == 2
+
+    def _govern(
+        self, plan: Plan, own: Value, lemma: str, arguments: tuple[Value, ...], results: list[Value]
+    ) -> None:
+        for part, result in zip(plan.parts, results, strict=True):
+            if part.category.bare is not NP or plan.target.bare is not S:
+                self._relate(own, "complement", result)
+        if plan.target.bare is not S:
+            return
+        nouns = [i for i, category in enumerate(plan.arguments) if category.bare is NP]
+        before = [i for i in nouns if plan.slashes[i] == "\\"]
+        is_inverted = plan.target.feature in ("q", "inv", "dcl")
+        subject = before[-1] if before else nouns[0] if nouns and is_inverted else None
+        objects = [i for i in nouns if i != subject]
+        if subject is not None and plan.target.feature == "pss":
+            subject, objects = None, [subject, *objects]
+        elif objects and subject is not None and self._is_expletive(arguments[subject]):
+            subject = objects.pop()
+        if subject is not None:
+            self._relate(own, "subject", arguments[subject])
+        for place in objects:
+            role = "object" if place == objects[-1] else "indirect-object"
+            self._relate(own, "complement" if lemma == "be" else role, arguments[place])
+
+    def _is_expletive(self, heads: Value) -> bool:
+        return any(self.lemmas[head.place] == "there" for head in heads or ())
+
+    def _relate(self, predicates: Value, role: str, arguments: Value) -> None:
+        for predicate in predicates or ():
+            for place, preposition in arguments or ():
+                if place != predicate.place:
+                    self.found.add(Dependency(predicate.place, preposition or role, place))
