@@ -6,7 +6,8 @@ from importlib.util import find_spec
 from ccgcomp.corpus.readers import Chunk
 from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.dependency import DEFAULT_PIPELINE, load_pipeline, read_conllu, trees_of
+from ccgcomp.parsers.dependency import read_conllu
+from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
 
 
 def choose(parser: str) -> str:
@@ -24,14 +25,11 @@ def choose(parser: str) -> str:
 @cache
 def version(parser: str) -> str:
     """Differs between any two parsers whose trees may differ."""
-    meta = load_pipeline(parser.removeprefix("spacy:")).meta
-    return f"spacy {meta['lang']}_{meta['name']} {meta['version']}"
+    return load_pipeline(parser.removeprefix("spacy:")).version
 
 
 def annotate(chunk: Chunk, parser: str) -> Shard:
     if chunk.parsed:
-        return Shard.of(list(read_conllu(chunk.lines, chunk.source)))
-    pipeline = load_pipeline(parser.removeprefix("spacy:"))
-    with pipeline.memory_zone():  # or the vocabulary would grow with the corpus
-        docs = pipeline.pipe(chunk.lines, batch_size=64)
-        return Shard.of([tree for doc in docs for tree in trees_of(doc)])
+        return Shard.of(list(read_conllu(chunk.lines, chunk.source, chunk.first_line)))
+    paragraphs = load_pipeline(parser.removeprefix("spacy:")).trees(chunk.lines)
+    return Shard.of([tree for trees in paragraphs for tree in trees])

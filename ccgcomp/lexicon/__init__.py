@@ -1,0 +1,1 @@
+"""The lexicon: tables of tensors by lemma, in memory and on disk."""

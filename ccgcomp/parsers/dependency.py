@@ -1,19 +1,13 @@
-"""Dependency trees, from a spaCy pipeline or a CoNLL-U file."""
+"""Dependency trees, and CoNLL-U files of them."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Literal
+from itertools import chain
+from typing import Literal
 
 from ccgcomp.errors import CcgcompError
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc, Span
-
-DEFAULT_PIPELINE = "en_core_web_sm"
 ROOT = -1
 
 Scheme = Literal["spacy", "ud"]
@@ -47,50 +41,44 @@ class DependencyTree:
         return children
 
 
-@cache
-def load_pipeline(name: str = DEFAULT_PIPELINE) -> Language:
-    """An installed spaCy pipeline, or one in a folder, without its entity recogniser."""
-    import spacy
-
-    try:
-        pipeline = spacy.load(name, exclude=["ner"])
-    except OSError:
-        raise CcgcompError(
-            f"spaCy pipeline {name!r} is not installed; run `python -m spacy download {name}`"
-            f" or `conda install -c conda-forge spacy-model-{name}`"
-        ) from None
-    if not pipeline.has_pipe("parser"):
-        raise CcgcompError(f"spaCy pipeline {name!r} has no dependency parser")
-    return pipeline
-
-
-def trees_of(doc: Doc) -> list[DependencyTree]:
-    """One tree for each sentence. Collapse the text's white space first, or it becomes words."""
-    scheme: Scheme = "spacy" if doc.lang_ == "en" else "ud"
-    return [_tree_of(sentence, scheme) for sentence in doc.sents]
-
-
-def _tree_of(sentence: Span, scheme: Scheme) -> DependencyTree:
-    start = sentence.start
-    rows = [
-        (t.text, t.lemma_ or t.text, t.pos_, t.tag_)
-        + ((ROOT, "root") if t.head.i == t.i else (t.head.i - start, t.dep_))
-        for t in sentence
-    ]
-    words, lemmas, pos, tags, heads, labels = zip(*rows, strict=True)
-    return DependencyTree(words, lemmas, pos, tags, heads, labels, scheme)
-
-
-def read_conllu(lines: Iterable[str], source: str = "CoNLL-U") -> Iterator[DependencyTree]:
+def read_conllu(
+    lines: Iterable[str], source: str = "CoNLL-U", first_line: int = 1
+) -> Iterator[DependencyTree]:
     """The basic trees of a CoNLL-U file; multiword tokens and empty nodes are passed over."""
     rows: list[list[str]] = []
-    for line in [*lines, ""]:
-        fields = line.rstrip("\r\n").split("\t")
-        if fields[0].isdigit():
-            rows.append(fields)
-        elif rows and not line.strip():
-            _, words, lemmas, pos, tags, _, heads, labels, *_ = zip(*rows, strict=True)
-            yield DependencyTree(
-                words, lemmas, pos, tags, tuple(int(h) - 1 for h in heads), labels, "ud"
-            )
+    for number, line in enumerate(chain(lines, [""]), first_line):
+        line = line.strip()
+        if not line and rows:
+            yield _tree_of(rows, f"{source}:{number - len(rows)}")
             rows = []
+        elif line and not line.startswith("#"):
+            fields = line.split("\t") if "\t" in line else line.split()
+            if len(fields) < 8:
+                raise CcgcompError(f"{source}:{number}: expected 10 columns, found {len(fields)}")
+            if not re.fullmatch(r"\d+[-.]\d+", fields[0]):
+                rows.append([field.strip() for field in fields[:8]])
+
+
+def _tree_of(rows: list[list[str]], place: str) -> DependencyTree:
+    ids, words, lemmas, pos, tags, _, heads, labels = zip(*rows, strict=True)
+    numbers = {str(number): number - 1 for number in range(len(rows) + 1)}
+    if list(ids) != list(numbers)[1:]:
+        raise CcgcompError(f"{place}: the words of this sentence are not numbered 1, 2, 3 ...")
+    if not numbers.keys() >= set(heads):
+        raise CcgcompError(f"{place}: a head in this sentence is not one of its words, nor 0")
+    tree = DependencyTree(
+        words,
+        tuple(word if lemma == "_" else lemma for word, lemma in zip(words, lemmas, strict=True)),
+        tuple(name.upper() for name in pos),
+        tags,
+        tuple(numbers[head] for head in heads),
+        tuple(label.lower() for label in labels),
+        "ud",
+    )
+    children = tree.children()
+    reached = [index for index, head in enumerate(tree.heads) if head == ROOT]
+    for index in reached:
+        reached += children[index]
+    if len(reached) != len(tree):
+        raise CcgcompError(f"{place}: the heads of this sentence form a circle")
+    return tree

@@ -1,0 +1,110 @@
+"""A lexicon in memory: look-up, and vectors for words that it lacks."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ccgcomp.lexicon.files import read_table
+from ccgcomp.lexicon.manifest import VECTORS, Listing, read_manifest, shipped_lexicon
+from ccgcomp.lexicon.tables import Table
+
+
+class _Folder(Mapping[str, Table]):
+    """Tables that are read when first used, since a model needs only some."""
+
+    def __init__(self, folder: Path, device: torch.device) -> None:
+        self.folder, self.device = folder, device
+        self.listings: dict[str, Listing] = read_manifest(folder)
+        self.read: dict[str, Table] = {}
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self.read:
+            self.read[name] = read_table(self.folder, self.listings[name]).to(self.device)
+        return self.read[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.listings
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.listings)
+
+    def __len__(self) -> int:
+        return len(self.listings)
+
+
+class Lexicon:
+    """Tables by name. The one called "vector" holds the base vectors."""
+
+    def __init__(self, tables: Mapping[str, Table], folder: Path | None = None) -> None:
+        self.tables, self.folder = tables, folder
+        self.vectors = tables[VECTORS]
+        self.dim = self.vectors.shape[0]
+
+    @classmethod
+    def open(cls, folder: str | Path | None = None, device: torch.device | str = "cpu") -> Self:
+        """A lexicon folder, or the shipped one."""
+        folder = Path(folder or shipped_lexicon())
+        return cls(_Folder(folder, torch.device(device)), folder)
+
+    @property
+    def device(self) -> torch.device:
+        return self.vectors.arrays["weights"].values.device
+
+    def find(self, table: str, *spellings: str) -> int | None:
+        """The row of the first spelling that has one: as given, in lower case, or unaccented."""
+        if table not in self.tables:
+            return None
+        index = self.tables[table].index
+        for change in (str, str.lower, _plain):
+            for spelling in spellings:
+                if (row := index.get(change(spelling))) is not None:
+                    return row
+        return None
+
+    def unknown(self, words: Sequence[str]) -> Tensor:
+        """Vectors made from spelling alone, as long as a known word's.
+
+        They are the same on every machine, so a name matches itself and nothing else. Words
+        with letters in common are a little alike.
+        """
+        vectors = np.zeros((len(words), self.dim), np.float32)
+        for vector, word in zip(vectors, words, strict=True):
+            marked = f"<{word.lower()[:100]}>"
+            pieces = [marked[start : start + 4] for start in range(len(marked) - 3)]
+            vector += _noise(word.lower(), self.dim) * max(1, len(pieces)) ** 0.5
+            for piece in pieces:
+                vector += _noise(piece, self.dim)
+        vectors *= self._typical_length / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return torch.from_numpy(vectors).to(self.device)
+
+    def word_vectors(self, words: Sequence[str]) -> Tensor:
+        """The base vector of each word, known or not."""
+        rows = [self.find(VECTORS, word) for word in words]
+        index = torch.tensor([row or 0 for row in rows], dtype=torch.long, device=self.device)
+        vectors = self.vectors.dense(index)
+        missing = [place for place, row in enumerate(rows) if row is None]
+        vectors[missing] = self.unknown([words[place] for place in missing])
+        return vectors
+
+    @cached_property
+    def _typical_length(self) -> float:
+        count = len(self.vectors.keys)
+        sample = torch.arange(0, count, max(1, count // 500), device=self.device)
+        return float(self.vectors.dense(sample).detach().norm(dim=1).median()) or 1.0
+
+
+def _plain(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.lower())
+    return "".join(c for c in letters if not unicodedata.combining(c)) or word
+
+
+def _noise(text: str, dim: int) -> np.ndarray:
+    digest = hashlib.shake_128(text.encode(errors="replace")).digest(dim)
+    return np.frombuffer(digest, np.int8) + np.float32(0.5)

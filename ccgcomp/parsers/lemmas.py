@@ -1,0 +1,78 @@
+"""Lemmas, from a word and its category. The dictionary is LemmInflect's."""
+
+import unicodedata
+from functools import lru_cache
+
+from ccgcomp.syntax.category import NP, Category, Functor, N, S
+from ccgcomp.syntax.derivation import Derivation, Leaf
+
+_CONTRACTIONS = {
+    **dict.fromkeys(["n't", "nt"], "not"),
+    **dict.fromkeys(["'m", "'re", "am", "is", "are", "was", "were", "been"], "be"),
+    "'ve": "have",
+    "'ll": "will",
+    "an": "a",
+}
+# These are contractions only where they are verbs.
+_AUXILIARIES = {"'s": "be", "'d": "would", "ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
+_UNCHANGED = frozenset(
+    "could might should would as his its this us yes thus plus less more most news always".split()  # noqa: SIM905
+)
+_QUOTES = str.maketrans("’‘ʼ", "'''")
+
+
+def lemmatised(derivation: Derivation) -> Derivation:
+    """The same derivation, with a lemma for every word that lacked one."""
+    if all(leaf.lemma for leaf in derivation.leaves()):
+        return derivation
+    return derivation.fold(
+        lambda w: w if w.lemma else Leaf(w.category, w.word, lemma(w.word, w.category), w.pos),
+        lambda node, children: node.with_children(children),
+    )
+
+
+def normalised(word: str) -> str:
+    return unicodedata.normalize("NFC", word).lower().translate(_QUOTES)
+
+
+@lru_cache(maxsize=1 << 17)
+def lemma(word: str, category: Category) -> str:
+    part = _part_of_speech(category)
+    form = normalised(word)
+    if part == "VERB" and form in _AUXILIARIES:
+        return _AUXILIARIES[form]
+    return _CONTRACTIONS.get(form) or base_form(form, part, is_name=word[:1].isupper())
+
+
+def base_form(form: str, part: str, *, is_name: bool = False) -> str:
+    """Of a word in lower case, as a NOUN, VERB or ADJ; as any other part of speech, itself."""
+    if part not in ("NOUN", "VERB", "ADJ") or form in _UNCHANGED or not form.isalpha():
+        return form
+    import lemminflect
+
+    known: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(form)
+    if part == "ADJ" and part not in known:
+        part = "NOUN"  # as the first word of a compound is
+    if part == "NOUN" and form.endswith("s") and not known.keys() & {"NOUN", "ADJ", "ADV"}:
+        known = {"NOUN": known["VERB"]} if "VERB" in known else known
+    if lemmas := known.get(part):
+        # The first of "leave" and "leaf" is a verb's, and a noun's plural says which it is.
+        plural = [x for x in lemmas if form in lemminflect.getAllInflections(x, "NOUN").get("NNS", ())[:1]]
+        irregular = [x for x in plural if x + "s" != form and x != form]
+        return (irregular if part == "NOUN" and form.endswith("ves") and irregular else lemmas)[0]
+    is_inflected = form.endswith(("s", "ed", "ing") if part == "VERB" else "s")
+    if known or (is_name and part != "VERB") or not is_inflected or not form.isascii():
+        return form
+    return str(lemminflect.getLemma(form, part)[0]) or form
+
+
+def _part_of_speech(category: Category) -> str:
+    target = category.target
+    if target.bare is S:
+        is_other = target.feature in (None, "X", "em", "qem", "wq", "for", "intj", "to")
+        return "ADJ" if target.feature == "adj" else "" if is_other else "VERB"
+    if not isinstance(category, Functor):
+        return "NOUN" if target.bare in (N, NP) else ""
+    if target.bare is N and category.slash == "/":
+        return "ADJ" if category.argument.target.bare is N else "NOUN"
+    return "NOUN" if category.is_modifier and target.bare in (N, NP) else ""

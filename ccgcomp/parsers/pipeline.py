@@ -1,0 +1,86 @@
+"""Dependency trees from a spaCy pipeline."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.dependency import ROOT, DependencyTree
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+
+_RULES = ("attribute_ruler", "lemmatizer")
+_MOST_REMEMBERED = 500_000
+
+Key = tuple[str, str, str]  # a word, its tag and its label
+
+
+class Pipeline:
+    def __init__(self, name: str) -> None:
+        import spacy
+        from thinc.api import NumpyOps, use_ops
+
+        try:
+            with use_ops(NumpyOps.name, use_blis=False):  # numpy's products are twice as fast
+                self._nlp = spacy.load(name, exclude=["ner"])
+        except OSError:
+            raise CcgcompError(
+                f"spaCy pipeline {name!r} is not installed; run `python -m spacy download {name}`"
+                f" or `conda install -c conda-forge spacy-model-{name}`"
+            ) from None
+        meta = self._nlp.meta
+        if meta["lang"] != "en" or not {"parser", "tagger", *_RULES} <= {*self._nlp.pipe_names}:
+            raise CcgcompError(f"{name!r} is not an English pipeline with a parser and lemmatiser")
+        self.version = f"spacy {meta['lang']}_{meta['name']} {meta['version']}"
+        self._analyses: dict[Key, tuple[str, str]] = {}
+
+    def trees(self, texts: Iterable[str]) -> list[list[DependencyTree]]:
+        """The sentences of each text. Collapse its white space first, or that becomes words."""
+        with self._nlp.memory_zone():  # or the vocabulary would grow with the corpus
+            docs = [
+                (
+                    [(token.text, token.tag_, token.dep_) for token in doc],
+                    [token.head.i for token in doc],
+                    [*(sentence.start for sentence in doc.sents), len(doc)],
+                )
+                for doc in self._nlp.pipe(texts, batch_size=32, disable=_RULES)
+            ]
+            self._analyse({key for keys, _, _ in docs for key in keys})
+        return [
+            [self._tree(keys[a:b], [head - a for head in heads[a:b]]) for a, b in pairwise(bounds)]
+            for keys, heads, bounds in docs
+        ]
+
+    def _analyse(self, keys: set[Key]) -> None:
+        """Lemmas and parts of speech come from rules, which need be run only once for each key."""
+        from spacy.tokens import Doc
+
+        if len(self._analyses) > _MOST_REMEMBERED:
+            self._analyses.clear()
+            self._pipe("lemmatizer").cache.clear()
+        if new := [key for key in keys if key not in self._analyses]:
+            # Full stops between the words keep them out of any rule about two in a row.
+            words, tags, labels = zip(*(k for key in new for k in (key, (".", ".", "punct"))), strict=True)
+            heads: Any = list(range(len(words)))
+            doc = Doc(self._nlp.vocab, list(words), tags=list(tags), deps=list(labels), heads=heads)
+            for name in _RULES:
+                doc = self._pipe(name)(doc)
+            found = ((token.lemma_ or token.text, token.pos_) for token in list(doc)[::2])
+            self._analyses.update(zip(new, found, strict=True))
+
+    def _pipe(self, name: str) -> Any:
+        return self._nlp.get_pipe(name)
+
+    def _tree(self, keys: Sequence[Key], heads: Sequence[int]) -> DependencyTree:
+        words, tags, labels = zip(*keys, strict=True)
+        lemmas, pos = zip(*(self._analyses[key] for key in keys), strict=True)
+        heads = tuple(ROOT if head == index else head for index, head in enumerate(heads))
+        labels = tuple("root" if h == ROOT else label for h, label in zip(heads, labels, strict=True))
+        return DependencyTree(words, lemmas, pos, tags, heads, labels)
+
+
+@cache
+def load_pipeline(name: str = DEFAULT_PIPELINE) -> Pipeline:
+    """An installed pipeline, or one in a folder."""
+    return Pipeline(name)
