@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ccgcomp.semantics.interpreter import Interpreter, Value, curry, deep_stack
 from ccgcomp.semantics.scheme import Plan, plan_for
-from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, N, S
+from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.english import ARTICLES, AUXILIARIES, CONJUNCTIONS, SUBJECT_CONTROL
 from ccgcomp.syntax.readings import Resolution
@@ -62,10 +62,11 @@ class _Heads(Interpreter[int]):
     def word(self, leaf: Leaf, category: Category) -> Value:
         if leaf.is_punctuation or category.is_punctuation:
             return self.neutral(category)
-        arguments = category.arguments
-        if leaf.lemma in CONJUNCTIONS and arguments[1:] and arguments[0] is arguments[1]:
-            conjunct = arguments[0]
-            return curry(lambda both: self.coordinate(conjunct, both[1], both[0], None, S), 2)
+        match category.bare:
+            case Functor(Functor(result, "\\", left), "/", right) if (
+                leaf.lemma in CONJUNCTIONS and result is left is right
+            ):
+                return curry(lambda both: self.coordinate(left, both[1], both[0], None, S), 2)
         plan = plan_for(category, subject_control=leaf.lemma in SUBJECT_CONTROL)
         return self.scheme(plan, self.places[id(leaf)])
 

@@ -21,6 +21,10 @@ _MARKS = re.compile(r"""[-.,;:!?'"`()\[\]{}/*_~\u2010-\u2027«»¡¿]+|-[LR][RSC
 T = TypeVar("T")
 
 
+def is_punctuation(word: str) -> bool:
+    return _MARKS.fullmatch(word) is not None
+
+
 class Derivation:
     """A `Leaf` or a `Node`. It is not changed once made, and no method of it recurses."""
 
@@ -112,7 +116,7 @@ class Leaf(Derivation):
     @property
     def is_punctuation(self) -> bool:
         """By its spelling, since parsers give real words a mark's category, and marks a word's."""
-        return _MARKS.fullmatch(self.word) is not None
+        return is_punctuation(self.word)
 
 
 class Node(Derivation):

@@ -38,7 +38,9 @@ def silence_markers(resolution: Resolution, start: int, end: int) -> tuple[int, 
         start -= 1
         resolution.read(leaves[start], None)
     for index, leaf in enumerate(leaves[end : end + 4], end):
-        if leaf.lemma in ELLIPSIS_MARKERS and not _modifies_next_word(leaf):
+        pairs = ([word.lemma for word in leaves[i : i + 2]] for i in (index - 1, index))
+        is_marker = leaf.lemma in ELLIPSIS_MARKERS and not _modifies_next_word(leaf)
+        if is_marker or ["as", "well"] in pairs:
             resolution.read(leaf, None)
             end = index + 1
         elif leaf.lemma in NEGATIONS:

@@ -15,7 +15,8 @@ from ccgcomp.syntax.readings import Recast, Resolution, ResolvedEllipsis
 
 _LONGEST = 100  # words in a clause that is copied, which keeps the cost linear
 _VERB_FEATURES = ("dcl", "b", "ng", "pt", "pss", "q", "inv")
-_FILLERS = CONJUNCTIONS | ELLIPSIS_MARKERS | NEGATIONS
+_STRIPPING_MARKERS = ELLIPSIS_MARKERS - {"so"} | NEGATIONS | {"well"}
+_FILLERS = CONJUNCTIONS | ELLIPSIS_MARKERS | NEGATIONS | {"as", "well"}
 
 
 class _Constituent(NamedTuple):
@@ -39,16 +40,16 @@ def resolve_gaps(resolution: Resolution) -> None:
         joiners = [leaf for leaf in others if leaf.lemma in CONJUNCTIONS]
         if not remnants or len(remnants) > 3 or any(leaf.lemma not in _FILLERS for leaf in others):
             continue
-        if len(remnants) == 1 and not any(leaf.word.isalpha() for leaf in joiners):
-            continue  # after a bare comma, a lone noun phrase is an address or an apposition
+        nearby = resolution.leaves[start : start + right.size + 2]
+        if len(remnants) == 1 and not any(leaf.lemma in _STRIPPING_MARKERS for leaf in nearby):
+            continue  # "and so on", or an apposition
         model = _last_clause(left, clauses)
         clause = _copy(resolution, model, remnants) if model.size <= _LONGEST else None
         end = start + right.size
         if clause and joiners:
             clauses[id(phrase)] = model
-            for leaf in words:
-                if leaf.lemma in ELLIPSIS_MARKERS and leaf is words[-1]:
-                    resolution.read(leaf, None)
+            if words[-1].lemma in ELLIPSIS_MARKERS:  # which may be inside the remnant
+                resolution.read(words[-1], None)
             _, end = silence_markers(resolution, start, end)
             for negation in (leaf for leaf in others if leaf.lemma in NEGATIONS):
                 clause = Node(S, (_recast(resolution, negation, Functor(S, "/", S)), clause))

@@ -18,6 +18,8 @@ from ccgcomp.resources import shipped
 # writes `job.output`, and returns a command that uses what it wrote.
 METHODS = {
     "skipgram": "ccgcomp.training.skipgram.method:train",
+    "base-vectors": "ccgcomp.training.base_vectors:train",
+    "supertagger": "ccgcomp.training.supertagger.method:train",
 }
 
 
@@ -33,6 +35,11 @@ class Job:
     device: str = "auto"
     seed: int = 0
     resume: bool = False
+
+    @property
+    def corpus_names(self) -> list[str]:
+        """For provenance, which should not say where on a machine its files were."""
+        return [path.resolve().name for path in self.corpus]
 
 
 class Settings(BaseModel):

@@ -1,0 +1,110 @@
+"""The CCG parser: a supertagger's scores, decoded."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.base import Parse, Parser, tidied
+from ccgcomp.parsers.decoder import Scores, best_fragments, decode
+from ccgcomp.parsers.tokens import Tagged, sentences
+from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.combinators import unifies
+from ccgcomp.syntax.derivation import fragments, sequence
+
+MAX_SENTENCE_WORDS = 250  # a longer one is parsed in pieces, as fragments
+_PIECE_WORDS = 60
+
+
+class Supertagger(Protocol):
+    @property
+    def categories(self) -> Sequence[Category]: ...
+
+    def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]: ...
+
+
+class CcgParser(Parser):
+    def __init__(self, supertagger: Supertagger) -> None:
+        self.supertagger = supertagger
+
+    def nbest(
+        self, texts: Sequence[str], count: int, root: Category | None = None
+    ) -> list[list[Parse] | CcgcompError]:
+        split: list[list[list[list[Tagged]]] | CcgcompError] = []
+        for text in texts:
+            try:
+                split.append([_pieces(sentence) for sentence in sentences(tidied(text))])
+            except CcgcompError as error:
+                split.append(error)
+        pieces = [p for text in split if isinstance(text, list) for s in text for p in s]
+        parses = iter(self.parse_words(pieces, count, root))
+        results: list[list[Parse] | CcgcompError] = []
+        for found in split:
+            try:
+                if isinstance(found, CcgcompError):
+                    raise found
+                results.append(_joined([[next(parses) for _ in sentence] for sentence in found]))
+            except CcgcompError as error:
+                results.append(error)
+        return results
+
+    def parse_words(
+        self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
+    ) -> list[list[Parse]]:
+        """Sentences that are already split into words."""
+        known = self.supertagger.categories
+        scores = self.supertagger.scores([[word for word, _ in s] for s in sentences])
+        is_free = [not any(category for _, category in sentence) for sentence in sentences]
+        free = [s for s, plain in zip(scores, is_free, strict=True) if plain]
+        parses = iter(decode(free, known, count, root))
+        results = []
+        for sentence, own, plain in zip(sentences, scores, is_free, strict=True):
+            categories = known if plain else _constrain(own, known, [c for _, c in sentence])
+            found = next(parses) if plain else decode([own], categories, count, root)[0]
+            results.append(found or [Parse(best_fragments(own, categories), -np.inf)])
+        return results
+
+
+def _constrain(
+    scores: Scores, known: Sequence[Category], given: list[Category | None]
+) -> list[Category]:
+    """Forbid a word the categories that its user's excludes, and add that one if it is new."""
+    new = [c for c in dict.fromkeys(given) if c and not any(unifies(c, k) for k in known)]
+    categories = [*known, *new]
+    scores.tags = np.pad(scores.tags, ((0, 0), (0, len(new))), constant_values=-np.inf)
+    for row, wanted in zip(scores.tags, given, strict=True):
+        if wanted:
+            allowed = np.array([unifies(wanted, category) for category in categories])
+            row[:] = np.where(allowed, np.nan_to_num(row, neginf=0.0), -np.inf)
+    # The head scores are for the reading that the user has just rejected.
+    scores.heads = np.maximum(scores.heads * np.float32(0.25), np.float32(-1e4))
+    return categories
+
+
+def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
+    if len(sentence) <= MAX_SENTENCE_WORDS:
+        return [sentence]
+    pieces: list[list[Tagged]] = [[]]
+    for tagged in sentence:
+        last = pieces[-1]
+        if len(last) == _PIECE_WORDS or (len(last) > _PIECE_WORDS // 3 and last[-1][0] in ",;:"):
+            pieces.append([])
+        pieces[-1].append(tagged)
+    return pieces
+
+
+def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
+    """A text's best parses differ from its very best in one sentence each."""
+    options = [
+        pieces[0] if len(pieces) == 1 else [Parse(fragments([p[0].derivation for p in pieces]), -np.inf)]
+        for pieces in text
+    ]
+    if len(options) == 1:
+        return options[0]
+    best = [parses[0] for parses in options]
+    changes = [(parses[0].score - p.score, i, p) for i, parses in enumerate(options) for p in parses[1:]]
+    changes.sort(key=lambda change: change[0])
+    count = max(map(len, options))
+    chosen = [best, *([*best[:i], parse, *best[i + 1 :]] for _, i, parse in changes[: count - 1])]
+    return [Parse(sequence([p.derivation for p in ps]), sum(p.score for p in ps)) for ps in chosen]

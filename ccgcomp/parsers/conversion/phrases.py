@@ -1,0 +1,356 @@
+"""The conversion proper. A head takes its complements, and all else modifies it.
+
+The categories are CCGbank's, but for these choices, which keep them few: a prepositional phrase
+is a complement only of "be"; a particle is an adverb; and a mark between two phrases that no
+word joins, as in an apposition, has the category that joins them.
+"""
+
+from collections.abc import Callable, Sequence
+
+from ccgcomp.parsers.conversion.steps import (
+    NoStep,
+    backward,
+    conjoined,
+    forward,
+    modifier_of,
+    predicated,
+    sentence_category,
+    taking,
+    verb_phrase,
+)
+from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
+from ccgcomp.syntax.category import CONJ, NP, PP, VP, Category, Functor, N, S
+from ccgcomp.syntax.combinators import unifies
+from ccgcomp.syntax.derivation import Derivation, Node
+
+_LARGEST_HOST = 4  # atoms; the modifiers of a larger category are made by a unary rule
+_COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", *SUBJECTS)
+_PRONOUNS = ("PRP", "DT", "EX", "WP", "WDT")
+_ADJECTIVE = verb_phrase("adj")
+_DETERMINER = taking(NP, N)
+
+
+def sentence(root: Word) -> Derivation:
+    return _natural(root)
+
+
+def _natural(word: Word) -> Derivation:
+    """A phrase in the category that it has as a complement."""
+    if _is_clause(word) or (word.pos == "ADJ" and word.label != "pobj" and not word.child("det")):
+        return _Clause(word).build()
+    return _as(word, PP) if _is_preposition(word) else _noun_phrase(word)
+
+
+def _is_clause(word: Word) -> bool:
+    is_verb = word.pos in ("VERB", "AUX") and word.label not in ("amod", "prep", "compound", "pobj")
+    return (is_verb and not word.child("det")) or bool(word.child(*SUBJECTS, "mark", "fronted"))
+
+
+def _is_preposition(word: Word) -> bool:
+    return word.gap or any(child.label in ("pobj", "pcomp") for child in word.right)
+
+
+def _as(word: Word, category: Category) -> Derivation:
+    """A phrase in any category at all. Where it can, a function word in it bears the difference."""
+    if _is_clause(word):
+        return _Clause(word, category).build()
+    if category is NP:
+        return _noun_phrase(word)
+    if _is_preposition(word):
+        return _preposition(word, category)
+    left = _left(word)
+    is_adverbial = word.pos in ("NOUN", "PROPN") and category.target is not N
+    if left and (is_adverbial or left[0].label == "det") and not word.child("case"):
+        return _determined(word, left[0], category)
+    phrase = _premodified(word.leaf(category), left, category)
+    return _postmodified(phrase, word.right, category, lambda other: _as(other, category))
+
+
+def _left(word: Word) -> list[Word]:
+    return [child for child in word.left if child.label != "joiner"]
+
+
+def _preposition(word: Word, category: Category) -> Derivation:
+    right = word.right
+    if word.gap:
+        return _premodified(word.leaf(taking(category, NP)), _left(word), category, right)
+    index = next(i for i, child in enumerate(right) if child.label in ("pobj", "pcomp"))
+    complement = _natural(right[index])
+    own = taking(category, _without_gap(right[index], complement))
+    for inner in reversed(right[:index]):  # "because of", "out of"
+        complement = forward(_as(inner, taking(PP, complement.category)), complement)
+        own = taking(category, PP)
+    phrase = _premodified(forward(word.leaf(own), complement), _left(word), category)
+    return _postmodified(phrase, right[index + 1 :], category, lambda other: _as(other, category))
+
+
+def _determined(noun: Word, determiner: Word, category: Category) -> Derivation:
+    rest = [child for child in _left(noun) if child.place > determiner.place]
+    phrase = _premodified(noun.leaf(N), rest, N)
+    phrase = _postmodified(phrase, noun.right, N, _natural)
+    return forward(_as(determiner, taking(category, N)), phrase)
+
+
+def _noun_phrase(noun: Word, without: Word | None = None) -> Derivation:
+    left = _left(noun)
+    right = [child for child in noun.right if child is not without]
+    found = [i for i, child in enumerate(left) if child.label in ("det", "poss")]
+    if not found and noun.tag in _PRONOUNS:
+        phrase = _premodified(noun.leaf(NP), left, NP)
+    elif not found:
+        phrase = Node(NP, (_premodified(noun.leaf(N), left, N),))
+    else:
+        index = found[-1]
+        phrase = forward(_determiner(left[index]), _premodified(noun.leaf(N), left[index + 1 :], N))
+        phrase = _premodified(phrase, left[:index], NP)
+    return _postmodified(phrase, right, NP, lambda other: _as(other, NP))
+
+
+def _determiner(word: Word) -> Derivation:
+    last = word.children[-1] if word.right else None
+    if last and last.label == "case" and not last.children:
+        return backward(_noun_phrase(word, last), last.leaf(Functor(_DETERMINER, "\\", NP)))
+    return _as(word, _DETERMINER)
+
+
+def _premodified(
+    phrase: Derivation, words: Sequence[Word], host: Category, right: Sequence[Word] = ()
+) -> Derivation:
+    for word in reversed(words):
+        phrase = forward(_modifier(word, host, "/"), phrase)
+    return _postmodified(phrase, right, host, _natural)
+
+
+def _postmodified(
+    phrase: Derivation, words: Sequence[Word], host: Category, alike: Callable[[Word], Derivation]
+) -> Derivation:
+    """`alike` builds a conjunct."""
+    for word in words:
+        if word.label == "conj":
+            phrase = _coordinated(phrase, word, host, alike)
+        else:
+            phrase = backward(phrase, _modifier(word, host, "\\"))
+    return phrase
+
+
+def _modifier(word: Word, host: Category, slash: str) -> Derivation:
+    category = modifier_of(host, slash)
+    if host.size > _LARGEST_HOST:
+        return Node(category, (_natural(word),))
+    mark = word.after if slash == "/" else word.before
+    is_loose = word.label in ("appos", "parataxis", "ccomp", "dep", "list", "npadvmod", "conj")
+    if mark and is_loose and (word.label != "npadvmod" or host is NP or slash == "/"):
+        phrase = _natural(word)
+        if slash == "/":
+            return backward(phrase, mark.leaf(Functor(category, "\\", phrase.category)))
+        return forward(mark.leaf(taking(category, phrase.category)), phrase)
+    return _as(word, category)
+
+
+def _coordinated(
+    first: Derivation, word: Word, host: Category, alike: Callable[[Word], Derivation]
+) -> Derivation:
+    """Unlike conjuncts, and the remnants of gapping, are arguments of the conjunction."""
+    joiner = word.child("joiner")
+    comma = word.before if word.before and word.before.form in ",;" else None
+    if joiner is None and word.before is None:
+        return backward(first, _as(word, modifier_of(host, "\\")))
+    orphans = [child for child in word.right if child.label == "orphan"]
+    for orphan in orphans:
+        orphan.attach(None)
+    second = alike(word)
+    if not orphans and unifies(first.category, second.category):
+        if joiner and not joiner.children:
+            return conjoined(first, joiner.leaf(CONJ), second)
+        if comma and not joiner:
+            return conjoined(first, comma.leaf(comma.mark_category), second)
+    parts = [second, *map(_natural, orphans)]
+    category = taking(modifier_of(host, "\\"), *(part.category for part in parts))
+    rest: Derivation
+    if joiner:  # "as well as", "but not"
+        rest = _premodified(joiner.leaf(category), joiner.left, category, joiner.right)
+    else:
+        assert word.before
+        rest = word.before.leaf(category)
+    for part in parts:
+        rest = forward(rest, part)
+    return backward(first, rest)
+
+
+def _has_gap(word: Word) -> bool:
+    """Whether its phrase lacks an object that stands outside it."""
+    if word.child("fronted") or word.label == "relcl":
+        return False
+    return word.gap or any(_has_gap(child) for child in word.right)
+
+
+def _without_gap(word: Word, phrase: Derivation) -> Category:
+    category = phrase.category
+    return category.result if isinstance(category, Functor) and _has_gap(word) else category
+
+
+class _Clause:
+    """A verb or an adjective, from its complements out through its auxiliaries to its subject."""
+
+    def __init__(self, verb: Word, wanted: Category | None = None, feature: str | None = None) -> None:
+        self.verb, self.wanted = verb, wanted
+        self.left = _left(verb)
+        subjects = [child for child in self.left if child.label in SUBJECTS]
+        self.subject = subjects[-1] if subjects else None
+        self.helpers = [child for child in self.left if child.label in AUXILIARIES]
+        self.top = feature
+        conjuncts = [i for i, child in enumerate(verb.right) if self._stands_outside(child)]
+        split = conjuncts[0] if conjuncts else len(verb.right)
+        self.right, self.later = verb.right[:split], verb.right[split:]
+
+    def _stands_outside(self, child: Word) -> bool:
+        """Whether it, and so all that follows, joins the clause above its auxiliaries."""
+        if child.label == "parataxis":
+            return True
+        if child.label != "conj":
+            return False
+        is_alike = child.pos == self.verb.pos and (child.tag == self.verb.tag or not self.helpers)
+        return not is_alike or bool(child.child(*SUBJECTS, *AUXILIARIES, "fronted"))
+
+    def build(self) -> Derivation:
+        phrase = self._verb_phrase()
+        left = self.left
+        while left and (self.helpers or self.subject) and left[-1] is not self.subject:
+            if not self.subject and not any(word in self.helpers for word in left):
+                break
+            phrase = self._take_left(phrase, left)
+        while self.later and self._joins_verb_phrase(self.later[0]):
+            phrase = self._extend(phrase, self.later[:1], VP)
+            self.later.pop(0)
+        if self.subject:
+            phrase = self._with_subject(phrase, left)
+        host = VP if phrase.category.arguments[-1:] == (NP,) and not self._has_subject() else S
+        while left and left[-1].label not in ("mark", "fronted"):
+            phrase = forward(_modifier(left.pop(), host, "/"), phrase)
+        if not left:
+            return self._changed(self._extend(phrase, self.later, host))
+        return self._introduced(phrase, host)
+
+    def _has_subject(self) -> bool:
+        return bool(self.subject or self._inverted_subject())
+
+    def _inverted_subject(self) -> Word | None:
+        is_fronted = self.verb.child("fronted") and self.verb.lemma != "be"
+        found = [child for child in self.right if child.label in SUBJECTS]
+        return found[0] if found and not self.subject and not is_fronted and not self.helpers else None
+
+    def _joins_verb_phrase(self, word: Word) -> bool:
+        is_verb = word.label == "conj" and word.pos in ("VERB", "AUX")
+        return is_verb and not word.child(*SUBJECTS, "fronted") and not self._inverted_subject()
+
+    def _feature(self, word: Word) -> str:
+        """The auxiliary before a verb is a better guide to its form than its tag is."""
+        before = [helper for helper in self.helpers if helper.place < word.place]
+        if word.tag == "TO":
+            return "to"
+        if word is self.verb and word.pos not in ("VERB", "AUX"):
+            return "adj"
+        if before:
+            helper = before[-1].lemma
+            if helper in ("be", "get") or before[-1].label == "auxpass":
+                return "ng" if word.tag == "VBG" else "pt" if word.lemma == "be" else "pss"
+            return "pt" if helper == "have" else "b"
+        if self.top:
+            return self.top
+        if word.tag == "VBG":
+            return "ng"
+        is_finite = self.subject and self.verb.label not in ("advcl", "acl", "pcomp")
+        return "dcl" if is_finite else {"VBN": "pss", "VB": "b"}.get(word.tag, "dcl")
+
+    def _verb_phrase(self) -> Derivation:
+        verb = self.verb
+        complements = {c: self._complement(c) for c in self.right if self._is_complement(c)}
+        categories = [_without_gap(word, phrase) for word, phrase in complements.items()]
+        categories += [NP] * verb.gap
+        feature, host = self._feature(verb), VP
+        if self._inverted_subject():
+            is_question = verb.lemma == "be" and all(w.label == "fronted" for w in self.left[-1:])
+            category = taking(sentence_category("q" if is_question else feature), *categories)
+            host = S
+        else:
+            category = verb_phrase(feature, *categories)
+        phrase: Derivation = verb.leaf(category)
+        for word in self.right:
+            if word in complements:
+                phrase = forward(phrase, complements.pop(word))
+            elif word.label == "conj" and complements and word.children == [word.child("joiner")]:
+                shared = word.leaf(phrase.category)  # "cooks and eats the fish"
+                phrase = conjoined(phrase, word.children[0].leaf(CONJ), shared)
+            else:
+                phrase = self._extend(phrase, [word], host)
+        return phrase
+
+    def _is_complement(self, word: Word) -> bool:
+        if word.label == "prep":
+            others = [w for w in self.right if w.label in ("attr", "acomp", "ccomp", "xcomp", "prep")]
+            is_copula = self.verb.lemma == "be" and not self.verb.gap and not self.verb.child("expl")
+            return is_copula and others[0] is word and all(w.label == "prep" for w in others)
+        return word.label in _COMPLEMENTS and not (word.label == "dative" and _is_preposition(word))
+
+    def _complement(self, word: Word) -> Derivation:
+        if word.label == "prep":
+            return _as(word, PP)
+        if word.label in ("acomp", "oprd", "xcomp") and not _is_clause(word):
+            return _natural(word) if word.pos == "ADJ" else _as(word, _ADJECTIVE)
+        is_nominal = word.label in ("dobj", "dative", *SUBJECTS) and not _is_clause(word)
+        return _noun_phrase(word) if is_nominal else _natural(word)
+
+    def _extend(self, phrase: Derivation, words: Sequence[Word], host: Category) -> Derivation:
+        def alike(word: Word) -> Derivation:
+            if word.pos in ("VERB", "AUX") and not word.child(*SUBJECTS):
+                feature = phrase.category.target.feature
+                return _Clause(word, feature=None if feature in ("q", "adj") else feature).build()
+            return _natural(word)
+
+        return _postmodified(phrase, words, host, alike)
+
+    def _take_left(self, phrase: Derivation, left: list[Word]) -> Derivation:
+        """The nearest word before the verb phrase: an adverb, or an auxiliary with its "not"."""
+        word = left.pop()
+        negation = None
+        if word.label == "neg" and word.lemma == "not" and left and left[-1] in self.helpers:
+            negation, word = word, left.pop()
+        if word not in self.helpers:
+            return forward(_modifier(word, VP, "/"), phrase)
+        complement = verb_phrase(phrase.category.target.feature)
+        helper: Derivation = word.leaf(verb_phrase(self._feature(word), complement))
+        return forward(self._helper(helper, word, negation, VP), phrase)
+
+    def _helper(self, helper: Derivation, word: Word, negation: Word | None, host: Category) -> Derivation:
+        return _premodified(helper, word.left, host, [*word.right, *filter(None, [negation])])
+
+    def _with_subject(self, phrase: Derivation, left: list[Word]) -> Derivation:
+        subject = _as(left.pop(), NP)
+        negation = left.pop() if left[1:] and left[-1].label == "neg" and left[-2] in self.helpers else None
+        if not (left and left[-1] in self.helpers):
+            return predicated(subject, phrase)
+        word = left.pop()
+        category = taking(sentence_category("q"), NP, verb_phrase(phrase.category.target.feature))
+        return forward(forward(self._helper(word.leaf(category), word, negation, S), subject), phrase)
+
+    def _changed(self, phrase: Derivation) -> Derivation:
+        if self.wanted is None or self.wanted is phrase.category:
+            return phrase
+        if _has_gap(self.verb) and self.verb.label != "relcl":
+            raise NoStep
+        return Node(self.wanted, (phrase,))
+
+    def _introduced(self, phrase: Derivation, host: Category) -> Derivation:
+        """The clause with the complementiser, conjunction or question word that opens it."""
+        opener = self.left.pop()
+        while self.later and opener.label == "mark" and not self.later[0].child("mark"):
+            phrase = self._extend(phrase, [self.later.pop(0)], host)
+        if opener.label == "fronted":
+            feature = "wq" if self.verb.label == "root" or phrase.category.target.feature == "q" else "qem"
+        else:
+            feature = "qem" if opener.lemma in ("whether", "if") else "em"
+        category = self.wanted or sentence_category(feature)
+        phrase = forward(_as(opener, taking(category, phrase.category)), phrase)
+        host = category if self.wanted else S
+        phrase = _premodified(phrase, self.left, host)
+        return _postmodified(phrase, self.later, host, lambda word: _as(word, category))

@@ -1,0 +1,62 @@
+"""Single steps of a derivation, for code that builds one from categories it has chosen."""
+
+from functools import lru_cache
+
+from ccgcomp.syntax.category import NP, VP, Atom, Category, Functor, S
+from ccgcomp.syntax.combinators import Combinator, combine
+from ccgcomp.syntax.derivation import Derivation, Node
+
+RAISED_SUBJECT = Functor(S, "/", VP)
+
+
+class NoStep(Exception):
+    """No combinator joins these phrases."""
+
+
+def sentence_category(feature: str | None) -> Category:
+    return Atom("S", feature)
+
+
+def verb_phrase(feature: str | None, *complements: Category) -> Category:
+    """The category that takes these on its right, in order, and then a subject."""
+    return taking(Functor(Atom("S", feature), "\\", NP), *complements)
+
+
+def taking(result: Category, *arguments: Category) -> Category:
+    for argument in reversed(arguments):
+        result = Functor(result, "/", argument)
+    return result
+
+
+def modifier_of(host: Category, slash: str) -> Category:
+    return Functor(host, slash, host)
+
+
+def forward(functor: Derivation, argument: Derivation) -> Derivation:
+    """Application or, if the argument still lacks something, composition."""
+    return Node(_result(functor.category, argument.category, True), (functor, argument))
+
+
+def backward(argument: Derivation, functor: Derivation) -> Derivation:
+    return Node(_result(argument.category, functor.category, False), (argument, functor))
+
+
+def predicated(subject: Derivation, predicate: Derivation) -> Derivation:
+    """The subject is raised where the predicate still lacks its object."""
+    if isinstance(predicate.category, Functor) and predicate.category.slash == "/":
+        return forward(Node(RAISED_SUBJECT, (subject,)), predicate)
+    return backward(subject, predicate)
+
+
+def conjoined(first: Derivation, joiner: Derivation, second: Derivation) -> Derivation:
+    rest = Node(modifier_of(second.category, "\\"), (joiner, second))
+    return Node(first.category, (first, rest))
+
+
+@lru_cache(maxsize=1 << 14)
+def _result(left: Category, right: Category, is_forward: bool) -> Category:
+    for category, rule in combine(left, right):
+        is_plain = rule.combinator in (Combinator.APPLICATION, Combinator.COMPOSITION)
+        if is_plain and rule.forward == is_forward:
+            return category
+    raise NoStep

@@ -1,0 +1,97 @@
+"""A dependency tree that can be rearranged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ccgcomp.parsers.dependency import ROOT, DependencyTree
+from ccgcomp.parsers.lemmas import normalised
+from ccgcomp.syntax.category import Atom, Category
+from ccgcomp.syntax.derivation import Leaf, is_punctuation
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+AUXILIARIES = ("aux", "auxpass")
+
+
+class Placed(Leaf):
+    """A leaf that knows where in its sentence it is."""
+
+    __slots__ = ("place",)
+    place: int
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    place: int
+    form: str
+    lemma: str
+    pos: str
+    tag: str
+    label: str
+    is_mark: bool
+    head: Word | None = None
+    children: list[Word] = field(default_factory=list)
+    """From left to right."""
+    gap: bool = False
+    """Whether its object has moved to the front of the clause."""
+    before: Word | None = None
+    after: Word | None = None
+    """The marks next to its phrase, which may join it to its head."""
+
+    @property
+    def left(self) -> list[Word]:
+        return [child for child in self.children if child.place < self.place]
+
+    @property
+    def right(self) -> list[Word]:
+        return [child for child in self.children if child.place > self.place]
+
+    def child(self, *labels: str) -> Word | None:
+        for child in self.children:
+            if child.label in labels:
+                return child
+        return None
+
+    def descendants(self) -> list[Word]:
+        """Itself first, and each head before its dependants."""
+        found = [self]
+        for word in found:
+            found += word.children
+        return found
+
+    def attach(self, head: Word | None, label: str | None = None) -> None:
+        if self.head:
+            self.head.children.remove(self)
+        self.head, self.label = head, label or self.label
+        if head:
+            head.children.append(self)
+            head.children.sort(key=lambda word: word.place)
+
+    def promote(self, label: str) -> None:
+        """Take the place of its head, which becomes its dependant with this label."""
+        head = self.head
+        assert head
+        self.attach(head.head, head.label)
+        head.attach(self, label)
+
+    @property
+    def mark_category(self) -> Category:
+        return Atom(self.form if self.form in ",;:" else "." if self.form[0] in ".!?" else ":")
+
+    def leaf(self, category: Category) -> Placed:
+        leaf = Placed(category, self.form, self.lemma, self.tag)
+        leaf.place = self.place
+        return leaf
+
+
+def words_of(tree: DependencyTree) -> list[Word]:
+    columns = zip(tree.words, tree.lemmas, tree.pos, tree.tags, tree.labels, strict=True)
+    words = [
+        Word(place, form, normalised(lemma), pos, tag, label, is_punctuation(form) and tag != "POS")
+        for place, (form, lemma, pos, tag, label) in enumerate(columns)
+    ]
+    for word, head in zip(words, tree.heads, strict=True):
+        if head != ROOT:
+            word.head = words[head]
+            words[head].children.append(word)
+    return words

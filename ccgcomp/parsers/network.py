@@ -1,0 +1,84 @@
+"""The built-in supertagger's network: a BiLSTM that scores each word's category and head."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import torch
+from torch import Tensor, nn
+
+from ccgcomp.parsers.lemmas import normalised
+
+FEATURES = 6  # of a word's spelling
+FORBIDDEN = -1e4
+
+
+@dataclass(frozen=True)
+class Sizes:
+    vector: int = 80
+    spelling: int = 64
+    hidden: int = 160
+    layers: int = 2
+    arc: int = 96
+
+
+@lru_cache(maxsize=1 << 17)
+def features(word: str) -> tuple[str, ...]:
+    """Its form, its endings, its shape, and the parts of speech that a dictionary allows it."""
+    import lemminflect
+
+    form = re.sub(r"\d", "0", normalised(word))
+    shape = re.sub(r"(.)\1+", r"\1", re.sub(r"[^\W\d]", lambda m: "xX"[m[0].isupper()], word[:20]))
+    lemmas = lemminflect.getAllLemmas(form)
+    parts = " ".join(part + "=" * (form in lemmas[part]) for part in sorted(lemmas))
+    shape = re.sub(r"\d+", "0", shape)
+    return f"={form}", f"-{form[-3:]}", f"~{form[-2:]}", f"{form[:1]}~", f"#{shape}", f"@{parts}"
+
+
+class Network(nn.Module):
+    """Sentences of a batch have one length, so no padding makes one depend on another."""
+
+    def __init__(self, sizes: Sizes, spellings: int, categories: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        width = 2 * sizes.hidden
+        self.spelling = nn.EmbeddingBag(spellings, sizes.spelling, mode="sum", padding_idx=0)
+        self.lstm = nn.LSTM(
+            sizes.vector + sizes.spelling, sizes.hidden, sizes.layers, batch_first=True, bidirectional=True
+        )
+        self.dropout = nn.Dropout(dropout)
+        self.tag = nn.Linear(width, categories)
+        self.arcs = nn.Linear(width, 2 * sizes.arc)
+        self.biaffine = nn.Linear(sizes.arc, sizes.arc)
+        self.distance = nn.Linear(sizes.arc, 8)
+        nn.init.normal_(self.spelling.weight[1:], std=0.1)
+
+    def forward(self, vectors: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits of categories, (batch, words, categories), and of heads, (batch, words, 1 + words)."""
+        batch, length, _ = vectors.shape
+        spelt = self.spelling(spellings.flatten(0, 1)).unflatten(0, (batch, length))
+        states = self.lstm(self.dropout(torch.cat([vectors, spelt], 2)))[0]
+        dependants, heads = nn.functional.elu(self.arcs(states)).chunk(2, 2)
+        arcs = self.biaffine(dependants) @ heads.transpose(1, 2)
+        places = torch.arange(length, device=vectors.device)
+        apart = places[:, None] - places
+        bands = torch.bucketize(apart, places.new_tensor([1, 2, 3, 4, 6, 9, 15]))
+        arcs = arcs + self.distance(dependants).gather(2, bands.expand(batch, -1, -1))
+        # The first word heads the sentence, and any other's head is to its left.
+        root = torch.where(places == 0, 0.0, FORBIDDEN).expand(batch, -1)[:, :, None]
+        return self.tag(states), torch.cat([root, arcs.masked_fill(apart <= 0, FORBIDDEN)], 2)
+
+
+class Vocabulary:
+    """Row 0 of each table is for what is unknown."""
+
+    def __init__(self, words: Sequence[str], spellings: Sequence[str]) -> None:
+        self.words, self.spellings = list(words), list(spellings)
+        self._words = {word: row for row, word in enumerate(words)}
+        self._spellings = {feature: row for row, feature in enumerate(spellings)}
+        self.rows = lru_cache(maxsize=1 << 17)(self._rows)
+
+    def _rows(self, word: str) -> tuple[int, ...]:
+        """That of its vector, and those of its spelling's features."""
+        spelt = (self._spellings.get(feature, 0) for feature in features(word))
+        return self._words.get(normalised(word), 0), *spelt

@@ -1,0 +1,49 @@
+"""depccg's own pretrained supertaggers."""
+
+import pickle
+from collections.abc import Sequence
+from pathlib import Path
+
+from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.ccg import CcgParser
+from ccgcomp.parsers.decoder import Scores
+from ccgcomp.syntax.category import parse_category
+
+
+class DepccgTagger:
+    def __init__(self, folder: Path) -> None:
+        from depccg.torch_allennlp import load_allennlp_tagger
+        from depccg.torch_supertagger import MODEL_FILENAME, load_torch_tagger
+
+        load = load_torch_tagger if (folder / MODEL_FILENAME).exists() else load_allennlp_tagger
+        try:
+            self._tagger = load(folder, -1)
+            _, names = self._tagger.predict_doc([["."]])
+        except (KeyError, OSError, RuntimeError, ValueError, pickle.UnpicklingError) as error:
+            cause = str(error).partition("\n")[0]
+            raise CcgcompError(f"depccg cannot load a model from {folder}: {cause}") from None
+        # Two of its spellings may be one category here.
+        self._columns = {parse_category(name): i for i, name in reversed(list(enumerate(names)))}
+        self.categories = list(self._columns)
+
+    def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
+        columns = list(self._columns.values())
+        found = []
+        for words in sentences:  # it masks no padding, so in a batch one would sway another
+            ((tags, heads),), _ = self._tagger.predict_doc([list(words)])
+            found.append(Scores(words, tags[:, columns].copy(order="C"), heads.copy(order="C")))
+        return found
+
+
+def depccg_parser(model: str = "") -> CcgParser:
+    """A model that depccg has downloaded, by the name that it gives it, or a model's folder."""
+    from depccg.instance_models import MODEL_DIRECTORY, MODELS
+
+    config = MODELS.get("en" if model in ("", "en", "basic") else f"en[{model}]")
+    folder = MODEL_DIRECTORY / config.name if config else Path(model)
+    if config and not folder.is_dir():
+        command = f"depccg_en download {model if model not in ('en', 'basic') else ''}".strip()
+        raise CcgcompError(f"depccg's model is not in {folder}: run `{command}`")
+    if not folder.is_dir():
+        raise CcgcompError(f"{model!r} is not a folder, nor one of depccg's: basic, elmo or rebank")
+    return CcgParser(DepccgTagger(folder))

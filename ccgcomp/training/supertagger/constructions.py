@@ -1,0 +1,282 @@
+"""Generated sentences, for constructions that are rare in text or that a dependency parser
+gets wrong: bare clauses, ellipsis, gapping, right node raising and argument clusters."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import NamedTuple
+
+import lemminflect
+
+from ccgcomp.parsers.conversion.steps import (
+    backward,
+    conjoined,
+    forward,
+    modifier_of,
+    predicated,
+    sentence_category,
+    taking,
+    verb_phrase,
+)
+from ccgcomp.parsers.dependency import DependencyTree
+from ccgcomp.syntax.category import CONJ, NP, VP, Atom, Category, Functor, N, S
+from ccgcomp.syntax.derivation import Derivation, Leaf, Node
+from ccgcomp.syntax.english import DATIVE_VERBS
+
+_ADVERB = modifier_of(VP, "\\")
+_TRANSITIVE = taking(VP, NP)
+_MODALS = ("will", "can", "should", "would", "could", "might", "must", "may")
+_SHORT_MODALS = {"will": "wo", "can": "ca"}
+_PRONOUNS = ("I", "you", "he", "she", "we", "they")
+
+
+class Noun(NamedTuple):
+    lemma: str
+    form: str
+    is_plural: bool
+    is_name: bool
+    adjective: str | None
+
+
+class Event(NamedTuple):
+    subject: Noun
+    verb: str
+    object: Noun
+
+
+def events_of(tree: DependencyTree) -> Iterator[Event]:
+    """The verbs of a spaCy tree that have nouns for a subject and an object."""
+    children = tree.children()
+
+    def dependant(head: int, label: str, *pos: str) -> int | None:
+        found = (c for c in children[head] if tree.labels[c] == label and tree.pos[c] in pos)
+        return next((c for c in found if tree.words[c].isalpha()), None)
+
+    def noun(i: int) -> Noun:
+        is_name, adjective = tree.pos[i] == "PROPN", dependant(i, "amod", "ADJ")
+        form = tree.words[i] if is_name else tree.words[i].lower()
+        modifier = None if adjective is None else tree.words[adjective].lower()
+        return Noun(tree.lemmas[i], form, tree.tags[i] == "NNS", is_name, modifier)
+
+    for verb in (i for i, pos in enumerate(tree.pos) if pos == "VERB"):
+        subject, obj = dependant(verb, "nsubj", "NOUN", "PROPN"), dependant(verb, "dobj", "NOUN")
+        lemma = tree.lemmas[verb].lower()
+        if subject is not None and obj is not None and lemminflect.getAllLemmas(lemma, "VERB"):
+            yield Event(noun(subject), lemma, noun(obj))
+
+
+class Generator:
+    """Fills constructions with a corpus's events. `names` stand in for some of the subjects."""
+
+    def __init__(self, events: list[Event], names: list[str], random: Random) -> None:
+        self.events, self.names, self.random = events, names or ["Kim"], random
+        self.verbs = sorted({event.verb for event in events})
+        self.style = "full"
+        kinds: dict[Callable[[], Derivation], int] = {
+            self._clause: 40,
+            self._imperative: 3,
+            self._relative: 8,
+            self._verb_phrase_ellipsis: 16,
+            self._inverted_ellipsis: 4,
+            self._gapping: 9,
+            self._stripping: 3,
+            self._right_node_raising: 5,
+            self._coordination: 9,
+            self._dative: 6,
+        }
+        self._kinds, self._weights = list(kinds), list(kinds.values())
+
+    def sentence(self) -> Derivation:
+        (kind,) = self.random.choices(self._kinds, self._weights)
+        may_be_bare = kind in (self._clause, self._imperative, self._relative)
+        weights = (5, 3, 1) if may_be_bare else (1, 2, 7)
+        (self.style,) = self.random.choices(["lemmas", "headline", "full"], weights)
+        phrase = kind()
+        if self.style == "full" and phrase.category is not NP:
+            return Node(phrase.category, (phrase, Leaf(Atom("."), ".")))
+        return phrase
+
+    def _chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def _event(self) -> Event:
+        """Some are mixed from several, since users try sentences that no corpus would hold."""
+        event, other = self.random.choices(self.events, k=2)
+        if self._chance(0.3):
+            event = event._replace(verb=self.random.choice(self.verbs))
+        if event.subject.is_name and self._chance(0.8):  # `_person` brings names back in
+            return self._event()
+        if self._chance(0.15):
+            event = event._replace(subject=other.object)
+        return event
+
+    def _person(self, noun: Noun) -> Noun:
+        if self.style == "lemmas" or self._chance(0.65):
+            return noun
+        name = self.random.choice(self.names if self._chance(0.8) else _PRONOUNS)
+        return Noun(name, name, name in ("I", "you", "we", "they"), True, None)
+
+    def _noun_phrase(self, noun: Noun) -> Derivation:
+        if noun.form in _PRONOUNS:
+            return Leaf(NP, noun.form)
+        phrase: Derivation = Leaf(N, noun.lemma if self.style == "lemmas" else noun.form)
+        if noun.adjective and self._chance(0.3):
+            phrase = forward(Leaf(modifier_of(N, "/"), noun.adjective), phrase)
+        if self.style != "full" or noun.is_name or self._chance(0.6 if noun.is_plural else 0.12):
+            return Node(NP, (phrase,))
+        indefinite = "an" if phrase.text[0] in "aeiou" else "a"
+        article = "the" if noun.is_plural or self._chance(0.7) else indefinite
+        return forward(Leaf(taking(NP, N), article), phrase)
+
+    def _tense(self) -> str:
+        return "VBD" if self.style != "lemmas" and self._chance(0.35) else "present"
+
+    def _finite(self, verb: str, subject: Noun, tense: str, category: Category) -> Leaf:
+        if self.style == "lemmas":
+            return Leaf(category, verb)
+        if verb == "be":
+            forms = ("was", "were") if tense == "VBD" else ("is", "are")
+            return Leaf(category, forms[subject.is_plural])
+        tag = tense if tense == "VBD" else "VB" if subject.is_plural else "VBZ"
+        return Leaf(category, _inflected(verb, tag))
+
+    def _predicate(self, event: Event, tense: str, helper: str = "do") -> Derivation:
+        """With the auxiliary, unless that is "do"."""
+        obj = self._noun_phrase(event.object)
+        if helper == "do":
+            return forward(self._finite(event.verb, event.subject, tense, verb_phrase("dcl", NP)), obj)
+        feature, tag = {"be": ("ng", "VBG"), "have": ("pt", "VBN")}.get(helper, ("b", "VB"))
+        phrase = forward(Leaf(verb_phrase(feature, NP), _inflected(event.verb, tag)), obj)
+        category = verb_phrase("dcl", phrase.category)
+        return forward(self._helper(helper, event.subject, tense, category), phrase)
+
+    def _helper(self, helper: str, subject: Noun, tense: str, category: Category) -> Leaf:
+        if helper in _MODALS or self.style == "lemmas":
+            return Leaf(category, "does" if helper == "do" else helper)
+        return self._finite(helper, subject, tense, category)
+
+    def _any_helper(self) -> str:
+        if self.style == "lemmas" or self._chance(0.5):
+            return "do"
+        return self.random.choice(["be", "be", "have", self.random.choice(_MODALS), "will"])
+
+    def _clause(self, event: Event | None = None, tense: str = "", helper: str = "do") -> Derivation:
+        event = event or self._event()
+        event = event._replace(subject=self._person(event.subject))
+        predicate = self._predicate(event, tense or self._tense(), helper)
+        return predicated(self._noun_phrase(event.subject), predicate)
+
+    def _imperative(self) -> Derivation:
+        event = self.random.choice(self.events)
+        return forward(Leaf(verb_phrase("b", NP), event.verb), self._noun_phrase(event.object))
+
+    def _relative(self) -> Derivation:
+        event, tense = self._event(), self._tense()
+        if self._chance(0.5):
+            head, clause = event.subject, self._predicate(event, tense)
+        else:
+            verb = self._finite(event.verb, event.subject, tense, verb_phrase("dcl", NP))
+            head, clause = event.object, predicated(self._noun_phrase(event.subject), verb)
+        word = self.random.choice(["that", "that", "which", "who"])
+        pronoun = Leaf(taking(modifier_of(NP, "\\"), clause.category), word)
+        return backward(self._noun_phrase(head), forward(pronoun, clause))
+
+    def _comma(self, phrase: Derivation, probability: float = 0.25) -> Derivation:
+        has_comma = self.style != "lemmas" and self._chance(probability)
+        return Node(phrase.category, (phrase, Leaf(Atom(","), ","))) if has_comma else phrase
+
+    def _and(self, first: Derivation, second: Derivation, word: str = "and") -> Derivation:
+        return conjoined(self._comma(first), Leaf(CONJ, word), second)
+
+    def _verb_phrase_ellipsis(self) -> Derivation:
+        tense, helper, subject = self._tense(), self._any_helper(), self._person(self._event().subject)
+        is_negated = self.style != "lemmas" and self._chance(0.35)
+        site: Derivation = self._helper(helper, subject, tense, verb_phrase("dcl"))
+        if is_negated:
+            is_short = self._chance(0.7) and helper not in ("may", "might")
+            site = Leaf(site.category, _SHORT_MODALS.get(helper, site.text)) if is_short else site
+            site = backward(site, Leaf(_ADVERB, "n't" if is_short else "not"))
+        elif self._chance(0.9):
+            site = backward(self._comma(site, 0.1), Leaf(_ADVERB, "too" if self._chance(0.9) else "also"))
+        second = predicated(self._noun_phrase(subject), site)
+        word = "but" if is_negated and self._chance(0.8) else "and"
+        return self._and(self._clause(None, tense, helper), second, word)
+
+    def _inverted_ellipsis(self) -> Derivation:
+        tense, helper, subject = self._tense(), self._any_helper(), self._person(self._event().subject)
+        site = self._helper(helper, subject, tense, taking(sentence_category("dcl"), NP))
+        second = forward(Leaf(modifier_of(S, "/"), "so"), forward(site, self._noun_phrase(subject)))
+        return self._and(self._clause(None, tense, helper), second)
+
+    def _with_remnants(self, *remnants: Derivation) -> Derivation:
+        rest: Derivation = Leaf(taking(modifier_of(S, "\\"), *[NP] * len(remnants)), "and")
+        for remnant in remnants:
+            rest = forward(rest, remnant)
+        helper = self._any_helper() if self._chance(0.3) else "do"
+        return backward(self._comma(self._clause(helper=helper), 0.5 / len(remnants)), rest)
+
+    def _gapping(self) -> Derivation:
+        event = self._event()
+        subject = self._comma(self._noun_phrase(self._person(event.subject)), 0.1)
+        return self._with_remnants(subject, self._noun_phrase(event.object))
+
+    def _stripping(self) -> Derivation:
+        clause = self._with_remnants(self._noun_phrase(self._person(self._event().subject)))
+        return backward(self._comma(clause, 0.1), Leaf(modifier_of(S, "\\"), "too"))
+
+    def _right_node_raising(self) -> Derivation:
+        tense, events, halves = self._tense(), (self._event(), self._event()), []
+        for event in events:
+            subject = self._person(event.subject)
+            verb = self._finite(event.verb, subject, tense, verb_phrase("dcl", NP))
+            halves.append(predicated(self._noun_phrase(subject), verb))
+        both = self._and(*halves, "and" if self._chance(0.8) else "but")
+        return forward(both, self._noun_phrase(events[1].object))
+
+    def _coordination(self) -> Derivation:
+        """What the constructions above must not be mistaken for."""
+        tense, first, second = self._tense(), self._event(), self._event()
+        kind = self.random.random()
+        if kind < 0.5:
+            second = second._replace(verb="do") if kind < 0.06 else second
+            second = second._replace(verb=first.verb) if kind > 0.35 else second
+            return self._and(self._clause(first, tense), self._clause(second, tense))
+        predicate = self._predicate(first, tense)
+        if kind < 0.75:
+            both = self._and(predicate, self._predicate(second._replace(subject=first.subject), tense))
+        else:
+            verb, obj = predicate.children
+            both = forward(verb, conjoined(obj, Leaf(CONJ, "and"), self._noun_phrase(second.object)))
+        return predicated(self._noun_phrase(first.subject), both)
+
+    def _dative(self) -> Derivation:
+        """With one pair of objects, or a cluster of two."""
+        self.style = "full"
+        common = ["give", "give", "send", "show", "offer", "hand", "tell", "lend"]
+        lemma = self.random.choice(common if self._chance(0.7) else sorted(DATIVE_VERBS))
+        tense, subject = self._tense(), self._person(self._event().subject)
+        verb = self._finite(lemma, subject, tense, verb_phrase("dcl", NP, NP))
+        pairs = []
+        for event in (self._event(), self._event()):
+            recipient = self._person(event.subject)
+            recipient = event.subject if recipient.form in _PRONOUNS else recipient
+            pairs.append((self._noun_phrase(recipient), self._noun_phrase(event.object)))
+        kind = self.random.random()
+        predicate = forward(forward(verb, pairs[0][0]), pairs[0][1])
+        if kind < 0.2:
+            other = self._person(subject) if self._chance(0.5) else subject
+            again = forward(forward(self._finite(lemma, other, tense, verb.category), pairs[1][0]), pairs[1][1])
+            first = predicated(self._noun_phrase(subject), predicate)
+            return self._and(first, predicated(self._noun_phrase(other), again))
+        if kind > 0.4:
+            predicate = backward(verb, self._and(*(_cluster(*pair) for pair in pairs)))
+        return predicated(self._noun_phrase(subject), predicate)
+
+
+def _cluster(recipient: Derivation, theme: Derivation) -> Derivation:
+    first = Node(Functor(_TRANSITIVE, "\\", taking(_TRANSITIVE, NP)), (recipient,))
+    return backward(first, Node(Functor(VP, "\\", _TRANSITIVE), (theme,)))
+
+
+def _inflected(verb: str, tag: str) -> str:
+    forms: tuple[str, ...] = lemminflect.getInflection(verb, tag)
+    return forms[0] if forms else verb

@@ -1,0 +1,88 @@
+"""The Parallel Meaning Bank's gold supertags, recast in the converter's categories and decoded."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ccgcomp.parsers.conversion.steps import modifier_of, taking
+from ccgcomp.parsers.decoder import Scores, decode
+from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S, parse_category
+from ccgcomp.syntax.derivation import Derivation, Node, is_punctuation
+
+_PARTICLE = Atom("PR")
+_ADVERB = modifier_of(VP, "\\")
+_NOUN_MODIFIER = modifier_of(NP, "\\")
+_PREPOSITION = taking(PP, NP)
+
+
+def derivations(path: Path) -> list[Derivation]:
+    """The bank has no trees. Of those that its tags allow, the one with the shortest arcs is taken."""
+    sentences = [(words, _recast(words, tags)) for words, tags in _documents(path)]
+    categories = list(dict.fromkeys(category for _, tags in sentences for category in tags))
+    scores = []
+    for words, tags in sentences:
+        allowed = np.array([[tag is category for category in categories] for tag in tags])
+        places = np.arange(len(words), dtype=np.float32)
+        heads = -0.1 * np.abs(places[:, None] - np.arange(-1, len(words), dtype=np.float32))
+        scores.append(Scores(words, np.where(allowed, 0, -np.inf).astype(np.float32), heads))
+    found = [parses[0].derivation for parses in decode(scores, categories) if parses]
+    return list(map(_with_mark_last, found))
+
+
+def _with_mark_last(derivation: Derivation) -> Derivation:
+    """The converter attaches a full stop to the whole sentence, and short arcs would not."""
+    spine = [derivation]
+    while spine[-1].children:
+        spine.append(spine[-1].children[-1])
+    mark, *parents = reversed(spine)
+    if not mark.category.is_punctuation or not parents or len(parents[0].children) != 2:
+        return derivation
+    phrase = parents[0].children[0]
+    for parent in parents[1:]:
+        phrase = Node(parent.category, (*parent.children[:-1], phrase))
+    return Node(phrase.category, (phrase, mark))
+
+
+def _documents(path: Path) -> Iterator[tuple[list[str], list[Category]]]:
+    for block in path.read_text(encoding="utf-8").split("\n\n"):
+        rows = [line.split("\t") for line in block.splitlines() if line and line[0] != "#"]
+        # It joins the words of a name with ~, which no tokeniser does.
+        if rows and not any("~" in row[0] or " " in row[0] for row in rows):
+            yield [row[0] for row in rows], [parse_category(row[4]) for row in rows]
+
+
+def _recast(words: Sequence[str], tags: Sequence[Category]) -> list[Category]:
+    """Prepositional phrases and particles become modifiers, except after "be"."""
+    recast = []
+    takers: list[Category] = []  # what each preposition still to come is to be
+    for word, tag in zip(words, tags, strict=True):
+        is_copula = word.lower() in ("is", "are", "was", "were", "am", "be", "'s", "'m", "'re", "been")
+        if tag is _PREPOSITION and takers:
+            tag = taking(takers.pop(), NP)
+        elif tag is _PARTICLE:
+            tag = _ADVERB
+        elif is_punctuation(word) and tag.is_punctuation:
+            tag = Atom(word if word in ",;:" else "." if word[0] in ".!?" else ":")
+        else:
+            if PP in tag.arguments:
+                takers.append(PP if is_copula else _ADVERB if tag.target.bare is S else _NOUN_MODIFIER)
+            tag = _simplified(tag, keep_prepositions=is_copula)
+        recast.append(tag)
+    return recast
+
+
+def _simplified(category: Category, keep_prepositions: bool = False) -> Category:
+    if not isinstance(category, Functor):
+        return category if category.bare is S else category.bare
+    result = _simplified(category.result, keep_prepositions)
+    is_dropped = category.argument is _PARTICLE or (category.argument is PP and not keep_prepositions)
+    if is_dropped and category.slash == "/":
+        return result
+    if category.is_modifier and category.slash == "\\":
+        if category.argument.bare is N:
+            return _NOUN_MODIFIER
+        return category.bare if category.target.feature != "adj" else _ADVERB
+    if category.is_modifier and category.target.bare is S and category.target.feature != "b":
+        return category.bare
+    return Functor(result, category.slash, _simplified(category.argument))
