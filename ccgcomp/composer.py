@@ -28,12 +28,12 @@ from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.semantics.binding import check_fit
 from ccgcomp.semantics.compiler import Compiler
 from ccgcomp.semantics.executor import execute
-from ccgcomp.semantics.interpreter import deep_stack
 from ccgcomp.semantics.relations import Relation, relations
 from ccgcomp.semantics.vectors import Use, Vectors
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.readings import Resolution, ResolvedEllipsis
 from ccgcomp.syntax.resolve import resolve
+from ccgcomp.syntax.stack import deep_stack
 
 MAX_NUMBERS = 1 << 29  # in the graph of one text
 _GRAPH_NUMBERS = 1 << 24  # past which a graph is run, and a new one begun

@@ -1,10 +1,7 @@
 """The interpreter: combinators as lambda terms, whatever the values of the atoms are."""
 
-import sys
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from ccgcomp.errors import LimitError
@@ -16,7 +13,6 @@ from ccgcomp.syntax.readings import Call, Recast, Resolution
 
 STEPS = 50_000
 STEPS_PER_WORD = 500
-_FRAMES = 30_000
 
 Value = Any
 """That of a functor is a function of one argument. That of an atom is None where neutral."""
@@ -212,18 +208,3 @@ def _compose(outer: Value, inner: Value, degree: int) -> Value:
     if degree == 1:
         return lambda argument: outer(inner(argument))
     return lambda argument: _compose(outer, inner(argument), degree - 1)
-
-
-_stack_lock = threading.RLock()
-
-
-@contextmanager
-def deep_stack() -> Iterator[None]:
-    """Room for the closures of the deepest derivation allowed. The limit is the whole process's."""
-    with _stack_lock:
-        before = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(before, _FRAMES))
-        try:
-            yield
-        finally:
-            sys.setrecursionlimit(before)

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from ccgcomp.semantics.interpreter import Interpreter, Value, curry, deep_stack
+from ccgcomp.semantics.interpreter import Interpreter, Value, curry
 from ccgcomp.semantics.scheme import Plan, plan_for
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.english import ARTICLES, AUXILIARIES, CONJUNCTIONS, SUBJECT_CONTROL
 from ccgcomp.syntax.readings import Resolution
+from ccgcomp.syntax.stack import deep_stack
 
 _ROLE_ORDER = {"subject": 0, "object": 1, "indirect-object": 2, "complement": 3}
 _CLAUSE_TYPES = ("em", "bem", "qem", "wq", "for")
