@@ -16,6 +16,13 @@ def _settings(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -
     return settings
 
 
+cluster = click.option("--cluster", metavar="ADDRESS", help="Parse on this Dask scheduler's workers.")
+corpus = click.option(
+    "--corpus",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="A text, JSON lines or CoNLL-U file, or a folder of them.",
+)
 device = click.option(
     "--device",
     type=click.Choice(["auto", "cpu", "cuda"], case_sensitive=False),

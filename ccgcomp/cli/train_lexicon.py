@@ -26,12 +26,7 @@ def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> d
     help="A map to train, such as 'object|subject'.  [default: by the category]",
 )
 @click.option("--method", metavar="NAME", help="skipgram (the default), relational or kronecker.")
-@click.option(
-    "--corpus",
-    multiple=True,
-    type=click.Path(exists=True, path_type=Path),
-    help="A text, JSON lines or CoNLL-U file, or a folder.  [default: the shipped counts]",
-)
+@_options.corpus
 @click.option("--words", type=_PATH, metavar="FILE", help="Train only these lemmas, one a line.")
 @click.option("--recipe", metavar="NAME|FILE.toml", help="Take the settings from a recipe.")
 @click.option(
@@ -59,6 +54,7 @@ def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> d
     help="The folder to write, or to add to.",
 )
 @_options.device
+@_options.cluster
 @click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
 @click.option("--resume", is_flag=True, help="Go on from an interrupted run's checkpoint.")
 def command(
@@ -73,19 +69,21 @@ def command(
     lexicon: Path | None,
     output: Path,
     device: str,
+    cluster: str | None,
     seed: int | None,
     resume: bool,
 ) -> None:
     """Learn the tensors of a category's words from a corpus.
 
-    Maps are trained against the vectors of --lexicon, and the result extends it.
+    Maps are trained against the vectors of --lexicon, and the result extends it. With no
+    --corpus, verbs are trained on a shipped table of their arguments.
 
     \b
     Examples:
       ccgcomp train-lexicon --category verb
       ccgcomp train-lexicon --category noun --corpus texts/ --output mine
       ccgcomp train-lexicon --category adjective --corpus texts/ --lexicon mine --output mine
-      ccgcomp train-lexicon --category verb --predict 'subject,object' --words verbs.txt
+      ccgcomp train-lexicon --category verb --predict 'sentence|subject,object' --words verbs.txt
       ccgcomp train-lexicon --recipe paper --data-dir data/
     """
     from ccgcomp.training import recipes
@@ -107,6 +105,7 @@ def command(
         words=recipes.read_words(words) if words else None,
         device=device,
         resume=resume,
+        cluster=cluster,
     )
     usage = recipes.run(recipes.read_recipe(recipe) if recipe else {}, given, job)
     click.echo(f"Wrote {output}. Use it with:\n  {usage}")

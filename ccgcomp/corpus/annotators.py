@@ -1,8 +1,11 @@
 """The parsers that turn a chunk of corpus into dependency trees."""
 
+import hashlib
 from functools import cache
 from importlib.util import find_spec
 
+from ccgcomp.corpus.ccg_trees import builtin_trees
+from ccgcomp.resources import shipped
 from ccgcomp.corpus.readers import Chunk
 from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError
@@ -25,11 +28,16 @@ def choose(parser: str) -> str:
 @cache
 def version(parser: str) -> str:
     """Differs between any two parsers whose trees may differ."""
+    if parser == "builtin":
+        tagger = (shipped("lexicon") / "supertagger" / "supertagger.safetensors").read_bytes()
+        return f"builtin {hashlib.sha256(tagger).hexdigest()}"
     return load_pipeline(parser.removeprefix("spacy:")).version
 
 
 def annotate(chunk: Chunk, parser: str) -> Shard:
     if chunk.parsed:
         return Shard.of(list(read_conllu(chunk.lines, chunk.source, chunk.first_line)))
+    if parser == "builtin":
+        return Shard.of(list(builtin_trees(chunk.lines)))
     paragraphs = load_pipeline(parser.removeprefix("spacy:")).trees(chunk.lines)
     return Shard.of([tree for trees in paragraphs for tree in trees])

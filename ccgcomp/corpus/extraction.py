@@ -11,8 +11,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tqdm import tqdm
 
+from ccgcomp.progress import progress
 from ccgcomp.corpus import annotators
 from ccgcomp.corpus.readers import CHUNK_CHARACTERS, Chunk, chunks, corpus_files
 from ccgcomp.corpus.shard import Shard
@@ -49,7 +49,7 @@ def extract(
     log.info("Parsing %d of %d shards; the rest are cached.", len(missing), len(shards))
     workers = min(workers or os.cpu_count() or 1, len(missing))
     with ExitStack() as stack:
-        bar = stack.enter_context(tqdm(desc="parsing", total=len(missing), unit="shard"))
+        bar = stack.enter_context(progress(desc="parsing", total=len(missing), unit="shard"))
         executor, window = stack.enter_context(_executor(workers, cluster))
         running: deque[tuple[Path, Future[Shard]]] = deque()
 

@@ -1,6 +1,6 @@
 """Many dependency trees as a few arrays, in memory and on disk."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
@@ -34,6 +34,11 @@ class Column:
     def among(self, *strings: str) -> Mask:
         """Which tokens have one of these values."""
         return np.array([string in strings for string in self.strings], bool)[self.ids]
+
+    def numbered(self, number: Callable[[str], int]) -> Ids:
+        """Each token's value as a number. A -1 follows, so that a missing token (-1) stays -1."""
+        numbers = np.fromiter(map(number, self.strings), np.int32, len(self.strings))
+        return np.append(numbers[self.ids], np.int32(-1))
 
     def tolist(self) -> list[str]:
         return [self.strings[i] for i in self.ids.tolist()]

@@ -121,5 +121,5 @@ def _spacy(name: str) -> Iterator[Entry]:
             f"spaCy pipeline {name!r} is not installed; run `python -m spacy download {name}`"
         ) from None
     vectors: Any = vocab.vectors
-    for key, row in sorted(vectors.key2row.items(), key=lambda pair: pair[1]):
+    for key, row in vectors.key2row.items():  # in order of frequency, as the rows are not
         yield vocab.strings[key], vectors.data[row]

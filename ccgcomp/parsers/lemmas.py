@@ -32,12 +32,14 @@ def lemmatised(derivation: Derivation) -> Derivation:
 
 
 def normalised(word: str) -> str:
+    if word.isascii():
+        return word.lower()
     return unicodedata.normalize("NFC", word).lower().translate(_QUOTES)
 
 
 @lru_cache(maxsize=1 << 17)
 def lemma(word: str, category: Category) -> str:
-    part = _part_of_speech(category)
+    part = part_of_speech(category)
     form = normalised(word)
     if part == "VERB" and form in _AUXILIARIES:
         return _AUXILIARIES[form]
@@ -66,7 +68,7 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     return str(lemminflect.getLemma(form, part)[0]) or form
 
 
-def _part_of_speech(category: Category) -> str:
+def part_of_speech(category: Category) -> str:
     target = category.target
     if target.bare is S:
         is_other = target.feature in (None, "X", "em", "qem", "wq", "for", "intj", "to")

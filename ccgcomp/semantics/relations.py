@@ -1,7 +1,9 @@
 """Who did what to whom: the interpreter run over the heads of phrases in place of vectors."""
 
+from itertools import islice, product
 from typing import NamedTuple
 
+from ccgcomp.language.patterns import matches
 from ccgcomp.semantics.interpreter import Interpreter, Value, curry
 from ccgcomp.semantics.scheme import Plan, plan_for
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
@@ -38,10 +40,22 @@ class _Head(NamedTuple):
 
 
 def dependencies(resolution: Resolution) -> set[Dependency]:
-    heads = _Heads(resolution)
+    return _interpreted(resolution).found
+
+
+def argument_heads(resolution: Resolution, category: Category) -> set[tuple[int, ...]]:
+    """For each word of a category with atomic arguments, its place and those of its arguments' heads.
+
+    The place of an argument that it lacks is -1.
+    """
+    return _interpreted(resolution, category).frames
+
+
+def _interpreted(resolution: Resolution, watched: Category | None = None) -> "_Heads":
+    heads = _Heads(resolution, watched)
     with deep_stack():
         heads.interpret(resolution)
-    return heads.found
+    return heads
 
 
 def relations(resolution: Resolution) -> list[Relation]:
@@ -54,8 +68,10 @@ def relations(resolution: Resolution) -> list[Relation]:
 class _Heads(Interpreter[int]):
     """An atom's value is the tuple of its heads: several, if it is a coordination."""
 
-    def __init__(self, resolution: Resolution) -> None:
+    def __init__(self, resolution: Resolution, watched: Category | None) -> None:
         super().__init__()
+        self.watched = watched
+        self.frames: set[tuple[int, ...]] = set()
         self.lemmas = [leaf.lemma for leaf in resolution.leaves]
         self.places = {id(leaf): place for place, leaf in enumerate(resolution.leaves)}
         self.found: set[Dependency] = set()
@@ -82,6 +98,9 @@ class _Heads(Interpreter[int]):
     ) -> Value:
         own = None if word is None or plan.fills_gap else (_Head(word),)
         lemma = "" if word is None else self.lemmas[word]
+        if word is not None and self.watched and matches(self.watched, plan.category):
+            places = ([head.place for head in heads or ()] or [-1] for heads in arguments)
+            self.frames.update(islice(product([word], *places), _MOST_HEADS))
         if plan.host is not None:
             if plan.parts[0].place == plan.host or plan.arguments[plan.host].arguments:
                 return self._modified(results[0], own, lemma, results[1:])

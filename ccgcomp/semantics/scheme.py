@@ -25,6 +25,7 @@ class Part(NamedTuple):
 
 
 class Plan(NamedTuple):
+    category: Category
     arguments: tuple[Category, ...]
     slashes: tuple[str, ...]
     target: Atom
@@ -64,7 +65,7 @@ def plan_for(category: Category, *children: Category, subject_control: bool = Fa
         handed.update(sources)
         parts.append(Part(place, argument, tuple(sources)))
     parts = sorted((p for p in parts if p.place not in handed), key=lambda p: p.place != host)
-    return Plan(arguments, tuple(slashes), target, tuple(parts), host, WORD in handed)
+    return Plan(category, arguments, tuple(slashes), target, tuple(parts), host, WORD in handed)
 
 
 def _is_nominal(category: Category) -> bool:

@@ -27,7 +27,7 @@ def resolve_verb_phrases(resolution: Resolution) -> None:
             resolution.read(leaf, Call(Recast(leaf, _AUXILIARY), (antecedent, subject)))
             start, end = silence_markers(resolution, start, end)
         site = " ".join(word.word for word in resolution.leaves[start:end])
-        meaning = antecedent.text if antecedent else None
+        meaning = antecedent.text.rstrip(" ,;.") if antecedent else None
         resolution.ellipses.append(ResolvedEllipsis("verb phrase", site, meaning, start))
 
 

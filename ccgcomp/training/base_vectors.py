@@ -15,8 +15,8 @@ import torch
 from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import normalize
-from tqdm import tqdm
 
+from ccgcomp.progress import progress
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
@@ -39,8 +39,8 @@ class BaseVectors(Settings):
     encoder: str = "sentence-transformers/all-mpnet-base-v2"
     vectors: str = "spacy:en_core_web_lg"
     """Word vectors in order of frequency, as `ccgcomp lexicon import` takes them."""
-    encoder_weight: float = Field(0.5, ge=0, le=1)
-    whitening: float = Field(0.5, ge=0, le=1)
+    encoder_weight: float = Field(0.65, ge=0, le=1)
+    whitening: float = Field(0.75, ge=0, le=1)
     """For each source: 0 leaves its variances as they are, and 1 makes them equal."""
 
 
@@ -88,7 +88,7 @@ def _principal(vectors: Tensor) -> tuple[Tensor, Tensor]:
 
 def _word_counts(corpus: Iterable[Path]) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for file in tqdm(corpus_files(corpus), desc="counting", unit="file"):
+    for file in progress(corpus_files(corpus), desc="counting", unit="file"):
         for chunk in chunks(file):
             counts.update(_WORD.findall(" ".join(chunk.lines)))
     return counts
@@ -142,7 +142,7 @@ def _encoded(lemmas: list[str], name: str, device: str) -> Tensor:
         raise CcgcompError("this method needs pip install 'ccgcomp[encoders]'") from None
     encoder = SentenceTransformer(name, device=str(pick_device(device)))
     parts = []
-    for start in tqdm(range(0, len(lemmas), _ENCODED_AT_ONCE), desc="encoding"):
+    for start in progress(range(0, len(lemmas), _ENCODED_AT_ONCE), desc="encoding"):
         words = lemmas[start : start + _ENCODED_AT_ONCE]
         key = hashlib.sha256("\n".join([name, *words]).encode()).hexdigest()[:32]
         path = cache_folder() / "encoded" / f"{key}.npy"

@@ -1,5 +1,6 @@
 """Recipes: TOML files that name a training method and hold its settings."""
 
+import hashlib
 import re
 import tomllib
 import unicodedata
@@ -18,6 +19,8 @@ from ccgcomp.resources import shipped
 # writes `job.output`, and returns a command that uses what it wrote.
 METHODS = {
     "skipgram": "ccgcomp.training.skipgram.method:train",
+    "kronecker": "ccgcomp.training.analytic:train_kronecker",
+    "relational": "ccgcomp.training.analytic:train_relational",
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
@@ -35,6 +38,7 @@ class Job:
     device: str = "auto"
     seed: int = 0
     resume: bool = False
+    cluster: str | None = None
 
     @property
     def corpus_names(self) -> list[str]:
@@ -54,6 +58,8 @@ class Settings(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             name = str(fault["loc"][0])
+            if fault["type"] == "missing":
+                raise CcgcompError(f"the setting {name!r} must be given") from None
             if fault["type"] == "extra_forbidden":
                 hint = suggestion(name, cls.model_fields) or f": use {', '.join(cls.model_fields)}"
                 raise CcgcompError(f"unknown setting {name!r}{hint}") from None
@@ -93,8 +99,29 @@ class _Header(Settings):
 
 
 def run(recipe: Mapping[str, Any], overrides: Mapping[str, Any], job: Job) -> str:
-    """Train by the recipe's method, and return a command that uses the result."""
-    settings = {**recipe, **overrides}
+    """Train by the recipe, and return a command that uses the result.
+
+    Each of its `steps` adds its own settings to the recipe's, and extends the step before's result.
+    """
+    shared = dict(recipe)
+    steps = shared.pop("steps", [{}])
+    if not (steps and isinstance(steps, list) and all(isinstance(step, dict) for step in steps)):
+        raise CcgcompError("a recipe's steps are tables, each under [[steps]]")
+    marker = job.output / ".steps-done"
+    done = marker.read_text().split() if job.resume and marker.exists() else []
+    usage = ""
+    for number, step in enumerate(steps):
+        settings = {**shared, **step, **overrides}
+        key = hashlib.sha256(repr(settings).encode()).hexdigest()
+        if key not in done:
+            usage = _run_step(settings, replace(job, lexicon=job.output) if number else job)
+            done.append(key)
+            marker.write_text("\n".join(done))
+    marker.unlink()
+    return usage
+
+
+def _run_step(settings: dict[str, Any], job: Job) -> str:
     header = _Header.read(
         {key: settings.pop(key) for key in _Header.model_fields & settings.keys()}
     )

@@ -1,5 +1,7 @@
 """What is done to a dependency tree before it is converted, so that it has a CCG's shape."""
 
+from collections.abc import Iterable
+
 from ccgcomp.parsers.conversion.steps import NoStep
 from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
 
@@ -19,21 +21,26 @@ def repair(words: list[Word], with_gaps: bool) -> Word:
             if word.label in _CLAUSES and (word.pos in ("VERB", "AUX") or word.child(*SUBJECTS)):
                 _front(word)
     _lift_crossing(root)
-    for word in root.descendants():
-        places = [w.place for w in word.descendants()]
-        word.before = _mark_from(words[: min(places)][::-1])
-        word.after = _mark_from(words[max(places) + 1 :])
+    spans: dict[Word, tuple[int, int]] = {}
+    for word in reversed(root.descendants()):
+        left, right = word.children[:1], word.children[-1:]
+        start = min([word.place, *(spans[child][0] for child in left)])
+        end = max([word.place + 1, *(spans[child][1] for child in right)])
+        spans[word] = start, end
+        word.before, word.after = _mark_from(reversed(words[:start])), _mark_from(words[end:])
     return root
 
 
-def _mark_from(words: list[Word]) -> Word | None:
+def _mark_from(words: Iterable[Word]) -> Word | None:
     """Of the marks with which these words begin, the first comma, or else the first."""
-    marks = []
+    first = None
     for word in words:
         if not word.is_mark:
             break
-        marks.append(word)
-    return next((mark for mark in marks if mark.form in ",;"), marks[0] if marks else None)
+        if word.form in ",;":
+            return word
+        first = first or word
+    return first
 
 
 def _without_marks(words: list[Word]) -> Word:
@@ -124,7 +131,7 @@ def _find_gap(verb: Word) -> None:
 def _lift_crossing(root: Word) -> None:
     """An arc that spans a word from outside its head's phrase moves up to the next head."""
     ranks = {word: rank for rank, word in enumerate(sorted(root.descendants(), key=lambda w: w.place))}
-    for head in reversed(root.descendants()[1:]):
+    for head in reversed([word for word in root.descendants()[1:] if word.children]):
         inside = {ranks[word] for word in head.descendants()}
         start = end = ranks[head]
         while start - 1 in inside:

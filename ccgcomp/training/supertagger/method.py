@@ -11,8 +11,8 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
-from tqdm import tqdm
 
+from ccgcomp.progress import progress
 from ccgcomp.devices import pick_device
 from ccgcomp.lexicon.tables import Rows
 from ccgcomp.lexicon.vector_files import read_vectors
@@ -124,7 +124,7 @@ def _fit(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm, 1.4 * (1 - step / len(order)), 1)
     )
-    with tqdm(order, desc="training", unit="batch", mininterval=5) as bar:
+    with progress(order, desc="training", unit="batch") as bar:
         for batch in bar:
             batch = batch.to(pretrained.device).long()
             # Hiding a word now and then teaches the network to do without it.

@@ -1,0 +1,181 @@
+"""Frames: the words of a category in a shard, each with the heads of its arguments.
+
+A frame is a row of token numbers: the word's, then its arguments' in the order that the category
+takes them, with -1 for one that is missing. The common categories are read off the arrays.
+"""
+
+import numpy as np
+
+from ccgcomp.corpus.shard import Ids, Mask, Shard
+from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.syntax.category import NP, PP, VP, Category, Functor, N, S, parse_category
+
+INTRANSITIVE = VP
+TRANSITIVE = Functor(VP, "/", NP)
+DITRANSITIVE = Functor(TRANSITIVE, "/", NP)
+ADJECTIVE = Functor(N, "/", N)
+PREPOSITION = Functor(Functor(NP, "\\", NP), "/", NP)
+
+NAMED = {
+    "noun": N,
+    "adjective": ADJECTIVE,
+    "verb": TRANSITIVE,
+    "transitive": TRANSITIVE,
+    "intransitive": INTRANSITIVE,
+    "ditransitive": DITRANSITIVE,
+    "preposition": PREPOSITION,
+}
+_ROLES = {
+    INTRANSITIVE: ("subject",),
+    TRANSITIVE: ("object", "subject"),
+    DITRANSITIVE: ("indirect", "object", "subject"),
+    ADJECTIVE: ("noun",),
+    PREPOSITION: ("object", "head"),
+    Functor(PP, "/", NP): ("object",),
+}
+_CHAIN = 4  # verbs through which a subject is handed down
+
+
+def category_named(name: str) -> Category:
+    """A category with atomic arguments, by a plain name or written out."""
+    key = name.strip().lower().removesuffix("s")
+    if key in NAMED:
+        return NAMED[key]
+    category = parse_category(name)
+    if not category.arguments and category.bare not in (N, NP):
+        raise CcgcompError(f"unknown category {name!r}: write one out, or use {', '.join(NAMED)}")
+    if any(argument.arguments for argument in category.arguments):
+        raise CcgcompError(f"{category} takes a function, and only atomic arguments can be trained")
+    is_plain = category.target.feature in (None, "dcl") and category.bare in _ROLES
+    return N if not category.arguments else category.bare if is_plain else category
+
+
+def roles(category: Category) -> tuple[str, ...]:
+    numbered = tuple(f"arg{number}" for number, _ in enumerate(category.arguments, 1))
+    return _ROLES.get(category.bare, numbered)
+
+
+def frames(shard: Shard, category: Category) -> Ids:
+    if category not in _ROLES:
+        return _through_derivations(shard, category)
+    tree = _Arcs(shard)
+    if category is ADJECTIVE:
+        words = np.flatnonzero(shard.labels.among("amod") & tree.is_noun[shard.heads])
+        return _rows(words, shard.heads[words])
+    if category.target is not S:
+        found = tree.prepositions()
+        return found[tree.is_noun[found[:, 2]]] if category is PREPOSITION else found[:, :2]
+    verbs = tree.verbs()
+    _, indirect, obj, subject = verbs.T
+    if category is INTRANSITIVE:
+        return verbs[(obj < 0) & (subject >= 0)][:, [0, 3]]
+    if category is DITRANSITIVE:
+        return verbs[(obj >= 0) & (indirect >= 0)]
+    return verbs[obj >= 0][:, [0, 2, 3]]
+
+
+def _rows(*columns: np.ndarray) -> Ids:
+    return np.stack(columns, 1).astype(np.int32)
+
+
+class _Arcs:
+    """Arguments under spaCy's labels or UD's. An array has a place for each token."""
+
+    def __init__(self, shard: Shard) -> None:
+        self.shard, self.heads, self.label = shard, shard.heads, shard.labels.among
+        self.is_noun = shard.pos.among("NOUN", "PROPN")
+        self.is_nominal = shard.pos.among("NOUN", "PROPN", "PRON")
+        self.is_relative = shard.lemmas.among("who", "whom", "which", "that")
+
+    def dependant(self, which: Mask) -> Ids:
+        """Each token's first dependant among these, or -1. One more -1 ends it, for -1 to index."""
+        words = np.flatnonzero(which & (self.heads != np.arange(len(self.heads))))[::-1]
+        found = np.full(len(self.heads) + 1, -1, np.int32)
+        found[self.heads[words]] = words
+        return found
+
+    def nominal(self, *labels: str) -> Ids:
+        return self.dependant(self.label(*labels) & self.is_nominal)
+
+    def verbs(self) -> Ids:
+        """Rows of verb, indirect object, object and subject."""
+        heads, label = self.heads, self.label
+        subject, obj = self.nominal("nsubj")[:-1], self.nominal("dobj", "obj")[:-1]
+        patient = self.nominal("nsubjpass", "nsubj:pass")[:-1]
+        after = self.nominal("pobj")
+        agent = np.maximum(after[self.dependant(label("agent"))], self.nominal("obl:agent"))[:-1]
+        indirect = np.maximum(after[self.dependant(label("dative"))], self.nominal("dative", "iobj"))[:-1]
+
+        # A relative clause is about its noun: in place of its pronoun, or else in its gap.
+        is_relative = label("relcl", "acl:relcl") & self.is_nominal[heads]
+        is_reduced = label("acl") & self.is_nominal[heads]
+        is_passive = (self.dependant(label("auxpass", "aux:pass"))[:-1] >= 0) | (patient >= 0)
+        is_passive |= (is_reduced | label("conj")) & self.shard.tags.among("VBN") & (obj < 0)
+        has_pronoun = np.zeros(len(heads), bool)
+        for role in (subject, obj, patient):
+            is_pronoun = is_relative & (role >= 0) & self.is_relative[role]
+            role[is_pronoun] = heads[is_pronoun]
+            has_pronoun |= is_pronoun
+        is_other = self.shard.tags.among("WRB", "WDT", "WP", "WP$") | label("ccomp", "xcomp")
+        has_other = self.dependant(is_other | (self.dependant(is_other)[:-1] >= 0))
+        has_gap = is_relative & ~has_pronoun & (has_other[:-1] < 0) & ~is_passive
+        first = np.where(patient >= 0, patient, subject)  # the subject, as the sentence has it
+        obj = np.where(has_gap & (first >= 0) & (obj < 0), heads, obj)
+        is_described = has_gap | (is_reduced & self.shard.tags.among("VBG", "VBN"))
+        first = np.where(is_described & (first < 0), heads, first)
+
+        # A conjunct shares the first verb's subject; an infinitive takes its object, or else that.
+        is_controlled = label("xcomp")
+        inherits = (label("conj") | is_controlled) & self.shard.pos.among("VERB", "AUX", "ADJ")[heads]
+        controller = np.where(is_controlled & ~self.shard.lemmas.among("promise")[heads], obj[heads], -1)
+        for _ in range(_CHAIN):
+            inherited = np.where(controller >= 0, controller, first[heads])
+            first = np.where(inherits & (first < 0), inherited, first)
+
+        indirect = np.where(is_passive & (obj >= 0), first, indirect)
+        obj = np.where(is_passive & (obj < 0), first, obj)
+        subject = np.where(is_passive, agent, first)
+        words = np.flatnonzero(self.shard.pos.among("VERB"))
+        found = _rows(words, indirect[words], obj[words], subject[words])
+        return self._with_conjuncts(self._with_conjuncts(found, 2), 3)
+
+    def prepositions(self) -> Ids:
+        """Rows of preposition, object, and the word that their phrase modifies."""
+        heads = self.heads
+        if self.shard.scheme == "ud":
+            words = np.flatnonzero(self.label("case") & self.shard.pos.among("ADP"))
+            return _rows(words, heads[words], heads[heads[words]])
+        after = self.nominal("pobj")[:-1]
+        words = np.flatnonzero(self.label("prep") & (after >= 0))
+        return _rows(words, after[words], heads[words])
+
+    def _with_conjuncts(self, found: Ids, column: int) -> Ids:
+        """ "Eats apples and pears" is a frame for each."""
+        is_conjunct = self.label("conj") & self.is_nominal
+        conjuncts = np.flatnonzero(is_conjunct)
+        firsts = self.heads[conjuncts]
+        for _ in range(_CHAIN):  # spaCy hangs each conjunct from the one before
+            firsts = np.where(is_conjunct[firsts], self.heads[firsts], firsts)
+        order = np.argsort(firsts, kind="stable")
+        starts, ends = (np.searchsorted(firsts[order], found[:, column], s) for s in ("left", "right"))
+        counts = ends - starts
+        copies = np.repeat(found, counts, 0)
+        offsets = np.arange(len(copies)) - np.repeat(np.cumsum(counts) - counts, counts)
+        copies[:, column] = conjuncts[order][np.repeat(starts, counts) + offsets]
+        return np.concatenate([found, copies])
+
+
+def _through_derivations(shard: Shard, category: Category) -> Ids:
+    """For any category at all, though at the pace of the converter."""
+    from ccgcomp.parsers.conversion import convert
+    from ccgcomp.semantics.relations import argument_heads
+    from ccgcomp.syntax.resolve import resolve
+
+    found = []
+    for start, tree in zip(shard.bounds.tolist(), shard.trees(), strict=False):
+        try:
+            heads = argument_heads(resolve(convert(tree)), category)
+        except LimitError:
+            continue
+        found += [[place + start * (place >= 0) for place in frame] for frame in sorted(heads)]
+    return np.array(found, np.int32).reshape(-1, 1 + len(category.arguments))

@@ -1,0 +1,83 @@
+"""The Kronecker and Relational matrices of verbs, which are worked out and not trained."""
+
+import shlex
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from pydantic import Field
+
+from ccgcomp.corpus.frames import TRANSITIVE, category_named
+from ccgcomp.errors import CcgcompError
+from ccgcomp.lexicon.files import write_tables
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Dense, LowRank, Precision, Table
+from ccgcomp.progress import progress
+from ccgcomp.training.fitting import check_memory
+from ccgcomp.training.recipes import Job, Settings
+from ccgcomp.training.skipgram.objective import objective
+from ccgcomp.training.skipgram.pairs import Pairs, collect
+from ccgcomp.training.skipgram.settings import Skipgram
+from ccgcomp.training.sources import base_lexicon, sources_of
+
+
+class Analytic(Settings):
+    category: str = "verb"
+    form: Literal["dense", "low-rank"] = "dense"
+    rank: int = Field(16, ge=1)
+    min_count: int = Field(5, ge=1)
+    max_words: int | None = Field(None, ge=1)
+    precision: Precision = "float32"
+    parser: str = "auto"
+
+
+def train_kronecker(values: dict[str, Any], job: Job) -> str:
+    """v ⊗ v, kept as its factors."""
+    settings, lexicon, pairs = _prepare(values, job)
+    factor = lexicon.word_vectors(pairs.words)[:, None]
+    table = LowRank(pairs.words, {"axis0": factor, "axis1": factor.clone()})
+    return _write("kronecker", table, settings, lexicon, job)
+
+
+def train_relational(values: dict[str, Any], job: Job) -> str:
+    """The sum of subject ⊗ object over a verb's uses."""
+    settings, lexicon, pairs = _prepare(values, job)
+    count, dim = len(pairs.words), lexicon.dim
+    rank = min(settings.rank, dim)
+    shape = (count, dim, dim) if settings.form == "dense" else (count, 2 * rank, dim)
+    remedies = ["list fewer with --words", "--set form=low-rank"]
+    check_memory(int(np.prod(shape)), torch.device("cpu"), f"{count:,} matrices", remedies)
+    rows = torch.from_numpy(pairs.rows[pairs.rows[:, 0].argsort(kind="stable")]).long()
+    weights = torch.zeros(shape)
+    groups = rows[:, 1:].split(torch.bincount(rows[:, 0], minlength=count).tolist())
+    for verb, uses in enumerate(progress(groups, desc="relational", unit=" verbs")):
+        matrix = torch.zeros(dim, dim)
+        for part in uses.split(20_000):
+            subjects, objects = (lexicon.vectors.dense(column) for column in part.T)
+            matrix += subjects.T @ objects
+        if settings.form == "low-rank":
+            left, values_, right = torch.linalg.svd(matrix)
+            matrix = torch.cat([(left * values_).T[:rank], right[:rank]])
+        weights[verb] = matrix
+    table: Table = Dense(pairs.words, {"weights": weights})
+    if settings.form == "low-rank":
+        table = LowRank(pairs.words, {"axis0": weights[:, :rank], "axis1": weights[:, rank:]})
+    return _write("relational", table, settings, lexicon, job)
+
+
+def _prepare(values: dict[str, Any], job: Job) -> tuple[Analytic, Lexicon, Pairs]:
+    settings = Analytic.read(values)
+    if category_named(settings.category) is not TRANSITIVE:
+        raise CcgcompError("Kronecker and Relational matrices are for --category verb")
+    lexicon = base_lexicon(job)
+    sources = sources_of(job, TRANSITIVE, settings.parser)
+    limits = Skipgram(category="verb", min_count=settings.min_count, max_words=settings.max_words)
+    pairs = collect(sources, objective(TRANSITIVE, "object|subject"), lexicon, limits, job.words, job.seed)
+    return settings, lexicon, pairs
+
+
+def _write(name: str, table: Table, settings: Analytic, lexicon: Lexicon, job: Job) -> str:
+    corpus = job.corpus_names or ["the shipped counts"]
+    table.provenance = {"method": name, "corpus": corpus, "settings": settings.model_dump()}
+    write_tables(job.output, {name: table.stored_as(settings.precision)}, extends=lexicon.folder)
+    return f'ccgcomp compose --lexicon {shlex.quote(str(job.output))} --model {name} "children play ball"'

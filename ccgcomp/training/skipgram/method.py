@@ -1,0 +1,167 @@
+"""The `skipgram` method: from a job's settings to tables in its lexicon."""
+
+import logging
+import math
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ccgcomp.corpus.counts import Counts
+from ccgcomp.corpus.extraction import extract
+from ccgcomp.corpus.frames import category_named
+from ccgcomp.devices import pick_device
+from ccgcomp.errors import CcgcompError
+from ccgcomp.lexicon.files import check_writable, write_tables
+from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Table
+from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
+from ccgcomp.training.recipes import Job
+from ccgcomp.training.skipgram import objective as objectives
+from ccgcomp.training.skipgram.forms import FORMS
+from ccgcomp.training.skipgram.maps import Contexts, MapTrainer
+from ccgcomp.training.skipgram.nouns import NounTrainer
+from ccgcomp.training.skipgram.objective import Objective
+from ccgcomp.training.skipgram.pairs import Pairs, collect
+from ccgcomp.training.skipgram.settings import Skipgram
+from ccgcomp.training.sources import base_lexicon, sources_of
+
+log = logging.getLogger(__name__)
+
+_LARGEST_DENSE = 10_000  # numbers in a word's tensor, past which `auto` shares factors
+_CONTEXT_RATE = 0.3
+_CONTEXT_LENGTH = 8.0
+
+
+def train(values: dict[str, Any], job: Job) -> str:
+    settings = Skipgram.read(values)
+    category = category_named(settings.category)
+    output = shlex.quote(str(job.output))
+    if not category.arguments:
+        _train_nouns(settings, job)
+        corpus = " ".join(f"--corpus {shlex.quote(str(path))}" for path in job.corpus)
+        return f"ccgcomp train-lexicon --category verb {corpus} --lexicon {output} --output {output}"
+    chosen = [objectives.objective(category, text) for text in settings.predict]
+    chosen = list(dict.fromkeys(chosen)) or objectives.usual(category)
+    if settings.table and (len(chosen) > 1 or settings.table == VECTORS):
+        raise CcgcompError("`table` names the one map of a single --predict, and cannot be 'vector'")
+    if settings.table and not settings.table.isidentifier():
+        raise CcgcompError(f"{settings.table!r} cannot name a table: use letters, digits and _")
+    lexicon = base_lexicon(job)
+    needs_text = any(objective.predicts_words for objective in chosen)
+    sources = sources_of(job, category, settings.parser, needs_text=needs_text)
+    tables = {
+        settings.table or objective.table: _train_map(objective, sources, lexicon, settings, job)
+        for objective in chosen
+    }
+    write_tables(job.output, tables, extends=lexicon.folder)
+    remove_checkpoints(job)
+    for (name, table), objective in zip(tables.items(), chosen, strict=True):
+        type_ = " -> ".join("V" * len(table.shape))
+        log.info("A model declares it as: tensor %s of %s : %s", name, objective.category, type_)
+    model = "cas" if "from_subject" in tables else "cube" if "cube" in tables else "default"
+    return f'ccgcomp compose --lexicon {output} --model {model} "children play ball"'
+
+
+def _train_nouns(settings: Skipgram, job: Job) -> None:
+    if not job.corpus:
+        raise CcgcompError("nouns are trained from scratch, on text: give a --corpus")
+    if settings.predict not in ((), ("window",)) or job.lexicon:
+        raise CcgcompError("nouns are trained from scratch, so take no --predict and no --lexicon")
+    check_writable(job.output, None)
+    shards = extract(job.corpus, settings.parser, cluster=job.cluster)
+    trainer = NounTrainer(shards, settings, job.words, pick_device(job.device), job.seed)
+    log.info("Training vectors for %s lemmas on %s words.", f"{len(trainer.lemmas):,}", f"{trainer.size:,}")
+    losses = fit(trainer, VECTORS, trainer.epochs, job, settings)
+    tables = trainer.tables()
+    for name, table in tables.items():
+        table.provenance = _provenance(settings, job, losses, words=trainer.size)
+        tables[name] = table if name == "frequency" else table.stored_as(settings.precision)
+    write_tables(job.output, tables)
+    remove_checkpoints(job)
+
+
+def _train_map(
+    objective: Objective,
+    sources: Sequence[Path | Counts],
+    lexicon: Lexicon,
+    settings: Skipgram,
+    job: Job,
+) -> Table:
+    name = settings.table or objective.table
+    pairs = collect(sources, objective, lexicon, settings, job.words, job.seed)
+    if job.words and (missing := sorted(job.words - {word.lower() for word in pairs.words})):
+        log.warning("%s: no usable example of %s", name, ", ".join(missing[:10]) + " ..." * bool(missing[10:]))
+    trainer = map_trainer(objective, pairs, lexicon, settings, pick_device(job.device), job.seed)
+    log.info("%s (%s): %s words, %s pairs", name, objective, f"{len(pairs.words):,}", f"{trainer.size:,}")
+    losses = fit(trainer, name, trainer.epochs, job, (settings, objective, pairs.words))
+    table = trainer.form.table(pairs.words)
+    table.provenance = _provenance(settings, job, losses, predict=str(objective), pairs=len(pairs.rows))
+    return table.cpu().stored_as(settings.precision)
+
+
+def map_trainer(
+    objective: Objective,
+    pairs: Pairs,
+    lexicon: Lexicon,
+    settings: Skipgram,
+    device: torch.device,
+    seed: int,
+) -> MapTrainer:
+    shape = [lexicon.dim] * (1 + len(objective.inputs))
+    kind = settings.form if objective.inputs else "dense"
+    if kind == "auto":
+        is_cube = objective.table == "cube"  # which the paper has whole
+        kind = "dense" if math.prod(shape) <= _LARGEST_DENSE or is_cube else "shared-factor"
+    rank = settings.rank or (lexicon.dim if kind == "shared-factor" else 8)
+    numbers = FORMS[kind].numbers(len(pairs.words), shape, rank)
+    what = f"{len(pairs.words):,} {kind} tensors of shape {' x '.join(map(str, shape))}"
+    check_memory(numbers, device, what, ["list fewer with --words", "--set form=shared-factor"])
+    form = FORMS[kind](len(pairs.words), shape, rank, seeded(device, seed, -2))
+    vectors = _all(lexicon.vectors).to(device)
+    return MapTrainer(
+        form,
+        torch.from_numpy(pairs.rows).to(device),
+        vectors,
+        _contexts(objective, lexicon, vectors, settings),
+        negatives=settings.negatives,
+        epochs=settings.epochs or (2 if kind == "shared-factor" and len(pairs.rows) > 300_000 else 5),
+        rate=settings.learning_rate or form.rate,
+        seed=seed,
+    )
+
+
+def _contexts(objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram) -> Contexts:
+    """Words around reuse the noun model's context vectors; arguments train their own.
+
+    Any others start as the base vectors, which puts a map's outputs in the space of its inputs.
+    Centred vectors have no direction in which to say that most contexts are false, so their
+    scores are offset by the odds of that.
+    """
+    is_fixed = objective.predicts_words if settings.contexts == "auto" else settings.contexts == "fixed"
+    rate = 0.0 if is_fixed else _CONTEXT_RATE
+    has_own = "context" in lexicon.tables
+    if has_own and is_fixed:
+        return Contexts(_all(lexicon.tables["context"]).to(vectors.device), rate)
+    length = float(vectors.norm(dim=1).median()) or 1.0
+    offset = 0.0 if has_own else -math.log(settings.negatives)
+    return Contexts(vectors * (_CONTEXT_LENGTH / length**2), rate, offset)
+
+
+def _all(table: Table) -> Tensor:
+    return table.dense(torch.arange(len(table.keys)))
+
+
+def _provenance(settings: Skipgram, job: Job, losses: list[float], **more: object) -> dict[str, Any]:
+    return {
+        "method": "skipgram",
+        "corpus": job.corpus_names or ["the shipped counts"],
+        "seed": job.seed,
+        "held_out_loss": [round(loss, 4) for loss in losses],
+        "settings": settings.model_dump(exclude_none=True, exclude={"predict"}),
+        **more,
+    }

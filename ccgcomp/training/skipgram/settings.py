@@ -1,0 +1,31 @@
+"""The settings of the skipgram method."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ccgcomp.lexicon.tables import Precision
+from ccgcomp.training.recipes import Settings
+
+
+class Skipgram(Settings):
+    """Where a setting is None, its value depends on what is trained; docs/training.md has them."""
+
+    category: str
+    predict: tuple[str, ...] = ()
+    table: str | None = None
+    form: Literal["auto", "dense", "low-rank", "shared-factor"] = "auto"
+    rank: int | None = Field(None, ge=1, le=10_000)
+    contexts: Literal["auto", "fixed", "trainable"] = "auto"
+    dim: int = Field(100, ge=1, le=10_000)
+    """Of nouns. A map has the size of the vectors that it is trained against."""
+    epochs: int | None = Field(None, ge=1)
+    negatives: int = Field(10, ge=1, le=1000)
+    window: int = Field(5, ge=1, le=100)
+    subsample: float = Field(1e-4, ge=0)
+    min_count: int = Field(5, ge=1)
+    max_words: int | None = Field(None, ge=1)
+    max_pairs: int = Field(30_000_000, ge=1)
+    learning_rate: float | None = Field(None, gt=0)
+    precision: Precision = "float32"
+    parser: str = "auto"
