@@ -16,7 +16,10 @@ import torch
 from numpy.typing import NDArray
 
 from ccgcomp.devices import pick_device
-from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.drawing.figure import Figure
+from ccgcomp.drawing.svg import draw_svg
+from ccgcomp.drawing.text import draw_text
+from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.model import Model
 from ccgcomp.language.types import size
@@ -30,6 +33,7 @@ from ccgcomp.semantics.compiler import Compiler
 from ccgcomp.semantics.executor import execute
 from ccgcomp.semantics.relations import Relation, relations
 from ccgcomp.semantics.vectors import Use, Vectors
+from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.readings import Resolution, ResolvedEllipsis
 from ccgcomp.syntax.resolve import resolve
@@ -81,9 +85,29 @@ class Composition:
     @cached_property
     def tokens(self) -> list[Token]:
         return [
-            Token(leaf.word, leaf.lemma, str(leaf.category), _backoff(self._lacks.get(id(leaf), ())))
+            Token(
+                leaf.word, leaf.lemma, str(leaf.category), _backoff(self._lacks.get(id(leaf), ()))
+            )
             for leaf in self._resolution.leaves
         ]
+
+    @property
+    def unknown_words(self) -> list[str]:
+        """Those that have no base vector."""
+        leaves = self._resolution.leaves if self._lacks else ()
+        return [leaf.word for leaf in leaves if VECTORS in self._lacks.get(id(leaf), ())]
+
+    def figure(self) -> Figure:
+        notes = ["fallback: no full parse was found, so fragments were composed"] * self.fallback
+        notes += map(str, self.ellipses)
+        notes += dict.fromkeys(f"back-off: {t.word}: {t.backoff}" for t in self.tokens if t.backoff)
+        return Figure(self.derivation, self._model.space_of, notes)
+
+    def __str__(self) -> str:
+        return draw_text(self.figure())
+
+    def _repr_svg_(self) -> str:
+        return draw_svg([self.figure()])
 
 
 class Composer:
@@ -118,7 +142,7 @@ class Composer:
         """A row for each text or derivation; for a single one, its vector."""
         if isinstance(texts, Item):
             return self.compose(texts).vector
-        rows = [_unless_error(result).vector for result in self.attempt(texts)]
+        rows = [unless_error(result).vector for result in self.attempt(texts)]
         return np.stack(rows) if rows else np.zeros((0, self.dim), np.float32)
 
     def similarity(self, first: Item, second: Item) -> float:
@@ -127,19 +151,23 @@ class Composer:
         return float(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) or 1), -1, 1))
 
     def compose(self, text: Item) -> Composition:
-        return _unless_error(next(self.attempt([text])))
+        return unless_error(next(self.attempt([text])))
 
-    def attempt(self, texts: Iterable[Item]) -> Iterator[Composition | CcgcompError]:
+    def attempt(
+        self, texts: Iterable[Item], root: Category | None = None
+    ) -> Iterator[Composition | CcgcompError]:
         """For each text its composition, or the error that it alone met. Memory stays flat."""
         remaining = iter(texts)
         while batch := list(islice(remaining, max(1, min(_BATCH, _GRAPH_NUMBERS // self.dim)))):
             with _without_collection(), torch.no_grad():
-                results = self._compose_batch(batch)
+                results = self._compose_batch(batch, root)
             yield from results
 
-    def _compose_batch(self, batch: list[Item]) -> list[Composition | CcgcompError]:
+    def _compose_batch(
+        self, batch: list[Item], root: Category | None
+    ) -> list[Composition | CcgcompError]:
         results: list[Composition | CcgcompError] = []
-        for rows, prepared in self._run(self._resolved(batch)):
+        for rows, prepared in self._run(self._resolved(batch, root)):
             vectors = rows.cpu().numpy()
             for vector, is_finite, found in zip(
                 vectors, np.isfinite(vectors).all(1).tolist(), prepared, strict=True
@@ -156,12 +184,14 @@ class Composer:
                     results.append(CcgcompError(f"{message} for {text[:60]!r}"))
         return results
 
-    def _resolved(self, batch: Sequence[Item]) -> list[Resolution | CcgcompError]:
+    def _resolved(
+        self, batch: Sequence[Item], root: Category | None
+    ) -> list[Resolution | CcgcompError]:
         for item in batch:
             if not isinstance(item, Item):
                 raise TypeError(f"expected a text or a derivation, found {type(item).__name__}")
         texts = [item for item in batch if isinstance(item, str)]
-        parses = iter(self.parser.parse(texts) if texts else ())
+        parses = iter(self.parser.parse(texts, root) if texts else ())
         resolved: list[Resolution | CcgcompError] = []
         for item in batch:
             found = next(parses) if isinstance(item, str) else lemmatised(item)
@@ -216,12 +246,6 @@ def _backoff(tables: Sequence[str]) -> str | None:
     if VECTORS in tables:
         return "unknown word: its vector is made from its spelling"
     return f"no {' or '.join(tables)} in the lexicon" if tables else None
-
-
-def _unless_error(result: Composition | CcgcompError) -> Composition:
-    if isinstance(result, CcgcompError):
-        raise result
-    return result
 
 
 @contextmanager

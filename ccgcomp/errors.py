@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class CcgcompError(Exception):
@@ -10,6 +13,13 @@ class CcgcompError(Exception):
 
 class LimitError(CcgcompError):
     """An input is past a documented limit of size, nesting or work."""
+
+
+def unless_error(result: T | CcgcompError) -> T:
+    """For callers of a function that returns each item's error, who want it raised."""
+    if isinstance(result, CcgcompError):
+        raise result
+    return result
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -16,7 +16,9 @@ def _settings(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -
     return settings
 
 
-cluster = click.option("--cluster", metavar="ADDRESS", help="Parse on this Dask scheduler's workers.")
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Parse on this Dask scheduler's workers."
+)
 corpus = click.option(
     "--corpus",
     multiple=True,
@@ -29,6 +31,21 @@ device = click.option(
     default="auto",
     show_default=True,
     help="Where tensors live; auto takes a GPU if there is one.",
+)
+input_ = click.option(
+    "--input",
+    "input_",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
+    help="A text on each line, or trees in a .conllu file; - is standard input.",
+)
+output = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="[default: standard output]",
+)
+root = click.option(
+    "--root", metavar="CATEGORY", help="The category of the whole, such as S or NP."
 )
 lexicon = click.option(
     "--lexicon",

@@ -8,7 +8,9 @@ from ccgcomp.cli import _options
 
 
 @click.command()
-@click.argument("paths", nargs=-1, metavar="CORPUS...", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "paths", nargs=-1, metavar="CORPUS...", type=click.Path(exists=True, path_type=Path)
+)
 @_options.corpus
 @click.option("--category", default="verb", show_default=True, help="Whose arguments to count.")
 @click.option(

@@ -5,12 +5,12 @@ from functools import cache
 from importlib.util import find_spec
 
 from ccgcomp.corpus.ccg_trees import builtin_trees
-from ccgcomp.resources import shipped
 from ccgcomp.corpus.readers import Chunk
 from ccgcomp.corpus.shard import Shard
-from ccgcomp.errors import CcgcompError
+from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
+from ccgcomp.resources import shipped
 
 
 def choose(parser: str) -> str:
@@ -36,7 +36,8 @@ def version(parser: str) -> str:
 
 def annotate(chunk: Chunk, parser: str) -> Shard:
     if chunk.parsed:
-        return Shard.of(list(read_conllu(chunk.lines, chunk.source, chunk.first_line)))
+        trees = read_conllu(chunk.lines, chunk.source, chunk.first_line)
+        return Shard.of(list(map(unless_error, trees)))
     if parser == "builtin":
         return Shard.of(list(builtin_trees(chunk.lines)))
     paragraphs = load_pipeline(parser.removeprefix("spacy:")).trees(chunk.lines)

@@ -58,7 +58,9 @@ def dependency_tree(derivation: Derivation) -> DependencyTree:
             if attach(places[-1], head, "prep"):
                 attach(word, places[-1], "pobj")
     words, lemmas = (tuple(getattr(leaf, name) for leaf in leaves) for name in ("word", "lemma"))
-    return DependencyTree(words, lemmas, tuple(pos), ("",) * len(words), tuple(heads), tuple(labels))
+    return DependencyTree(
+        words, lemmas, tuple(pos), ("",) * len(words), tuple(heads), tuple(labels)
+    )
 
 
 def _pos(leaf: Leaf) -> str:

@@ -48,7 +48,9 @@ class Counts:
         """Only the frames that have all their arguments, and all among these lemmas."""
         is_known = np.array([*(lemma in known for lemma in self.lemmas), False])
         kept = is_known[self.rows].all(1)
-        return type(self)(self.category, self.lemmas, self.rows[kept], self.counts[kept], self.words)._by_frequency()
+        return type(self)(
+            self.category, self.lemmas, self.rows[kept], self.counts[kept], self.words
+        )._by_frequency()
 
     def _by_frequency(self) -> Self:
         """Frequent lemmas get small numbers, which makes the file small."""
@@ -58,7 +60,9 @@ class Counts:
         numbers = np.full(len(self.lemmas) + 1, -1, np.int32)
         numbers[order] = np.arange(len(order))
         lemmas = [self.lemmas[i] for i in order]
-        return type(self)(self.category, lemmas, *tally(numbers[self.rows], self.counts), self.words)
+        return type(self)(
+            self.category, lemmas, *tally(numbers[self.rows], self.counts), self.words
+        )
 
     def save(self, path: Path) -> None:
         header = {"category": str(self.category), "lemmas": self.lemmas, "words": self.words}
@@ -72,9 +76,13 @@ class Counts:
             category = parse_category(header["category"])
             columns = [arrays[f"column{i}"] for i in range(1 + len(category.arguments))]
             rows = np.stack(columns, 1).astype(np.int32) - 1
-            return cls(category, header["lemmas"], rows, arrays["counts"].astype(np.int64), header["words"])
+            return cls(
+                category, header["lemmas"], rows, arrays["counts"].astype(np.int64), header["words"]
+            )
         except (KeyError, TypeError, ValueError):
-            raise DamagedArchiveError(f"{path} is not a table of counts from ccgcomp extract") from None
+            raise DamagedArchiveError(
+                f"{path} is not a table of counts from ccgcomp extract"
+            ) from None
 
 
 def tally(rows: Ids, counts: NDArray[Any] | None = None) -> tuple[Ids, NDArray[np.int64]]:

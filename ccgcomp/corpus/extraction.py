@@ -11,12 +11,11 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-
-from ccgcomp.progress import progress
 from ccgcomp.corpus import annotators
 from ccgcomp.corpus.readers import CHUNK_CHARACTERS, Chunk, chunks, corpus_files
 from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError
+from ccgcomp.progress import progress
 from ccgcomp.resources import cache_folder
 
 log = logging.getLogger(__name__)

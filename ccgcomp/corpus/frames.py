@@ -104,7 +104,9 @@ class _Arcs:
         patient = self.nominal("nsubjpass", "nsubj:pass")[:-1]
         after = self.nominal("pobj")
         agent = np.maximum(after[self.dependant(label("agent"))], self.nominal("obl:agent"))[:-1]
-        indirect = np.maximum(after[self.dependant(label("dative"))], self.nominal("dative", "iobj"))[:-1]
+        indirect = np.maximum(
+            after[self.dependant(label("dative"))], self.nominal("dative", "iobj")
+        )[:-1]
 
         # A relative clause is about its noun: in place of its pronoun, or else in its gap.
         is_relative = label("relcl", "acl:relcl") & self.is_nominal[heads]
@@ -126,8 +128,12 @@ class _Arcs:
 
         # A conjunct shares the first verb's subject; an infinitive takes its object, or else that.
         is_controlled = label("xcomp")
-        inherits = (label("conj") | is_controlled) & self.shard.pos.among("VERB", "AUX", "ADJ")[heads]
-        controller = np.where(is_controlled & ~self.shard.lemmas.among("promise")[heads], obj[heads], -1)
+        inherits = (label("conj") | is_controlled) & self.shard.pos.among("VERB", "AUX", "ADJ")[
+            heads
+        ]
+        controller = np.where(
+            is_controlled & ~self.shard.lemmas.among("promise")[heads], obj[heads], -1
+        )
         for _ in range(_CHAIN):
             inherited = np.where(controller >= 0, controller, first[heads])
             first = np.where(inherits & (first < 0), inherited, first)
@@ -157,7 +163,9 @@ class _Arcs:
         for _ in range(_CHAIN):  # spaCy hangs each conjunct from the one before
             firsts = np.where(is_conjunct[firsts], self.heads[firsts], firsts)
         order = np.argsort(firsts, kind="stable")
-        starts, ends = (np.searchsorted(firsts[order], found[:, column], s) for s in ("left", "right"))
+        starts, ends = (
+            np.searchsorted(firsts[order], found[:, column], s) for s in ("left", "right")
+        )
         counts = ends - starts
         copies = np.repeat(found, counts, 0)
         offsets = np.arange(len(copies)) - np.repeat(np.cumsum(counts) - counts, counts)

@@ -1,0 +1,1 @@
+"""Derivations drawn as text, SVG and LaTeX."""

@@ -1,0 +1,1 @@
+"""Benchmarks, scorers, metrics and reports."""

@@ -26,9 +26,7 @@ class Checker:
     outwards elsewhere (`infer`).
     """
 
-    def __init__(
-        self, scope: Scope, declaration: Declaration, params: Mapping[str, float]
-    ) -> None:
+    def __init__(self, scope: Scope, declaration: Declaration, params: Mapping[str, float]) -> None:
         self.scope, self.declaration, self.params = scope, declaration, params
         self.fault = declaration.fault
         self._tensors: dict[Tensor, None] = {}
@@ -58,7 +56,9 @@ class Checker:
         type_ = types.curried(*(type_ for _, type_ in local), result)
         return Closed(term, self.scope.bounded(self.declaration, body, type_), tuple(self._tensors))
 
-    def _tensor(self, name: str, of: Syntax | None, written: Syntax, other: Syntax | None) -> Tensor:
+    def _tensor(
+        self, name: str, of: Syntax | None, written: Syntax, other: Syntax | None
+    ) -> Tensor:
         type_ = self.scope.type(self.declaration, written)
         if not all(isinstance(part, Space) for part in types.uncurried(type_)):
             raise self.fault(written, f"expected a space or a map between spaces, found {type_}")
@@ -144,7 +144,9 @@ class Checker:
                 return self._new_record(parts[:-1], local)
             case operator if operator in primitives.OPERATORS:
                 return self._primitive(syntax, str(operator), parts, local)
-        what = {"function": "a function", "record": "a record with '..'"}.get(syntax.data, "neutral")
+        what = {"function": "a function", "record": "a record with '..'"}.get(
+            syntax.data, "neutral"
+        )
         raise self.fault(syntax, f"the type of {what} cannot be told here")
 
     def _new_record(self, fields: list[Syntax], local: Locals) -> tuple[Term, Type]:

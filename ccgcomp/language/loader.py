@@ -132,7 +132,9 @@ class _Loader:
         checker = Checker(self.scope, declaration, self.params)
         meaning = checker.closed(declaration.parts[-1], type_, **how)
         if declaration.kind != "entry" and any(t.category for t in _tensors([meaning])):
-            message = f"only an entry has a word, so a {declaration.kind} can use none of its tensors"
+            message = (
+                f"only an entry has a word, so a {declaration.kind} can use none of its tensors"
+            )
             raise declaration.fault(declaration.parts[-1], message)
         self.meanings.append(meaning)
         return meaning

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from ccgcomp.language.patterns import matches
 from ccgcomp.language.source import Place
 from ccgcomp.language.terms import Closed, Tensor
-from ccgcomp.language.types import Data, Function, Space, Type
+from ccgcomp.language.types import Data, Function, Space, Type, short_name, tensor_space
 from ccgcomp.syntax.category import Atom, Category, Functor, N
 
 
@@ -61,6 +62,12 @@ class Model:
         if isinstance(category, Functor):
             return Function(self.type_of(category.argument), self.type_of(category.result))
         return self.atoms[self.atom(category)]
+
+    def space_of(self, category: Category) -> str:
+        """The tensor space that its meanings would be in, if they were multilinear maps."""
+        names = [short_name(factor) for factor in tensor_space(self.type_of(category))]
+        runs = [(name, len(list(run))) for name, run in groupby(names)]
+        return "⊗".join(f"{n}^{count}" if count > 3 else "⊗".join([n] * count) for n, count in runs)
 
     def entries_for(self, word: str | None, category: Category) -> list[Entry]:
         """The entries for this very word (or for any) that match, the most specific first."""

@@ -17,7 +17,9 @@ MAX_FILE_BYTES = 200_000
 MAX_FILES = 50
 MAX_NESTING = 100
 
-KEYWORDS = "import space atom category param tensor def entry rule default coordinate output".split()  # noqa: SIM905
+KEYWORDS = (
+    ["import", "space", "atom", "category", "param", "tensor", "def", "entry", "rule", "default", "coordinate", "output"]
+)
 _DECLARATION = re.compile(rf"^[ \t]*(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE)
 _TERMINALS = {
     "NAME": "a name",
@@ -178,7 +180,10 @@ def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Place) 
         found, length = repr(str(error.token)), len(error.token)
         wanted = error.accepts or error.expected
     names = sorted(
-        {_TERMINALS.get(name) or f"'{_parser().get_terminal(name).pattern.value}'" for name in wanted}
+        {
+            _TERMINALS.get(name) or f"'{_parser().get_terminal(name).pattern.value}'"
+            for name in wanted
+        }
     )
     hint = suggestion(found.strip("'"), KEYWORDS) if length > 2 else ""
     place = Place(within.path, within.text, start, start + length)

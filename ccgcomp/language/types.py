@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from math import prod
 
@@ -37,7 +38,9 @@ class Product:
 
     def __str__(self) -> str:
         left = f"({self.left})" if isinstance(self.left, Sum) else str(self.left)
-        return f"{left} * " + (str(self.right) if isinstance(self.right, Base) else f"({self.right})")
+        return f"{left} * " + (
+            str(self.right) if isinstance(self.right, Base) else f"({self.right})"
+        )
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ class Function:
 
     def __str__(self) -> str:
         nested = isinstance(self.argument, Function)
-        return f"({self.argument}) -> {self.result}" if nested else f"{self.argument} -> {self.result}"
+        return (
+            f"({self.argument}) -> {self.result}" if nested else f"{self.argument} -> {self.result}"
+        )
 
 
 @dataclass(frozen=True)
@@ -120,6 +125,15 @@ def tensor_space(type_: Type) -> list[Space]:
         case Opaque():
             raise ValueError(f"{type_} is a variable")
     return [concatenation(type_)]
+
+
+def short_name(space: Space) -> str:
+    """A sum of like parts is written with their number: 3V for V + V + V."""
+    if isinstance(space, Base):
+        return space.name
+    parts = Counter(map(str, space.parts)) if isinstance(space, Sum) else Counter([str(space)])
+    text = " + ".join(f"{count}{name}" if count > 1 else name for name, count in parts.items())
+    return f"({text})" if " " in text else text
 
 
 def size(type_: Type, dim: int) -> int:

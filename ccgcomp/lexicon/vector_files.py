@@ -49,7 +49,9 @@ def _file(path: Path) -> Iterator[Entry]:
         with opener(path, "rb") if is_binary else opener(path, "rt", encoding="utf-8-sig") as file:
             yield from _binary(file, path) if is_binary else _text(file, path)
     except UnicodeDecodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text; a binary file's name must end in .bin") from None
+        raise CcgcompError(
+            f"{path} is not UTF-8 text; a binary file's name must end in .bin"
+        ) from None
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise CcgcompError(f"{path} cannot be read: {error}") from None
 

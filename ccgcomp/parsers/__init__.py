@@ -28,4 +28,6 @@ def load_parser(name: str = "builtin") -> Parser:
             from ccgcomp.parsers.spacy_parser import SpacyParser
 
             return SpacyParser(detail)
-    raise CcgcompError(f"unknown parser {name!r}: choose builtin, spacy[:PIPELINE] or depccg[:MODEL]")
+    raise CcgcompError(
+        f"unknown parser {name!r}: choose builtin, spacy[:PIPELINE] or depccg[:MODEL]"
+    )

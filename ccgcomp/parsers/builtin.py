@@ -25,7 +25,11 @@ _BATCH_WORDS = 4000
 
 class BuiltinTagger:
     def __init__(
-        self, network: Network, vectors: Rows, vocabulary: Vocabulary, categories: Sequence[Category]
+        self,
+        network: Network,
+        vectors: Rows,
+        vocabulary: Vocabulary,
+        categories: Sequence[Category],
     ) -> None:
         self.network, self.vectors = network.eval(), vectors
         self.vocabulary, self.categories = vocabulary, categories
@@ -81,4 +85,6 @@ class BuiltinTagger:
 
 
 def builtin_parser(folder: str = "") -> CcgParser:
-    return CcgParser(BuiltinTagger.open(Path(folder) if folder else shipped("lexicon") / "supertagger"))
+    return CcgParser(
+        BuiltinTagger.open(Path(folder) if folder else shipped("lexicon") / "supertagger")
+    )

@@ -97,13 +97,17 @@ def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
 def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
     """A text's best parses differ from its very best in one sentence each."""
     options = [
-        pieces[0] if len(pieces) == 1 else [Parse(fragments([p[0].derivation for p in pieces]), -np.inf)]
+        pieces[0]
+        if len(pieces) == 1
+        else [Parse(fragments([p[0].derivation for p in pieces]), -np.inf)]
         for pieces in text
     ]
     if len(options) == 1:
         return options[0]
     best = [parses[0] for parses in options]
-    changes = [(parses[0].score - p.score, i, p) for i, parses in enumerate(options) for p in parses[1:]]
+    changes = [
+        (parses[0].score - p.score, i, p) for i, parses in enumerate(options) for p in parses[1:]
+    ]
     changes.sort(key=lambda change: change[0])
     count = max(map(len, options))
     chosen = [best, *([*best[:i], parse, *best[i + 1 :]] for _, i, parse in changes[: count - 1])]

@@ -39,7 +39,11 @@ class _Search(NamedTuple):
 
 
 # Each is tried on the sentences that the one before has failed on. Steps bound the time.
-_SEARCHES = (_Search(4, 1e-2, 3000, False), _Search(8, 2e-4, 20_000, False), _Search(10, 1e-5, 50_000, True))
+_SEARCHES = (
+    _Search(4, 1e-2, 3000, False),
+    _Search(8, 2e-4, 20_000, False),
+    _Search(10, 1e-5, 50_000, True),
+)
 
 
 class _Step(NamedTuple):

@@ -43,29 +43,39 @@ class DependencyTree:
 
 def read_conllu(
     lines: Iterable[str], source: str = "CoNLL-U", first_line: int = 1
-) -> Iterator[DependencyTree]:
-    """The basic trees of a CoNLL-U file; multiword tokens and empty nodes are passed over."""
+) -> Iterator[DependencyTree | CcgcompError]:
+    """The basic trees of a CoNLL-U file or, where one is bad, an error that gives its place.
+
+    Multiword tokens and empty nodes are passed over.
+    """
     rows: list[list[str]] = []
+    start = first_line
     for number, line in enumerate(chain(lines, [""]), first_line):
         line = line.strip()
         if not line and rows:
-            yield _tree_of(rows, f"{source}:{number - len(rows)}")
+            try:
+                yield _tree_of(rows)
+            except CcgcompError as error:
+                yield CcgcompError(f"{source}:{start}: {error}")
             rows = []
         elif line and not line.startswith("#"):
             fields = line.split("\t") if "\t" in line else line.split()
-            if len(fields) < 8:
-                raise CcgcompError(f"{source}:{number}: expected 10 columns, found {len(fields)}")
+            start = start if rows else number
             if not re.fullmatch(r"\d+[-.]\d+", fields[0]):
                 rows.append([field.strip() for field in fields[:8]])
 
 
-def _tree_of(rows: list[list[str]], place: str) -> DependencyTree:
+def _tree_of(rows: list[list[str]]) -> DependencyTree:
+    if (columns := min(map(len, rows))) < 8:
+        raise CcgcompError(f"a line of this sentence has {columns} columns, and CoNLL-U has 10")
+    if not all(row[1] for row in rows):
+        raise CcgcompError("a word of this sentence is empty")
     ids, words, lemmas, pos, tags, _, heads, labels = zip(*rows, strict=True)
     numbers = {str(number): number - 1 for number in range(len(rows) + 1)}
     if list(ids) != list(numbers)[1:]:
-        raise CcgcompError(f"{place}: the words of this sentence are not numbered 1, 2, 3 ...")
+        raise CcgcompError("the words of this sentence are not numbered 1, 2, 3 ...")
     if not numbers.keys() >= set(heads):
-        raise CcgcompError(f"{place}: a head in this sentence is not one of its words, nor 0")
+        raise CcgcompError("a head in this sentence is not one of its words, nor 0")
     tree = DependencyTree(
         words,
         tuple(word if lemma == "_" else lemma for word, lemma in zip(words, lemmas, strict=True)),
@@ -80,5 +90,5 @@ def _tree_of(rows: list[list[str]], place: str) -> DependencyTree:
     for index in reached:
         reached += children[index]
     if len(reached) != len(tree):
-        raise CcgcompError(f"{place}: the heads of this sentence form a circle")
+        raise CcgcompError("the heads of this sentence form a circle")
     return tree

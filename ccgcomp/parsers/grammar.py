@@ -6,7 +6,22 @@ from functools import cache, lru_cache
 from ccgcomp.syntax.category import CONJ, NP, VP, Atom, Category, Functor, N, S, parse_category
 from ccgcomp.syntax.combinators import Combinator, Rule, combine
 
-_FEATURES = ("dcl", "wq", "q", "qem", "em", "b", "ng", "pss", "pt", "adj", "to", "inv", "frg", "intj")
+_FEATURES = (
+    "dcl",
+    "wq",
+    "q",
+    "qem",
+    "em",
+    "b",
+    "ng",
+    "pss",
+    "pt",
+    "adj",
+    "to",
+    "inv",
+    "frg",
+    "intj",
+)
 
 ROOTS = (
     NP,

@@ -59,7 +59,9 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
         known = {"NOUN": known["VERB"]} if "VERB" in known else known
     if lemmas := known.get(part):
         # The first of "leave" and "leaf" is a verb's, and a noun's plural says which it is.
-        plural = [x for x in lemmas if form in lemminflect.getAllInflections(x, "NOUN").get("NNS", ())[:1]]
+        plural = [
+            x for x in lemmas if form in lemminflect.getAllInflections(x, "NOUN").get("NNS", ())[:1]
+        ]
         irregular = [x for x in plural if x + "s" != form and x != form]
         return (irregular if part == "NOUN" and form.endswith("ves") and irregular else lemmas)[0]
     is_inflected = form.endswith(("s", "ed", "ing") if part == "VERB" else "s")

@@ -44,7 +44,11 @@ class Network(nn.Module):
         width = 2 * sizes.hidden
         self.spelling = nn.EmbeddingBag(spellings, sizes.spelling, mode="sum", padding_idx=0)
         self.lstm = nn.LSTM(
-            sizes.vector + sizes.spelling, sizes.hidden, sizes.layers, batch_first=True, bidirectional=True
+            sizes.vector + sizes.spelling,
+            sizes.hidden,
+            sizes.layers,
+            batch_first=True,
+            bidirectional=True,
         )
         self.dropout = nn.Dropout(dropout)
         self.tag = nn.Linear(width, categories)

@@ -61,7 +61,9 @@ class Pipeline:
             self._pipe("lemmatizer").cache.clear()
         if new := [key for key in keys if key not in self._analyses]:
             # Full stops between the words keep them out of any rule about two in a row.
-            words, tags, labels = zip(*(k for key in new for k in (key, (".", ".", "punct"))), strict=True)
+            words, tags, labels = zip(
+                *(k for key in new for k in (key, (".", ".", "punct"))), strict=True
+            )
             heads: Any = list(range(len(words)))
             doc = Doc(self._nlp.vocab, list(words), tags=list(tags), deps=list(labels), heads=heads)
             for name in _RULES:
@@ -76,7 +78,9 @@ class Pipeline:
         words, tags, labels = zip(*keys, strict=True)
         lemmas, pos = zip(*(self._analyses[key] for key in keys), strict=True)
         heads = tuple(ROOT if head == index else head for index, head in enumerate(heads))
-        labels = tuple("root" if h == ROOT else label for h, label in zip(heads, labels, strict=True))
+        labels = tuple(
+            "root" if h == ROOT else label for h, label in zip(heads, labels, strict=True)
+        )
         return DependencyTree(words, lemmas, pos, tags, heads, labels)
 
 

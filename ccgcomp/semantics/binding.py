@@ -37,7 +37,12 @@ def check_fit(model: Model, lexicon: Lexicon) -> None:
                 *(tensor.name, model.name, tensor.category),
             )
     rules = [rule.meaning for rules in model.rules.values() for rule in rules]
-    for clauses in (model.default.values(), model.coordinate.values(), model.output.values(), rules):
+    for clauses in (
+        model.default.values(),
+        model.coordinate.values(),
+        model.output.values(),
+        rules,
+    ):
         for meaning in clauses:
             _require(meaning, model, lexicon)
 

@@ -96,7 +96,7 @@ class Compiler:
                     arguments = tuple([graph.emit(one) if a is None else a for a, one in pairs])
                 return graph.emit(operation, arguments, row)
 
-            return curry(apply, len(inputs))  if inputs else graph.emit(operation, (), row)
+            return curry(apply, len(inputs)) if inputs else graph.emit(operation, (), row)
 
         return evaluate
 

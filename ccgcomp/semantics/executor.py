@@ -59,7 +59,9 @@ def execute(graph: Graph, roots: list[int], lexicon: Lexicon) -> Tensor:
     for operation, nodes in batches:
         slots[nodes] = heights[operation.width] + np.arange(len(nodes))
         heights[operation.width] += len(nodes)
-    buffers = {width: torch.empty(height, width, device=device) for width, height in heights.items()}
+    buffers = {
+        width: torch.empty(height, width, device=device) for width, height in heights.items()
+    }
 
     def gather(nodes: Any) -> Tensor:
         rows = torch.from_numpy(slots[nodes]).to(device)
@@ -69,10 +71,14 @@ def execute(graph: Graph, roots: list[int], lexicon: Lexicon) -> Tensor:
         widths = [graph.nodes[operand][0].width for operand in graph.nodes[nodes[0]][2]]
         step = max(1, _BATCH_NUMBERS // max([operation.width, *widths]))
         for start in range(0, len(nodes), step):
-            _, rows, operands = zip(*(graph.nodes[n] for n in nodes[start : start + step]), strict=True)
+            _, rows, operands = zip(
+                *(graph.nodes[n] for n in nodes[start : start + step]), strict=True
+            )
             inputs = [gather(column) for column in np.array(operands, np.int64).T]
             first = int(slots[nodes[start]])
-            buffers[operation.width][first : first + len(rows)] = _run(operation, rows, inputs, lexicon)
+            buffers[operation.width][first : first + len(rows)] = _run(
+                operation, rows, inputs, lexicon
+            )
     return gather(roots)
 
 

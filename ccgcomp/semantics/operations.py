@@ -100,14 +100,18 @@ class Operations:
                 operand if has_fields and operand else (operand,) * len(emitters)
                 for operand, has_fields in zip(operands, is_record, strict=True)
             ]
-            return record([emit(graph, *row) for emit, *row in zip(emitters, *columns, strict=True)])
+            return record(
+                [emit(graph, *row) for emit, *row in zip(emitters, *columns, strict=True)]
+            )
 
         return emit
 
     def _concat(self, types: tuple[Data, ...], result: Data) -> Emitter:
         spaces = [[s for _, s in t.fields] if isinstance(t, Record) else [t] for t in types]
         zeros = [self.constant(0.0, space) for group in spaces for space in group]
-        operation = self.operation("concat", size(result, self.dim), None, *(z.width for z in zeros))
+        operation = self.operation(
+            "concat", size(result, self.dim), None, *(z.width for z in zeros)
+        )
 
         def emit(graph: Graph, *operands: Any) -> Any:
             parts: list[Any] = []

@@ -28,7 +28,11 @@ class Use:
     __slots__ = ("budget", "category", "graph", "interpreter", "lacks", "leaf", "value")
 
     def __init__(self, interpreter: Vectors, leaf: Leaf | None, category: Category) -> None:
-        self.interpreter, self.graph, self.budget = interpreter, interpreter.graph, interpreter.budget
+        self.interpreter, self.graph, self.budget = (
+            interpreter,
+            interpreter.graph,
+            interpreter.budget,
+        )
         self.leaf, self.category = leaf, category
         self.lacks: dict[str, None] = {}
         """The tables that the word was sought in, in vain."""

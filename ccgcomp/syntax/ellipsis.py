@@ -71,7 +71,9 @@ def _subject(resolution: Resolution, index: int) -> int | None:
         return None if has_verb else 0
     # Some parsers take the "too" of "does too" for a complement.
     following = leaves[index + 1 : index + 2]
-    is_marker = any(w.lemma in ELLIPSIS_MARKERS and w.category.bare is arguments[0] for w in following)
+    is_marker = any(
+        w.lemma in ELLIPSIS_MARKERS and w.category.bare is arguments[0] for w in following
+    )
     return 1 if is_marker and category.result.bare is VP else None
 
 

@@ -80,7 +80,9 @@ def _is_verb(part: Derivation) -> bool:
 
 def _is_preposition(part: Derivation) -> bool:
     takes_noun = [argument.bare for argument in part.category.arguments[:1]] == [NP]
-    return isinstance(part, Leaf) and takes_noun and part.lemma not in _FILLERS and not _is_verb(part)
+    return (
+        isinstance(part, Leaf) and takes_noun and part.lemma not in _FILLERS and not _is_verb(part)
+    )
 
 
 def _constituents(parts: list[Derivation]) -> list[_Constituent]:
@@ -123,7 +125,9 @@ def _copy(
     if subjects and not remnants[0].preposition:
         pairs, remnants = [(subjects[-1], remnants[0])], remnants[1:]
     for remnant in reversed(remnants):
-        alike = [i for i, old in enumerate(rest) if bool(old.preposition) == bool(remnant.preposition)]
+        alike = [
+            i for i, old in enumerate(rest) if bool(old.preposition) == bool(remnant.preposition)
+        ]
         if not alike:
             return None
         pairs.append((rest.pop(alike[-1]), remnant))

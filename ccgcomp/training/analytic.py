@@ -72,7 +72,9 @@ def _prepare(values: dict[str, Any], job: Job) -> tuple[Analytic, Lexicon, Pairs
     lexicon = base_lexicon(job)
     sources = sources_of(job, TRANSITIVE, settings.parser)
     limits = Skipgram(category="verb", min_count=settings.min_count, max_words=settings.max_words)
-    pairs = collect(sources, objective(TRANSITIVE, "object|subject"), lexicon, limits, job.words, job.seed)
+    pairs = collect(
+        sources, objective(TRANSITIVE, "object|subject"), lexicon, limits, job.words, job.seed
+    )
     return settings, lexicon, pairs
 
 

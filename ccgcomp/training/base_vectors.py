@@ -16,7 +16,6 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from ccgcomp.progress import progress
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
@@ -24,6 +23,7 @@ from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.lemmas import base_form, normalised
+from ccgcomp.progress import progress
 from ccgcomp.resources import cache_folder
 from ccgcomp.training.recipes import Job, Settings
 

@@ -49,7 +49,9 @@ def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) ->
         log.info("%s: held-out loss %.4f before training", name, losses[0])
     for number in range(len(losses) - 1, epochs):
         title = f"{name} {number + 1}/{epochs}"
-        with progress(desc=title, total=trainer.size, unit=f" {trainer.unit}", unit_scale=True) as bar:
+        with progress(
+            desc=title, total=trainer.size, unit=f" {trainer.unit}", unit_scale=True
+        ) as bar:
             for done in trainer.epoch(number):
                 bar.update(done)
         losses.append(trainer.held_out_loss())

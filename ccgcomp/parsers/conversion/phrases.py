@@ -192,7 +192,9 @@ def _without_gap(word: Word, phrase: Derivation) -> Category:
 class _Clause:
     """A verb or an adjective, from its complements out through its auxiliaries to its subject."""
 
-    def __init__(self, verb: Word, wanted: Category | None = None, feature: str | None = None) -> None:
+    def __init__(
+        self, verb: Word, wanted: Category | None = None, feature: str | None = None
+    ) -> None:
         self.verb, self.wanted = verb, wanted
         self.left = _left(verb)
         subjects = [child for child in self.left if child.label in SUBJECTS]
@@ -237,7 +239,9 @@ class _Clause:
     def _inverted_subject(self) -> Word | None:
         is_fronted = self.verb.child("fronted") and self.verb.lemma != "be"
         found = [child for child in self.right if child.label in SUBJECTS]
-        return found[0] if found and not self.subject and not is_fronted and not self.helpers else None
+        return (
+            found[0] if found and not self.subject and not is_fronted and not self.helpers else None
+        )
 
     def _joins_verb_phrase(self, word: Word) -> bool:
         is_verb = word.label == "conj" and word.pos in ("VERB", "AUX")
@@ -287,8 +291,12 @@ class _Clause:
 
     def _is_complement(self, word: Word) -> bool:
         if word.label == "prep":
-            others = [w for w in self.right if w.label in ("attr", "acomp", "ccomp", "xcomp", "prep")]
-            is_copula = self.verb.lemma == "be" and not self.verb.gap and not self.verb.child("expl")
+            others = [
+                w for w in self.right if w.label in ("attr", "acomp", "ccomp", "xcomp", "prep")
+            ]
+            is_copula = (
+                self.verb.lemma == "be" and not self.verb.gap and not self.verb.child("expl")
+            )
             return is_copula and others[0] is word and all(w.label == "prep" for w in others)
         return word.label in _COMPLEMENTS and not (word.label == "dative" and _is_preposition(word))
 
@@ -321,17 +329,25 @@ class _Clause:
         helper: Derivation = word.leaf(verb_phrase(self._feature(word), complement))
         return forward(self._helper(helper, word, negation, VP), phrase)
 
-    def _helper(self, helper: Derivation, word: Word, negation: Word | None, host: Category) -> Derivation:
+    def _helper(
+        self, helper: Derivation, word: Word, negation: Word | None, host: Category
+    ) -> Derivation:
         return _premodified(helper, word.left, host, [*word.right, *filter(None, [negation])])
 
     def _with_subject(self, phrase: Derivation, left: list[Word]) -> Derivation:
         subject = _as(left.pop(), NP)
-        negation = left.pop() if left[1:] and left[-1].label == "neg" and left[-2] in self.helpers else None
+        negation = (
+            left.pop()
+            if left[1:] and left[-1].label == "neg" and left[-2] in self.helpers
+            else None
+        )
         if not (left and left[-1] in self.helpers):
             return predicated(subject, phrase)
         word = left.pop()
         category = taking(sentence_category("q"), NP, verb_phrase(phrase.category.target.feature))
-        return forward(forward(self._helper(word.leaf(category), word, negation, S), subject), phrase)
+        return forward(
+            forward(self._helper(word.leaf(category), word, negation, S), subject), phrase
+        )
 
     def _changed(self, phrase: Derivation) -> Derivation:
         if self.wanted is None or self.wanted is phrase.category:
@@ -346,7 +362,11 @@ class _Clause:
         while self.later and opener.label == "mark" and not self.later[0].child("mark"):
             phrase = self._extend(phrase, [self.later.pop(0)], host)
         if opener.label == "fronted":
-            feature = "wq" if self.verb.label == "root" or phrase.category.target.feature == "q" else "qem"
+            feature = (
+                "wq"
+                if self.verb.label == "root" or phrase.category.target.feature == "q"
+                else "qem"
+            )
         else:
             feature = "qem" if opener.lemma in ("whether", "if") else "em"
         category = self.wanted or sentence_category(feature)

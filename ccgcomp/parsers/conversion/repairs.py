@@ -7,7 +7,18 @@ from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
 
 _QUESTION_TAGS = ("WDT", "WP", "WP$", "WRB")
 _OBJECTS = ("dobj", "attr", "dative", "pobj", "oprd")
-_CLAUSES = ("root", "relcl", "ccomp", "pcomp", "advcl", "csubj", "xcomp", "acl", "parataxis", "conj")
+_CLAUSES = (
+    "root",
+    "relcl",
+    "ccomp",
+    "pcomp",
+    "advcl",
+    "csubj",
+    "xcomp",
+    "acl",
+    "parataxis",
+    "conj",
+)
 
 
 def repair(words: list[Word], with_gaps: bool) -> Word:
@@ -130,7 +141,9 @@ def _find_gap(verb: Word) -> None:
 
 def _lift_crossing(root: Word) -> None:
     """An arc that spans a word from outside its head's phrase moves up to the next head."""
-    ranks = {word: rank for rank, word in enumerate(sorted(root.descendants(), key=lambda w: w.place))}
+    ranks = {
+        word: rank for rank, word in enumerate(sorted(root.descendants(), key=lambda w: w.place))
+    }
     for head in reversed([word for word in root.descendants()[1:] if word.children]):
         inside = {ranks[word] for word in head.descendants()}
         start = end = ranks[head]
@@ -140,5 +153,12 @@ def _lift_crossing(root: Word) -> None:
             end += 1
         for child in list(head.children):
             if not start <= ranks[child] <= end:
-                is_modifier = child.label in ("prep", "advmod", "advcl", "relcl", "acl", "parataxis")
+                is_modifier = child.label in (
+                    "prep",
+                    "advmod",
+                    "advcl",
+                    "relcl",
+                    "acl",
+                    "parataxis",
+                )
                 child.attach(head.head, None if is_modifier else "dep")

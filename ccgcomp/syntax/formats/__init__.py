@@ -16,7 +16,12 @@ _OPENINGS = re.compile(
     r'^[ \t]*(?:(?P<auto>\(\s*<[TL] )|(?P<json>\[?\s*\{\s*")|(?P<xml><[?\w])|(?P<prolog>ccg\())',
     re.MULTILINE,
 )
-_READERS = {"auto": auto.read, "json": json_lines.read, "xml": xml_trees.read, "prolog": prolog.read}
+_READERS = {
+    "auto": auto.read,
+    "json": json_lines.read,
+    "xml": xml_trees.read,
+    "prolog": prolog.read,
+}
 
 
 def read_derivations(path: Path) -> Iterator[Derivation | CcgcompError]:

@@ -44,7 +44,9 @@ def _tree(text: str) -> Derivation:
             stack[-1][1].append(step(category, children))
     if not match:
         rest = text[place:].strip()
-        raise CcgcompError(f"unexpected {rest[:20]!r}" if rest else "the tree ends before its brackets close")
+        raise CcgcompError(
+            f"unexpected {rest[:20]!r}" if rest else "the tree ends before its brackets close"
+        )
     return stack[0][1][0]
 
 

@@ -36,7 +36,11 @@ def _element(text: str) -> Element:
 def _candc(text: str) -> Derivation:
     def make(element: Element, children: list[Derivation]) -> Derivation:
         get = element.get
-        return step(get("cat"), children) if children else leaf(*map(get, ("cat", "word", "lemma", "pos")))
+        return (
+            step(get("cat"), children)
+            if children
+            else leaf(*map(get, ("cat", "word", "lemma", "pos")))
+        )
 
     trees = [element for element in _element(text) if element.tag in ("rule", "lf")]
     if len(trees) != 1:
@@ -65,4 +69,6 @@ def _jigg(text: str) -> Derivation:
         token = tokens.get(span.get("terminal"), span)
         return leaf(category, *map(token.get, ("surf", "base", "pos")))
 
-    return built(take(tree.get("root")), lambda span: map(take, span.get("child", "").split()), make)
+    return built(
+        take(tree.get("root")), lambda span: map(take, span.get("child", "").split()), make
+    )

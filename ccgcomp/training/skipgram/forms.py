@@ -25,7 +25,9 @@ class Form(ABC):
     groups: int
     """Pairs in a group, and groups in a batch on a CPU."""
 
-    def __init__(self, count: int, shape: Sequence[int], rank: int, random: torch.Generator) -> None:
+    def __init__(
+        self, count: int, shape: Sequence[int], rank: int, random: torch.Generator
+    ) -> None:
         self.shape = tuple(shape)
         self.weights = self._initial(count, rank, random)
         self.state = dict(self.weights)
@@ -38,7 +40,9 @@ class Form(ABC):
     def _initial(self, count: int, rank: int, random: torch.Generator) -> dict[str, Tensor]: ...
 
     @abstractmethod
-    def __call__(self, words: Tensor, inputs: Sequence[Tensor], pairs: int) -> tuple[Tensor, Update]:
+    def __call__(
+        self, words: Tensor, inputs: Sequence[Tensor], pairs: int
+    ) -> tuple[Tensor, Update]:
         """The outputs, (groups, pairs, size), and what takes a step from them."""
 
     @abstractmethod
@@ -58,7 +62,9 @@ class Dense(Form):
         weights = torch.zeros(count, self.shape[0], prod(self.shape[1:]), device=random.device)
         return {"weights": weights, "squares": torch.zeros(count, device=random.device)}
 
-    def __call__(self, words: Tensor, inputs: Sequence[Tensor], pairs: int) -> tuple[Tensor, Update]:
+    def __call__(
+        self, words: Tensor, inputs: Sequence[Tensor], pairs: int
+    ) -> tuple[Tensor, Update]:
         weights, squares = self.weights["weights"], self.weights["squares"]
         joint = _outer(inputs) if inputs else weights.new_ones(len(words), pairs, 1)
 
@@ -95,7 +101,9 @@ class LowRank(Form):
         }
         return {**weights, "squares": torch.zeros(len(self.shape), count, device=random.device)}
 
-    def __call__(self, words: Tensor, inputs: Sequence[Tensor], pairs: int) -> tuple[Tensor, Update]:
+    def __call__(
+        self, words: Tensor, inputs: Sequence[Tensor], pairs: int
+    ) -> tuple[Tensor, Update]:
         names = [f"axis{axis}" for axis in range(len(self.shape))]
         factors = [self.weights[name][words].requires_grad_() for name in names]
         with torch.enable_grad():
@@ -123,7 +131,9 @@ class SharedFactor(Form):
 
     rate, group, groups = 0.01, 8, 512
 
-    def __init__(self, count: int, shape: Sequence[int], rank: int, random: torch.Generator) -> None:
+    def __init__(
+        self, count: int, shape: Sequence[int], rank: int, random: torch.Generator
+    ) -> None:
         super().__init__(count, shape, rank, random)
         self.optimiser = adam(self.weights, self.rate, self.state)
 
@@ -140,10 +150,14 @@ class SharedFactor(Form):
         weights["common"] = torch.ones(rank, device=random.device)
         return {name: weight.requires_grad_() for name, weight in weights.items()}
 
-    def __call__(self, words: Tensor, inputs: Sequence[Tensor], pairs: int) -> tuple[Tensor, Update]:
+    def __call__(
+        self, words: Tensor, inputs: Sequence[Tensor], pairs: int
+    ) -> tuple[Tensor, Update]:
         weights = self.weights
         with torch.enable_grad():
-            hidden = (weights["own"].index_select(0, words) * _OWN_PACE + weights["common"])[:, None]
+            hidden = (weights["own"].index_select(0, words) * _OWN_PACE + weights["common"])[
+                :, None
+            ]
             for axis, vectors in enumerate(reversed(inputs), 1):
                 hidden = hidden * (vectors @ weights[f"axis{axis}"].T)
             outputs = hidden @ (weights["axis0"] * _OUTPUT_PACE)

@@ -107,7 +107,9 @@ class MapTrainer(Trainer):
         found = gradients(outputs, positives, negatives, batch.weights, contexts.offset)
         update(found[0], self.rate * pace)
         if contexts.rate:
-            for rows, gradient in zip((batch.columns[:, :, -1], batch.negatives), found[1:], strict=True):
+            for rows, gradient in zip(
+                (batch.columns[:, :, -1], batch.negatives), found[1:], strict=True
+            ):
                 contexts.update(rows.flatten().long(), gradient.flatten(0, 1), contexts.rate * pace)
 
     @torch.no_grad()
@@ -115,7 +117,9 @@ class MapTrainer(Trainer):
         total = self.vectors.new_zeros(())
         for batch in self.batches(self.held_out, seeded(self.device, self.seed, -1), group=4):
             outputs, _, positives, negatives = self._forward(batch)
-            total += (losses(outputs, positives, negatives, self.contexts.offset) * batch.weights).sum()
+            total += (
+                losses(outputs, positives, negatives, self.contexts.offset) * batch.weights
+            ).sum()
         return float(total) / len(self.held_out)
 
     def _forward(self, batch: Batch) -> tuple[Tensor, Update, Tensor, Tensor]:
@@ -146,5 +150,7 @@ class MapTrainer(Trainer):
         negatives = torch.searchsorted(self.noise, draws * self.noise[-1], right=True)
         parts = words, columns, weights.float(), negatives.clamp_max(len(self.noise) - 1)
         step = self.form.groups * (_CUDA_GROUPS if device.type == "cuda" else 1)
-        step = max(1, min(step, len(words) // 50, (1 << 26) // self.form.numbers(1, self.form.shape, 1)))
+        step = max(
+            1, min(step, len(words) // 50, (1 << 26) // self.form.numbers(1, self.form.shape, 1))
+        )
         return [Batch(*batch) for batch in zip(*(part.split(step) for part in parts), strict=True)]

@@ -44,11 +44,15 @@ def train(values: dict[str, Any], job: Job) -> str:
     if not category.arguments:
         _train_nouns(settings, job)
         corpus = " ".join(f"--corpus {shlex.quote(str(path))}" for path in job.corpus)
-        return f"ccgcomp train-lexicon --category verb {corpus} --lexicon {output} --output {output}"
+        return (
+            f"ccgcomp train-lexicon --category verb {corpus} --lexicon {output} --output {output}"
+        )
     chosen = [objectives.objective(category, text) for text in settings.predict]
     chosen = list(dict.fromkeys(chosen)) or objectives.usual(category)
     if settings.table and (len(chosen) > 1 or settings.table == VECTORS):
-        raise CcgcompError("`table` names the one map of a single --predict, and cannot be 'vector'")
+        raise CcgcompError(
+            "`table` names the one map of a single --predict, and cannot be 'vector'"
+        )
     if settings.table and not settings.table.isidentifier():
         raise CcgcompError(f"{settings.table!r} cannot name a table: use letters, digits and _")
     lexicon = base_lexicon(job)
@@ -75,7 +79,11 @@ def _train_nouns(settings: Skipgram, job: Job) -> None:
     check_writable(job.output, None)
     shards = extract(job.corpus, settings.parser, cluster=job.cluster)
     trainer = NounTrainer(shards, settings, job.words, pick_device(job.device), job.seed)
-    log.info("Training vectors for %s lemmas on %s words.", f"{len(trainer.lemmas):,}", f"{trainer.size:,}")
+    log.info(
+        "Training vectors for %s lemmas on %s words.",
+        f"{len(trainer.lemmas):,}",
+        f"{trainer.size:,}",
+    )
     losses = fit(trainer, VECTORS, trainer.epochs, job, settings)
     tables = trainer.tables()
     for name, table in tables.items():
@@ -95,12 +103,20 @@ def _train_map(
     name = settings.table or objective.table
     pairs = collect(sources, objective, lexicon, settings, job.words, job.seed)
     if job.words and (missing := sorted(job.words - {word.lower() for word in pairs.words})):
-        log.warning("%s: no usable example of %s", name, ", ".join(missing[:10]) + " ..." * bool(missing[10:]))
+        log.warning(
+            "%s: no usable example of %s",
+            name,
+            ", ".join(missing[:10]) + " ..." * bool(missing[10:]),
+        )
     trainer = map_trainer(objective, pairs, lexicon, settings, pick_device(job.device), job.seed)
-    log.info("%s (%s): %s words, %s pairs", name, objective, f"{len(pairs.words):,}", f"{trainer.size:,}")
+    log.info(
+        "%s (%s): %s words, %s pairs", name, objective, f"{len(pairs.words):,}", f"{trainer.size:,}"
+    )
     losses = fit(trainer, name, trainer.epochs, job, (settings, objective, pairs.words))
     table = trainer.form.table(pairs.words)
-    table.provenance = _provenance(settings, job, losses, predict=str(objective), pairs=len(pairs.rows))
+    table.provenance = _provenance(
+        settings, job, losses, predict=str(objective), pairs=len(pairs.rows)
+    )
     return table.cpu().stored_as(settings.precision)
 
 
@@ -129,20 +145,25 @@ def map_trainer(
         vectors,
         _contexts(objective, lexicon, vectors, settings),
         negatives=settings.negatives,
-        epochs=settings.epochs or (2 if kind == "shared-factor" and len(pairs.rows) > 300_000 else 5),
+        epochs=settings.epochs
+        or (2 if kind == "shared-factor" and len(pairs.rows) > 300_000 else 5),
         rate=settings.learning_rate or form.rate,
         seed=seed,
     )
 
 
-def _contexts(objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram) -> Contexts:
+def _contexts(
+    objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram
+) -> Contexts:
     """Words around reuse the noun model's context vectors; arguments train their own.
 
     Any others start as the base vectors, which puts a map's outputs in the space of its inputs.
     Centred vectors have no direction in which to say that most contexts are false, so their
     scores are offset by the odds of that.
     """
-    is_fixed = objective.predicts_words if settings.contexts == "auto" else settings.contexts == "fixed"
+    is_fixed = (
+        objective.predicts_words if settings.contexts == "auto" else settings.contexts == "fixed"
+    )
     rate = 0.0 if is_fixed else _CONTEXT_RATE
     has_own = "context" in lexicon.tables
     if has_own and is_fixed:
@@ -156,7 +177,9 @@ def _all(table: Table) -> Tensor:
     return table.dense(torch.arange(len(table.keys)))
 
 
-def _provenance(settings: Skipgram, job: Job, losses: list[float], **more: object) -> dict[str, Any]:
+def _provenance(
+    settings: Skipgram, job: Job, losses: list[float], **more: object
+) -> dict[str, Any]:
     return {
         "method": "skipgram",
         "corpus": job.corpus_names or ["the shipped counts"],

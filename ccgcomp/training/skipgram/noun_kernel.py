@@ -44,7 +44,9 @@ def train_lane(
                 targets[0], count = tokens[centre], 1
                 for _ in range(negatives):
                     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-                    targets[count] = noise[((state >> np.uint64(32)) * np.uint64(len(noise))) >> np.uint64(32)]
+                    targets[count] = noise[
+                        ((state >> np.uint64(32)) * np.uint64(len(noise))) >> np.uint64(32)
+                    ]
                     count += targets[count] != targets[0]
             vector = vectors[tokens[place]]
             for k in range(count):
@@ -53,7 +55,9 @@ def train_lane(
                     score += vector[i] * context[i]
                 errors[k] = score
             for k in range(count):
-                chance = np.float32(1) / (np.float32(1) + np.exp(-min(max(errors[k], np.float32(-20)), np.float32(20))))
+                chance = np.float32(1) / (
+                    np.float32(1) + np.exp(-min(max(errors[k], np.float32(-20)), np.float32(20)))
+                )
                 errors[k] = (np.float32(k == 0) - chance) * np.float32(rate)
             change[:] = 0
             for k in range(count):

@@ -58,7 +58,9 @@ class NounTrainer(Trainer):
         self.lemmas = ranked[: settings.max_words]
         if len(self.lemmas) < 2:
             cause = "are among the listed ones" if wanted else f"occur {settings.min_count} times"
-            raise CcgcompError(f"fewer than two words {cause}: give more text, or --set min_count=1")
+            raise CcgcompError(
+                f"fewer than two words {cause}: give more text, or --set min_count=1"
+            )
         count = len(self.lemmas)
         check_memory(2 * count * settings.dim, device, "the vectors", ["--set max_words=..."])
         self.numbers = {lemma: number for number, lemma in enumerate(self.lemmas)}
@@ -144,13 +146,20 @@ class NounTrainer(Trainer):
         total = (losses(outputs, *contexts, 0.0) * weights).sum()
         return float(total / weights.sum()) if weights.any() else 1.0
 
-    def _groups(self, windows: Windows, centres: np.ndarray, random: np.random.Generator) -> list[Tensor]:
+    def _groups(
+        self, windows: Windows, centres: np.ndarray, random: np.random.Generator
+    ) -> list[Tensor]:
         tokens, starts, ends = windows
-        offsets = np.delete(np.arange(-self.settings.window, self.settings.window + 1), self.settings.window)
+        offsets = np.delete(
+            np.arange(-self.settings.window, self.settings.window + 1), self.settings.window
+        )
         around = centres[:, None] + offsets
         inside = (around >= starts[centres, None]) & (around < ends[centres, None])
         negatives = random.choice(self.noise, (len(centres), self.settings.negatives))
-        rows = [torch.from_numpy(a).long() for a in (tokens[centres], tokens[around * inside], negatives)]
+        rows = [
+            torch.from_numpy(a).long()
+            for a in (tokens[centres], tokens[around * inside], negatives)
+        ]
         return [t.to(self.device) for t in (*rows[:2], torch.from_numpy(inside).float(), rows[2])]
 
     def _windows(
@@ -168,8 +177,14 @@ class NounTrainer(Trainer):
             kept &= random.random(len(tokens)) < self.chances[tokens]
         tokens, sizes = tokens[kept], np.bincount(sentences[kept])
         ends = np.repeat(sizes.cumsum(), sizes)
-        places, reach = np.arange(len(tokens)), random.integers(1, self.settings.window + 1, len(tokens))
-        spans = np.maximum(places - reach, ends - np.repeat(sizes, sizes)), np.minimum(places + reach + 1, ends)
+        places, reach = (
+            np.arange(len(tokens)),
+            random.integers(1, self.settings.window + 1, len(tokens)),
+        )
+        spans = (
+            np.maximum(places - reach, ends - np.repeat(sizes, sizes)),
+            np.minimum(places + reach + 1, ends),
+        )
         return Windows(tokens, *(span.astype(np.int32) for span in spans)), words
 
 

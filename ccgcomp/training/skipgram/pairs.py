@@ -55,11 +55,15 @@ def collect(
                 shard = Shard.load(source)
                 numbers, places = shard.lemmas.numbered(row), frames(shard, objective.category)
                 found = numbers[places]
-            usable = is_wanted[found[:, 0]] & (found[:, objective.columns(objective.inputs)] >= 0).all(1)
+            usable = is_wanted[found[:, 0]] & (
+                found[:, objective.columns(objective.inputs)] >= 0
+            ).all(1)
             taken = found[usable][:, [0, *objective.columns(objective.inputs)]]
             if objective.predicts_words:
                 assert not isinstance(source, Counts)
-                contexts = _words_around(shard, numbers, places[usable], objective, settings, random)
+                contexts = _words_around(
+                    shard, numbers, places[usable], objective, settings, random
+                )
             else:
                 contexts = found[usable][:, objective.columns(objective.contexts)]
             np.add.at(totals, taken[(contexts >= 0).any(1), 0], 1)

@@ -143,7 +143,9 @@ class Generator:
         """With the auxiliary, unless that is "do"."""
         obj = self._noun_phrase(event.object)
         if helper == "do":
-            return forward(self._finite(event.verb, event.subject, tense, verb_phrase("dcl", NP)), obj)
+            return forward(
+                self._finite(event.verb, event.subject, tense, verb_phrase("dcl", NP)), obj
+            )
         feature, tag = {"be": ("ng", "VBG"), "have": ("pt", "VBN")}.get(helper, ("b", "VB"))
         phrase = forward(Leaf(verb_phrase(feature, NP), _inflected(event.verb, tag)), obj)
         category = verb_phrase("dcl", phrase.category)
@@ -159,7 +161,9 @@ class Generator:
             return "do"
         return self.random.choice(["be", "be", "have", self.random.choice(_MODALS), "will"])
 
-    def _clause(self, event: Event | None = None, tense: str = "", helper: str = "do") -> Derivation:
+    def _clause(
+        self, event: Event | None = None, tense: str = "", helper: str = "do"
+    ) -> Derivation:
         event = event or self._event()
         event = event._replace(subject=self._person(event.subject))
         predicate = self._predicate(event, tense or self._tense(), helper)
@@ -188,7 +192,11 @@ class Generator:
         return conjoined(self._comma(first), Leaf(CONJ, word), second)
 
     def _verb_phrase_ellipsis(self) -> Derivation:
-        tense, helper, subject = self._tense(), self._any_helper(), self._person(self._event().subject)
+        tense, helper, subject = (
+            self._tense(),
+            self._any_helper(),
+            self._person(self._event().subject),
+        )
         is_negated = self.style != "lemmas" and self._chance(0.35)
         site: Derivation = self._helper(helper, subject, tense, verb_phrase("dcl"))
         if is_negated:
@@ -196,13 +204,19 @@ class Generator:
             site = Leaf(site.category, _SHORT_MODALS.get(helper, site.text)) if is_short else site
             site = backward(site, Leaf(_ADVERB, "n't" if is_short else "not"))
         elif self._chance(0.9):
-            site = backward(self._comma(site, 0.1), Leaf(_ADVERB, "too" if self._chance(0.9) else "also"))
+            site = backward(
+                self._comma(site, 0.1), Leaf(_ADVERB, "too" if self._chance(0.9) else "also")
+            )
         second = predicated(self._noun_phrase(subject), site)
         word = "but" if is_negated and self._chance(0.8) else "and"
         return self._and(self._clause(None, tense, helper), second, word)
 
     def _inverted_ellipsis(self) -> Derivation:
-        tense, helper, subject = self._tense(), self._any_helper(), self._person(self._event().subject)
+        tense, helper, subject = (
+            self._tense(),
+            self._any_helper(),
+            self._person(self._event().subject),
+        )
         site = self._helper(helper, subject, tense, taking(sentence_category("dcl"), NP))
         second = forward(Leaf(modifier_of(S, "/"), "so"), forward(site, self._noun_phrase(subject)))
         return self._and(self._clause(None, tense, helper), second)
@@ -242,10 +256,14 @@ class Generator:
             return self._and(self._clause(first, tense), self._clause(second, tense))
         predicate = self._predicate(first, tense)
         if kind < 0.75:
-            both = self._and(predicate, self._predicate(second._replace(subject=first.subject), tense))
+            both = self._and(
+                predicate, self._predicate(second._replace(subject=first.subject), tense)
+            )
         else:
             verb, obj = predicate.children
-            both = forward(verb, conjoined(obj, Leaf(CONJ, "and"), self._noun_phrase(second.object)))
+            both = forward(
+                verb, conjoined(obj, Leaf(CONJ, "and"), self._noun_phrase(second.object))
+            )
         return predicated(self._noun_phrase(first.subject), both)
 
     def _dative(self) -> Derivation:
@@ -264,7 +282,9 @@ class Generator:
         predicate = forward(forward(verb, pairs[0][0]), pairs[0][1])
         if kind < 0.2:
             other = self._person(subject) if self._chance(0.5) else subject
-            again = forward(forward(self._finite(lemma, other, tense, verb.category), pairs[1][0]), pairs[1][1])
+            again = forward(
+                forward(self._finite(lemma, other, tense, verb.category), pairs[1][0]), pairs[1][1]
+            )
             first = predicated(self._noun_phrase(subject), predicate)
             return self._and(first, predicated(self._noun_phrase(other), again))
         if kind > 0.4:

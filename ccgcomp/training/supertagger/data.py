@@ -65,7 +65,9 @@ def examples(data: Data, folder: Path, random: Random) -> list[Example]:
         draw(map(convert, _varied(trees, random)), source.words)
         for tree in (tree for tree in trees if tree.scheme == "spacy"):
             events += events_of(tree)
-            names.update(w for w, tag in zip(tree.words[:1], tree.tags, strict=False) if tag == "NNP")
+            names.update(
+                w for w, tag in zip(tree.words[:1], tree.tags, strict=False) if tag == "NNP"
+            )
             phrases += variants.noun_phrases(tree, random)
     random.shuffle(phrases)
     draw(map(convert, phrases), data.phrase_words)

@@ -12,13 +12,13 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ccgcomp.progress import progress
 from ccgcomp.devices import pick_device
 from ccgcomp.lexicon.tables import Rows
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.builtin import BuiltinTagger
 from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary, features
+from ccgcomp.progress import progress
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.supertagger.data import Data, examples
@@ -59,7 +59,9 @@ def train(values: dict[str, Any], job: Job) -> str:
     device = pick_device(job.device)
     network = Network(settings.sizes, len(vocabulary.spellings), len(categories), settings.dropout)
     projection = nn.Linear(pretrained.shape[1], settings.sizes.vector)
-    _fit(network.to(device), projection.to(device), pretrained.to(device), batches, settings, random)
+    _fit(
+        network.to(device), projection.to(device), pretrained.to(device), batches, settings, random
+    )
     vectors = Rows(projection.cpu()(pretrained).detach())
     provenance = {"seed": job.seed, **settings.model_dump()}
     tagger = BuiltinTagger(network.cpu(), vectors, vocabulary, categories)
@@ -88,7 +90,11 @@ def _vocabulary(counts: Counter[str], settings: Supertagger) -> tuple[Vocabulary
 
 
 def _batches(
-    found: list[Example], vocabulary: Vocabulary, categories: list[Category], size: int, random: Random
+    found: list[Example],
+    vocabulary: Vocabulary,
+    categories: list[Category],
+    size: int,
+    random: Random,
 ) -> list[Tensor]:
     """Each is (sentences, words, columns): a category, a head, and the word's rows."""
     numbers = {category: number for number, category in enumerate(categories)}
@@ -132,7 +138,9 @@ def _fit(
             batch[:, :, 2:4] *= ~is_hidden[:, :, None]
             tags, heads = network(projection(pretrained[batch[:, :, 2]]), batch[:, :, 3:])
             loss = cross_entropy(tags.flatten(0, 1), batch[:, :, 0].flatten(), reduction="sum")
-            loss = loss + cross_entropy(heads.flatten(0, 1), batch[:, :, 1].flatten(), reduction="sum")
+            loss = loss + cross_entropy(
+                heads.flatten(0, 1), batch[:, :, 1].flatten(), reduction="sum"
+            )
             optimiser.zero_grad()
             (loss / settings.batch_words).backward()
             nn.utils.clip_grad_norm_(weights, 1.0)

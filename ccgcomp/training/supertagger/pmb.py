@@ -57,7 +57,18 @@ def _recast(words: Sequence[str], tags: Sequence[Category]) -> list[Category]:
     recast = []
     takers: list[Category] = []  # what each preposition still to come is to be
     for word, tag in zip(words, tags, strict=True):
-        is_copula = word.lower() in ("is", "are", "was", "were", "am", "be", "'s", "'m", "'re", "been")
+        is_copula = word.lower() in (
+            "is",
+            "are",
+            "was",
+            "were",
+            "am",
+            "be",
+            "'s",
+            "'m",
+            "'re",
+            "been",
+        )
         if tag is _PREPOSITION and takers:
             tag = taking(takers.pop(), NP)
         elif tag is _PARTICLE:
@@ -66,7 +77,9 @@ def _recast(words: Sequence[str], tags: Sequence[Category]) -> list[Category]:
             tag = Atom(word if word in ",;:" else "." if word[0] in ".!?" else ":")
         else:
             if PP in tag.arguments:
-                takers.append(PP if is_copula else _ADVERB if tag.target.bare is S else _NOUN_MODIFIER)
+                takers.append(
+                    PP if is_copula else _ADVERB if tag.target.bare is S else _NOUN_MODIFIER
+                )
             tag = _simplified(tag, keep_prepositions=is_copula)
         recast.append(tag)
     return recast
@@ -76,7 +89,9 @@ def _simplified(category: Category, keep_prepositions: bool = False) -> Category
     if not isinstance(category, Functor):
         return category if category.bare is S else category.bare
     result = _simplified(category.result, keep_prepositions)
-    is_dropped = category.argument is _PARTICLE or (category.argument is PP and not keep_prepositions)
+    is_dropped = category.argument is _PARTICLE or (
+        category.argument is PP and not keep_prepositions
+    )
     if is_dropped and category.slash == "/":
         return result
     if category.is_modifier and category.slash == "\\":

@@ -35,12 +35,16 @@ def only(tree: DependencyTree, kept: Collection[int]) -> DependencyTree:
         name: tuple(getattr(tree, name)[old] for old in places)
         for name in ("words", "lemmas", "pos", "tags", "labels")
     }
-    labels = tuple("root" if h == ROOT else x for h, x in zip(heads, columns["labels"], strict=True))
+    labels = tuple(
+        "root" if h == ROOT else x for h, x in zip(heads, columns["labels"], strict=True)
+    )
     return DependencyTree(**{**columns, "labels": labels}, heads=heads, scheme=tree.scheme)
 
 
 def without_articles(tree: DependencyTree) -> DependencyTree:
-    is_article = [w.lower() in ("a", "an", "the") and i not in tree.heads for i, w in enumerate(tree.words)]
+    is_article = [
+        w.lower() in ("a", "an", "the") and i not in tree.heads for i, w in enumerate(tree.words)
+    ]
     return only(tree, [i for i in range(len(tree)) if not is_article[i]])
 
 

@@ -1,0 +1,60 @@
+"""Commands' input and output."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO
+from uuid import uuid4
+
+import click
+
+from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.base import MAX_CHARACTERS
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Of a file or, for -, standard input. A line past the limit is cut just past it."""
+    try:
+        with click.open_file(path, encoding="utf-8-sig") as file:
+            while line := file.readline(MAX_CHARACTERS + 2):
+                rest = line
+                while rest and not rest.endswith("\n"):
+                    rest = file.readline(MAX_CHARACTERS)
+                if "\0" in line:
+                    raise UnicodeError
+                yield line.rstrip("\r\n")
+    except UnicodeError:
+        name = "standard input" if str(path) == "-" else path
+        raise CcgcompError(f"{name} is not UTF-8 text: save it as UTF-8") from None
+
+
+@contextmanager
+def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]:
+    """To a file, which an error leaves as it was; or else to standard output."""
+    if path and str(path) != "-" and (path.is_file() or not path.exists()):
+        path = path.resolve()
+        if not path.parent.is_dir():
+            raise CcgcompError(f"{path.parent}: no such folder")
+        partial = path.with_name(f".{uuid4().hex}")
+        try:
+            with partial.open("wb") as opened:
+                yield opened
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+        return
+    with click.open_file(path or "-", "wb") as stream:
+        if seekable:
+            with SpooledTemporaryFile(1 << 24) as spool:
+                yield spool
+                spool.seek(0)
+                shutil.copyfileobj(spool, stream)
+        else:
+            yield stream
+        stream.flush()
+
+
+def terminal_columns() -> int:
+    return shutil.get_terminal_size((120, 24)).columns

@@ -1,0 +1,105 @@
+"""`ccgcomp lexicon`."""
+
+from pathlib import Path
+
+import click
+
+from ccgcomp.cli import _options
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.group()
+def command() -> None:
+    """Describe a lexicon, or exchange its vectors with other tools.
+
+    \b
+    Examples:
+      ccgcomp lexicon info
+      ccgcomp lexicon import glove.6B.100d.txt --output glove
+      ccgcomp lexicon export vectors.txt
+    """
+
+
+@command.command()
+@click.argument("folder", required=False, type=_PATH)
+@_options.lexicon
+@click.option("--words", type=_PATH, metavar="FILE", help="Say how many of these each table has.")
+def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
+    """Show each table, with its provenance and coverage.
+
+    \b
+    Examples:
+      ccgcomp lexicon info
+      ccgcomp lexicon info trained-lexicon --words verbs.txt
+    """
+    import json
+
+    from ccgcomp.lexicon.files import read_table
+    from ccgcomp.lexicon.manifest import read_manifest, shipped_lexicon
+    from ccgcomp.training.recipes import read_words
+
+    folder = folder or lexicon or shipped_lexicon()
+    wanted = read_words(words) if words else None
+    listings = read_manifest(folder)
+    click.echo(f"{folder}: {len(listings)} tables")
+    for name, listing in listings.items():
+        keys = {key.lower() for key in read_table(folder, listing).keys}
+        size = (folder / listing.file).stat().st_size / 1e6
+        shape = " x ".join(map(str, listing.shape))
+        click.echo(f"\n{name}: {listing.rows:,} lemmas, {shape}, {listing.form}, {size:.1f} MB")
+        if wanted:
+            click.echo(f"  coverage: {len(wanted & keys):,} of the {len(wanted):,} words")
+        for key, value in listing.provenance.items():
+            click.echo(f"  {key}: {json.dumps(value, ensure_ascii=False)}")
+
+
+@command.command("import")
+@click.argument("source", metavar="FILE|spacy:PIPELINE")
+@click.option("--output", type=_PATH, required=True, metavar="DIR", help="The new lexicon.")
+@click.option("--limit", type=click.IntRange(1), help="Take only so many words, from the top.")
+@click.option("--precision", type=click.Choice(["float32", "float16", "int8"]), default="float32")
+def import_(source: str, output: Path, limit: int | None, precision: str) -> None:
+    """Start a lexicon from word2vec (text, or binary if named .bin), GloVe or spaCy vectors.
+
+    \b
+    Examples:
+      ccgcomp lexicon import glove.6B.100d.txt --output glove
+      ccgcomp lexicon import spacy:en_core_web_lg --limit 50000 --output spacy
+    """
+    from typing import cast
+
+    from ccgcomp.lexicon.files import write_tables
+    from ccgcomp.lexicon.manifest import VECTORS
+    from ccgcomp.lexicon.tables import Precision
+    from ccgcomp.lexicon.vector_files import read_vectors
+
+    table = read_vectors(source, limit).stored_as(cast(Precision, precision))
+    write_tables(output, {VECTORS: table})
+    click.echo(f"Wrote {output}: {len(table.keys):,} vectors of {table.shape[0]} dimensions")
+
+
+@command.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@_options.output
+@_options.lexicon
+@click.option("--table", default="vector", show_default=True, help="A table of vectors.")
+def export(file: Path | None, output: Path | None, lexicon: Path | None, table: str) -> None:
+    """Write vectors in word2vec's format: binary if the file is named .bin, and else text.
+
+    \b
+    Examples:
+      ccgcomp lexicon export vectors.txt
+      ccgcomp lexicon export vectors.bin --lexicon trained-lexicon
+    """
+    from ccgcomp.cli._files import writing
+    from ccgcomp.errors import CcgcompError
+    from ccgcomp.lexicon.store import Lexicon
+    from ccgcomp.lexicon.vector_files import write_word2vec
+
+    tables, file = Lexicon.open(lexicon).tables, file or output
+    if table not in tables or len(tables[table].shape) > 1:
+        known = ", ".join(name for name in tables if len(tables[name].shape) == 1)
+        raise CcgcompError(f"{table!r} is not a table of vectors: choose from {known}")
+    with writing(file) as stream:
+        write_word2vec(tables[table], stream, binary=bool(file and file.suffix.lower() == ".bin"))

@@ -1,0 +1,80 @@
+"""`ccgcomp parse`."""
+
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from ccgcomp.cli import _options
+
+
+@click.command()
+@click.argument("texts", nargs=-1, metavar="[TEXT]...")
+@_options.input_
+@_options.parser
+@_options.root
+@click.option("--nbest", type=click.IntRange(1, 100), default=1, help="Parses for each text.")
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "auto", "json"], case_sensitive=False),
+    help="[default: text at a terminal, and otherwise auto, which compose --derivations reads]",
+)
+@_options.output
+def command(
+    texts: tuple[str, ...],
+    input_: Path | None,
+    parser: str,
+    root: str | None,
+    nbest: int,
+    format_: str | None,
+    output: Path | None,
+) -> None:
+    """Parse texts into CCG derivations.
+
+    To correct a parse, put a category on a word after a bar, or name the root's.
+
+    \b
+    Examples:
+      ccgcomp parse "dogs chase cats"
+      ccgcomp parse "time|N flies like an arrow" --root S
+      ccgcomp parse "I saw her duck" --nbest 3 --output parses.auto
+    """
+    from ccgcomp.cli._files import terminal_columns, writing
+    from ccgcomp.cli._inputs import Failures, read_inputs
+    from ccgcomp.drawing.figure import Figure
+    from ccgcomp.drawing.text import draw_text
+    from ccgcomp.errors import CcgcompError
+    from ccgcomp.parsers import load_parser
+    from ccgcomp.parsers.base import Parse
+    from ccgcomp.syntax.category import parse_category
+    from ccgcomp.syntax.formats.auto import to_auto
+    from ccgcomp.syntax.formats.json_lines import json_line, to_json
+
+    def written(number: int, parse: Parse, format_: str) -> str:
+        score = None if parse.derivation.fallback else round(parse.score, 4) + 0.0
+        title = f"ID={number}, " + ("fallback" if score is None else f"log probability={score}")
+        if format_ == "json":
+            extras = {"id": number, "log_prob": score, "fallback": score is None}
+            return json_line({**to_json(parse.derivation), **extras})
+        if format_ == "auto":
+            return f"{title}\n{to_auto(parse.derivation)}"
+        return f"{title}\n{draw_text(Figure(parse.derivation), terminal_columns())}\n"
+
+    inputs, failures = enumerate(read_inputs(texts, input_), 1), Failures(len(texts))
+    category = parse_category(root) if root else None
+    with writing(output) as file:
+        is_json = output and output.suffix.lower() in (".json", ".jsonl")
+        format_ = format_ or ("json" if is_json else "text" if file.isatty() else "auto")
+        while batch := list(islice(inputs, 1000)):
+            lines = [given.item for _, given in batch if isinstance(given.item, str)]
+            parsed = iter(load_parser(parser).nbest(lines, nbest, category) if lines else ())
+            for number, given in batch:
+                item = given.item
+                found = next(parsed) if isinstance(item, str) else item
+                if isinstance(found, CcgcompError):
+                    failures.report(given, found)
+                    continue
+                for parse in found if isinstance(found, list) else [Parse(found, 0.0)]:
+                    file.write(written(number, parse, format_).encode() + b"\n")
+    failures.finish()

@@ -1,0 +1,41 @@
+"""Users' text stays text, wherever it is put."""
+
+import re
+import unicodedata
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "⊗": r"$\otimes$",
+}
+_PLAIN_LATEX = re.compile(r"[ -~À-ÏÑ-Ýß-ïñ-ýÿ‘’“”–—…£§]")
+
+
+def for_latex(text: str) -> str:
+    """A character that LaTeX has no glyph for without packages is given by its code point."""
+    return "".join(
+        _LATEX.get(c) or (c if _PLAIN_LATEX.match(c) else f"{{\\tiny U+{ord(c):04X}}}")
+        for c in text
+    )
+
+
+def printable(text: str) -> str:
+    """Without the control characters that would command a terminal."""
+    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+
+
+def for_xml(text: str) -> str:
+    """Without what XML cannot hold. The library that writes it escapes the rest."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))
+
+
+def for_spreadsheet(text: str) -> str:
+    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\r") else text

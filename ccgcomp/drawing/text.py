@@ -1,0 +1,49 @@
+"""Derivations as aligned text."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from ccgcomp.drawing.escaping import printable
+from ccgcomp.drawing.figure import GAP, Figure, width
+from ccgcomp.syntax.derivation import Leaf, Node
+
+
+def draw_text(figure: Figure, columns: int = 100) -> str:
+    """A sentence too wide for so many columns is drawn as an outline, a line for each step."""
+    parts = ["\n".join(_sentence(sentence, columns)) for sentence in figure.sentences()]
+    notes = [line for note in figure.notes for line in textwrap.wrap(printable(note), columns)]
+    return "\n\n".join([*parts, "\n".join(notes)] if notes else parts)
+
+
+def _sentence(figure: Figure, columns: int) -> Iterator[str]:
+    layout = figure.layout() if figure.derivation.size <= columns else None
+    if layout is None or layout.edges[-1] - GAP > columns:
+        yield from _outline(figure, columns)
+        return
+    edges = layout.edges
+    for cells in zip(*layout.columns, strict=True):
+        yield _line(zip(edges, cells, strict=False))
+    for row in layout.rows:
+        yield _line(
+            (edges[s.start], s.rule.rjust(edges[s.end] - edges[s.start] - GAP, "─")) for s in row
+        )
+        yield _line((edges[step.start], step.category) for step in row)
+
+
+def _line(cells: Iterable[tuple[int, str]]) -> str:
+    line = ""
+    for start, text in cells:
+        line += " " * (start - width(line)) + text
+    return line
+
+
+def _outline(figure: Figure, columns: int) -> Iterator[str]:
+    waiting = [(figure.derivation, 0)]
+    while waiting:
+        phrase, depth = waiting.pop()
+        if isinstance(phrase, Node):
+            text = f"{phrase.category}  {phrase.rule}"
+            waiting += [(child, depth + 1) for child in reversed(phrase.children)]
+        elif isinstance(phrase, Leaf):
+            text = "  ".join(figure.column(phrase))
+        yield "│" * max(0, min(depth, columns - width(text) - 1)) + " " * bool(depth) + text

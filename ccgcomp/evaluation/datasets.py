@@ -1,0 +1,78 @@
+"""The registry of benchmarks, and fetching their files."""
+
+import logging
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ccgcomp.errors import CcgcompError, suggestion
+from ccgcomp.evaluation import role_swap
+from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
+from ccgcomp.evaluation.published import READERS
+from ccgcomp.evaluation.rating_files import read_ratings
+from ccgcomp.resources import cache_folder, shipped
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def registry() -> dict[str, Any]:
+    return tomllib.loads((shipped("evaluations") / "datasets.toml").read_text(encoding="utf-8"))
+
+
+def at_hand(data_dir: Path | None = None) -> list[str]:
+    """The datasets that need no download."""
+    folder = data_dir or cache_folder() / "eval"
+    entries = registry()["datasets"].items()
+    found = [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
+    return [role_swap.NAME, *found]
+
+
+def load_dataset(name: str | Path, data_dir: Path | None = None) -> Dataset:
+    """A benchmark by name, or a file of rated pairs."""
+    key, known = str(name).lower(), registry()["datasets"]
+    if key == role_swap.NAME:
+        return role_swap.role_swap()
+    if key in known and isinstance(name, str):
+        entry = known[key]
+        ratings = READERS[entry["reader"]]([_file(file, data_dir) for file in entry["files"]])
+        # Where a file has a row for each pair, a pair that comes twice counts twice, as published.
+        has_raters = any(rating.rater for rating in ratings)
+        pairs = pooled(ratings) if has_raters else [Pair(a, b, [("", x)]) for a, b, x, _ in ratings]
+        dataset = Dataset(key, pairs, "map" if entry["reader"] == "relpron" else "spearman")
+    elif Path(name).is_file():
+        dataset = Dataset(Path(name).name, pooled(read_ratings(Path(name))))
+    elif Path(name).suffix or Path(name).exists():
+        raise CcgcompError(f"{name}: no such file")
+    else:
+        hint = suggestion(key, [*known, role_swap.NAME]) or "; `ccgcomp eval --list` names them"
+        raise CcgcompError(f"unknown dataset {str(name)!r}{hint}")
+    if len({pair.mean for pair in dataset.pairs}) < 2:
+        raise CcgcompError(f"{name}: there must be at least two pairs with different scores")
+    return dataset
+
+
+def _file(name: str, data_dir: Path | None) -> Path:
+    source = registry()["files"][name]
+    path = (data_dir or cache_folder() / "eval") / name
+    if path.is_file():
+        return path
+    if data_dir:
+        raise CcgcompError(f"{path} is missing; it can be had from {source['url']}")
+    import pooch
+
+    log.info("Fetching %s", source["url"])
+    pooch.get_logger().setLevel(logging.WARNING)
+    try:
+        downloader = pooch.HTTPDownloader(timeout=20)
+        pooch.retrieve(
+            source["url"], source["sha256"], path.name, path.parent, downloader=downloader
+        )
+    except OSError:
+        raise CcgcompError(f"cannot fetch {source['url']}: save that file as {path}") from None
+    except ValueError:
+        raise CcgcompError(
+            f"{source['url']} is not the file expected: its SHA-256 differs"
+        ) from None
+    return path

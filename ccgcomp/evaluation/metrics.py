@@ -1,0 +1,119 @@
+"""Metrics. Each is a function of a sample of a dataset's units, so that it can be bootstrapped."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+
+from ccgcomp.errors import CcgcompError
+from ccgcomp.evaluation.pairs import Dataset
+
+RESAMPLES = 1000
+
+Floats = NDArray[np.float64]
+
+_TIE = 1e-6  # cosines closer than this differ only by rounding
+_MOST_RIVALS = 100
+
+
+class Statistic(NamedTuple):
+    units: int
+    of: Callable[[NDArray[Any]], float]
+    """Takes how many times each unit is in the sample."""
+
+    @property
+    def value(self) -> float:
+        return self.of(np.ones(self.units))
+
+    def resampled(self, seed: int) -> Floats:
+        """Two models' samples are the same for one seed, so their differences are paired."""
+        random = np.random.default_rng(seed)
+        draws = (random.integers(self.units, size=self.units) for _ in range(RESAMPLES))
+        return np.array([self.of(np.bincount(draw, minlength=self.units)) for draw in draws])
+
+
+def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
+    scores = np.round(scores / _TIE) * _TIE
+    means = np.array([pair.mean for pair in dataset.pairs]).round(9)
+    if metric == "pearson":
+        return Statistic(len(means), lambda times: _pearson(means, scores, times))
+    if metric == "spearman":
+        return _spearman(means, scores, np.arange(len(means)))
+    if metric == "spearman-single":
+        owners = np.array([i for i, pair in enumerate(dataset.pairs) for _ in pair.ratings])
+        singles = np.array([score for pair in dataset.pairs for _, score in pair.ratings])
+        return _spearman(singles, scores[owners], owners)
+    groups = defaultdict(list)
+    for index, pair in enumerate(dataset.pairs):
+        groups[pair.texts[0]].append(index)
+    values = np.array(_PER_GROUP[metric](list(groups.values()), means, scores), float)
+    if not len(values):
+        raise CcgcompError(
+            f"{metric} needs phrases that have several rivals, and {dataset.name} has none"
+        )
+    return Statistic(len(values), lambda times: float(values @ times / times.sum()))
+
+
+def _hits(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]:
+    """Of two rivals for one phrase, the model must prefer the raters' choice. A tie is no hit."""
+    return [
+        (scores[a] - scores[b]) * np.sign(means[a] - means[b]) > 1.5 * _TIE
+        for group in groups
+        for a, b in combinations(group[:_MOST_RIVALS], 2)
+        if means[a] != means[b]
+    ]
+
+
+def _average_precisions(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]:
+    """The highest rating marks a right answer. In a tie, the wrong ones come first."""
+    found = []
+    for group in groups:
+        is_right = means[group] == means.max()
+        if is_right.any() and not is_right.all():
+            places = np.flatnonzero(is_right[np.lexsort((is_right, -scores[group]))]) + 1
+            found.append(float(np.mean(np.arange(1, len(places) + 1) / places)))
+    return found
+
+
+_PER_GROUP = {"accuracy": _hits, "map": _average_precisions}
+METRICS = ("spearman", "spearman-single", "pearson", *_PER_GROUP)
+
+
+def _spearman(x: Floats, y: Floats, owners: NDArray[Any]) -> Statistic:
+    """The values are sorted once. A sample's ranks then follow from its counts."""
+    levels = [np.unique(values, return_inverse=True)[1] for values in (x, y)]
+
+    def of(times: NDArray[Any]) -> float:
+        weights = times[owners]
+        totals = (np.bincount(level, weights) for level in levels)
+        a, b = ((t.cumsum() - t / 2)[level] for t, level in zip(totals, levels, strict=True))
+        return _pearson(a, b, weights)
+
+    return Statistic(int(owners.max()) + 1, of)
+
+
+def _pearson(x: Floats, y: Floats, weights: NDArray[Any]) -> float:
+    """Zero where one side is constant."""
+    x, y = (values - np.average(values, weights=weights) for values in (x, y))
+    spread = np.sqrt((weights @ x**2) * (weights @ y**2))
+    return float(weights @ (x * y) / spread) if spread > 1e-14 else 0.0
+
+
+def agreement(dataset: Dataset) -> float | None:
+    """The mean, over raters, of Spearman's rho between one's ratings and the others' mean."""
+    by_rater = defaultdict(list)
+    for pair in dataset.pairs:
+        total, count = sum(score for _, score in pair.ratings), len(pair.ratings)
+        for rater, score in pair.ratings:
+            if rater and count > 1:
+                by_rater[rater].append((score, (total - score) / (count - 1)))
+    rhos = [
+        _pearson(*rankdata(np.array(rated), axis=0).T, np.ones(len(rated)))
+        for rated in by_rater.values()
+        if len(rated) > 2
+    ]
+    return float(np.mean(rhos)) if rhos else None

@@ -1,0 +1,61 @@
+"""Rated pairs of phrases."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from ccgcomp.syntax.derivation import Derivation
+
+
+class Rating(NamedTuple):
+    """One row of a benchmark. A phrase is a derivation where its structure is known."""
+
+    first: str | Derivation
+    second: str | Derivation
+    score: float
+    rater: str = ""
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str | Derivation
+    second: str | Derivation
+    ratings: list[tuple[str, float]]
+
+    @property
+    def mean(self) -> float:
+        return fmean(score for _, score in self.ratings)
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        return text_of(self.first), text_of(self.second)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    pairs: list[Pair]
+    metric: str = "spearman"
+    is_generated: bool = False
+
+    @property
+    def is_structured(self) -> bool:
+        return isinstance(self.pairs[0].first, Derivation)
+
+    def as_text(self) -> "Dataset":
+        pairs = [Pair(*pair.texts, pair.ratings) for pair in self.pairs]
+        return Dataset(self.name, pairs, self.metric, self.is_generated)
+
+
+def text_of(phrase: str | Derivation) -> str:
+    return phrase if isinstance(phrase, str) else phrase.text
+
+
+def pooled(ratings: Iterable[Rating]) -> list[Pair]:
+    """Rows of one pair are its several ratings."""
+    pairs: dict[tuple[str, str], Pair] = {}
+    for first, second, score, rater in ratings:
+        pair = pairs.setdefault((text_of(first), text_of(second)), Pair(first, second, []))
+        pair.ratings.append((rater, score))
+    return list(pairs.values())

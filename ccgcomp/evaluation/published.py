@@ -1,0 +1,136 @@
+"""Readers of the benchmarks' published files. Each turns a row's fields into a rating."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ccgcomp.errors import CcgcompError
+from ccgcomp.evaluation import structures as s
+from ccgcomp.evaluation.pairs import Rating
+from ccgcomp.evaluation.rating_files import number
+from ccgcomp.syntax.derivation import Derivation
+
+T = TypeVar("T")
+Reader = Callable[[Sequence[Path]], list[Rating]]
+
+
+def _rows(path: Path, separator: str | None, header: str, read: Callable[..., T]) -> Iterator[T]:
+    """`header` is how the header line begins, if there is one."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise CcgcompError(f"{path} is not UTF-8 text") from None
+    for place, line in enumerate(lines, 1):
+        fields = [field.strip() for field in line.split(separator)]
+        if not any(fields) or (header and fields[0].lower() == header):
+            continue
+        try:
+            yield read(*fields)
+        except (KeyError, TypeError, ValueError):
+            raise CcgcompError(
+                f"{path}:{place}: not a row of this benchmark's published file"
+            ) from None
+
+
+class _Table(NamedTuple):
+    read: Callable[..., Rating | None]
+    separator: str | None = None
+    header: str = ""
+
+    def __call__(self, paths: Sequence[Path]) -> list[Rating]:
+        return list(filter(None, _rows(paths[0], self.separator, self.header, self.read)))
+
+
+def _ml2008(rater: str, verb: str, noun: str, landmark: str, score: str, _: str) -> Rating:
+    return Rating(s.subject_verb(noun, verb), s.subject_verb(noun, landmark), number(score), rater)
+
+
+def _ml2010(kind: str, rater: str, found: str, _: str, *rest: str) -> Rating | None:
+    a, b, c, d, score = rest
+    if found != kind:
+        return None
+    if kind == "verbobjects":  # which are listed noun first
+        return Rating(s.verb_object(b, a), s.verb_object(d, c), number(score), rater)
+    return Rating(s.modified(a, b), s.modified(c, d), number(score), rater)
+
+
+def _gs2011(
+    rater: str, verb: str, subject: str, obj: str, landmark: str, score: str, _: str
+) -> Rating:
+    first, second = (s.transitive(subject, word, obj) for word in (verb, landmark))
+    return Rating(first, second, number(score), rater)
+
+
+def _ks2013(*fields: str) -> Rating:
+    """Its ambiguous verb is in the column called "landmark"."""
+    _, rater, _, subject, verb, paraphrase, _, obj, score = fields
+    return _gs2011(rater, verb, subject, obj, paraphrase, score, "")
+
+
+def _ks2014(rater: str, *rest: str) -> Rating:
+    a, b, c, d, e, f, score = rest
+    return Rating(s.transitive(a, b, c), s.transitive(d, e, f), number(score), rater)
+
+
+def _ellipsis(rater: str, first: str, second: str, score: str) -> Rating:
+    return Rating(s.elliptical(first), s.elliptical(second), number(score), rater)
+
+
+def _men_verbs(first: str, second: str, score: str) -> Rating | None:
+    are_verbs = first.endswith("-v") and second.endswith("-v")
+    return Rating(s.verb(first[:-2]), s.verb(second[:-2]), number(score)) if are_verbs else None
+
+
+def _words(parts: str, first: str, second: str, part: str, score: str, *_: str) -> Rating | None:
+    phrase = {"A": s.adjective, "N": s.noun, "V": s.verb}[part]
+    return Rating(phrase(first), phrase(second), number(score)) if part in parts else None
+
+
+def _stsb(*fields: str) -> Rating:
+    score, first, second = fields[4:7]
+    return Rating(first, second, number(score))
+
+
+def _sts3k(part: str, paths: Sequence[Path]) -> list[Rating]:
+    rows = _Table(lambda first, second, score: Rating(first, second, number(score)), ";")(paths)
+    kept = [i for i in range(len(rows)) if part == "all" or (i // 100 % 2 == 0) == (part == "dev")]
+    adversarial = set(_rows(paths[1], None, "", int)) if part == "adversarial" else set(kept)
+    return [rows[i] for i in kept if i in adversarial]
+
+
+def _relpron(paths: Sequence[Path]) -> list[Rating]:
+    """Every term against every property, rated 1 for its own."""
+
+    def read(role: str, *tagged: str) -> tuple[str, Derivation]:
+        term, head, _, a, b = (word.rstrip(":").rsplit("_", 1)[0] for word in tagged)
+        return term, s.relative(head, {"SBJ": s.verb_object, "OBJ": s.gapped}[role](a, b))
+
+    rows = list(_rows(paths[0], None, "", read))
+    terms = {term: s.noun(term) for term, _ in rows}
+    return [Rating(terms[t], clause, float(t == own)) for t, (own, clause) in product(terms, rows)]
+
+
+READERS: dict[str, Reader] = {
+    "ml2008": _Table(_ml2008, None, "participant"),
+    "ml2010-an": _Table(partial(_ml2010, "adjectivenouns"), None, "participant"),
+    "ml2010-nn": _Table(partial(_ml2010, "compoundnouns"), None, "participant"),
+    "ml2010-vo": _Table(partial(_ml2010, "verbobjects"), None, "participant"),
+    "gs2011": _Table(_gs2011, None, "participant"),
+    "ks2013": _Table(_ks2013, None, "sentence_id"),
+    "ks2014": _Table(_ks2014, None, "annotator"),
+    "ellipsis": _Table(_ellipsis, "\t", "participant"),
+    "men-verbs": _Table(_men_verbs),
+    "simlex": _Table(partial(_words, "ANV"), "\t", "word1"),
+    "simlex-verbs": _Table(partial(_words, "V"), "\t", "word1"),
+    "simverb": _Table(partial(_words, "V"), "\t"),
+    "verbsim": _Table(lambda _, a, b, score: _words("V", a, b, "V", score), "\t", "rank"),
+    "sick": _Table(lambda _, a, b, score, *__: Rating(a, b, number(score)), "\t", "pair_id"),
+    "stsb": _Table(_stsb, "\t"),
+    "relpron": _relpron,
+    "sts3k": partial(_sts3k, "all"),
+    "sts3k-dev": partial(_sts3k, "dev"),
+    "sts3k-test": partial(_sts3k, "test"),
+    "sts3k-adversarial": partial(_sts3k, "adversarial"),
+}

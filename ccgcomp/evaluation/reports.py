@@ -1,0 +1,121 @@
+"""Results as a table, JSON lines, CSV or LaTeX; and each item's score, listed or plotted."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from ccgcomp.drawing.escaping import for_latex, for_spreadsheet, for_xml
+from ccgcomp.evaluation.results import Result
+
+
+def as_json(results: Sequence[Result]) -> str:
+    return "".join(json.dumps(result.summary(), ensure_ascii=False) + "\n" for result in results)
+
+
+def as_csv(results: Sequence[Result]) -> str:
+    rows = [
+        {**r.summary(), "interval": f"{r.interval[0]:.4f} to {r.interval[1]:.4f}"} for r in results
+    ]
+    return _csv([list(rows[0]), *(row.values() for row in rows)])
+
+
+def items_csv(results: Sequence[Result]) -> str:
+    header = "dataset", "model", "first", "second", "rating", "score"
+    return _csv([header, *((r.dataset, r.model, *item) for r in results for item in r.items)])
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    cells = ([for_spreadsheet(c) if isinstance(c, str) else c for c in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(cells)
+    return text.getvalue()
+
+
+def _table(results: Sequence[Result]) -> list[list[str]]:
+    header = "dataset,model,metric,score,95% interval,p,pairs,coverage,input,raters"
+    rows = [
+        [
+            r.dataset + " (generated)" * r.generated,
+            r.model,
+            r.metric,
+            f"{r.score:.3f}",
+            f"{r.interval[0]:.2f} to {r.interval[1]:.2f}",
+            "" if r.p_value is None else f"{r.p_value:.3f}",
+            f"{r.pairs:,}",
+            f"{r.coverage:.1%}",
+            r.input,
+            "" if r.agreement is None else f"{r.agreement:.2f}",
+        ]
+        for r in results
+    ]
+    return [header.split(","), *rows]
+
+
+def aligned(rows: Sequence[Sequence[str]], right: range = range(0)) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join((c.rjust if i in right else c.ljust)(widths[i]) for i, c in enumerate(row))
+        for row in rows
+    )
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def as_text(results: Sequence[Result]) -> str:
+    return aligned(_table(results), right=range(3, 8))
+
+
+def as_latex(results: Sequence[Result]) -> str:
+    header, *rows = (" & ".join(map(for_latex, row)) + r" \\" for row in _table(results))
+    lines = r"\begin{tabular}{lllrrrrrlr}", header, r"\hline", *rows, r"\end{tabular}"
+    return "\n".join(lines) + "\n"
+
+
+FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}
+
+
+def scatter_svg(results: Sequence[Result]) -> str:
+    """Scores against ratings: a row of panels for each dataset. A point names its pair on hover."""
+    side, margin = 220, 45
+    cell = side + 2 * margin
+    rows, columns = (
+        list(dict.fromkeys(getattr(r, key) for r in results)) for key in ("dataset", "model")
+    )
+    size = {"width": str(cell * len(columns)), "height": str(cell * len(rows))}
+    svg = Element(
+        "svg",
+        size,
+        xmlns="http://www.w3.org/2000/svg",
+        style="font: 12px sans-serif; background: white",
+    )
+
+    def add(parent: Element, tag: str, text: str | None = None, **values: object) -> Element:
+        element = SubElement(parent, tag, {k.replace("_", "-"): str(v) for k, v in values.items()})
+        element.text = text and for_xml(text)
+        return element
+
+    for result in results:
+        left, top = (
+            cell * columns.index(result.model) + margin,
+            cell * rows.index(result.dataset) + margin,
+        )
+        panel = add(svg, "g", transform=f"translate({left} {top})")
+        add(panel, "rect", width=side, height=side, fill="none", stroke="#888")
+        add(panel, "text", f"{result.dataset}, {result.model}: {result.score:.2f}", y=-8)
+        _, _, ratings, scores = zip(*result.items, strict=True)
+        (x0, x1), (y0, y1) = ((min(values), max(values)) for values in (ratings, scores))
+        for text, x, anchor in (
+            (f"{x0:.3g}", 0, "start"),
+            ("rating", side / 2, "middle"),
+            (f"{x1:.3g}", side, "end"),
+        ):
+            add(panel, "text", text, x=x, y=side + 15, text_anchor=anchor)
+        for text, y in ((f"{y1:.2f}", 10), ("score", side / 2), (f"{y0:.2f}", side)):
+            add(panel, "text", text, x=-4, y=y, text_anchor="end")
+        for first, second, rating, score in result.items:
+            x, y = (rating - x0) / (x1 - x0 or 1), 1 - (score - y0) / (y1 - y0 or 1)
+            place = {"cx": f"{5 + x * (side - 10):.1f}", "cy": f"{5 + y * (side - 10):.1f}"}
+            point = add(panel, "circle", None, **place, r=2, fill="#1f5fa8", opacity=0.45)
+            add(point, "title", f"{first} | {second}")
+    return tostring(svg, encoding="unicode") + "\n"

@@ -1,0 +1,119 @@
+"""Scoring datasets."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ccgcomp.composer import Composer
+from ccgcomp.devices import pick_device
+from ccgcomp.errors import CcgcompError, suggestion
+from ccgcomp.evaluation import tensorsim
+from ccgcomp.evaluation.metrics import Floats, agreement, statistic
+from ccgcomp.evaluation.pairs import Dataset
+from ccgcomp.evaluation.scorers import ENCODER, EncoderScorer, ModelScorer, Scorer
+from ccgcomp.language.loader import load_model
+from ccgcomp.lexicon.store import Lexicon
+
+USUAL_MODELS = ("default", "additive", "verb-only")
+
+
+@dataclass(frozen=True)
+class Result:
+    dataset: str
+    model: str
+    metric: str
+    score: float
+    interval: tuple[float, float]
+    """95%, by the bootstrap."""
+    pairs: int
+    coverage: float
+    """The share of pairs whose words the model all knew. The rest were scored too."""
+    input: str
+    """Whether phrases came with their "structure", or as "text" for the parser."""
+    generated: bool
+    agreement: float | None
+    """Among the raters."""
+    p_value: float | None
+    """Of its difference from the first model's score, by a paired bootstrap."""
+    items: list[tuple[str, str, float, float]] = field(repr=False)
+    """Each pair's phrases, mean rating and score."""
+
+    def summary(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "items"}
+
+
+def score(
+    datasets: Iterable[Dataset], scorers: Sequence[Scorer], metric: str | None = None, seed: int = 0
+) -> Iterator[Result]:
+    for dataset in datasets:
+        first: Floats | None = None
+        raters = agreement(dataset)
+        for scorer in scorers:
+            scores, covered = scorer.score(dataset.pairs)
+            found = statistic(metric or dataset.metric, dataset, scores)
+            samples = found.resampled(seed)
+            low, high = np.quantile(samples, [0.025, 0.975]).tolist()
+            yield Result(
+                dataset.name,
+                scorer.name,
+                metric or dataset.metric,
+                found.value,
+                (low, high),
+                len(scores),
+                float(covered.mean()),
+                "structure" if dataset.is_structured else "text",
+                dataset.is_generated,
+                raters,
+                None if first is None else _two_sided(samples - first),
+                [
+                    (*p.texts, p.mean, s)
+                    for p, s in zip(dataset.pairs, scores.tolist(), strict=True)
+                ],
+            )
+            first = samples if first is None else first
+
+
+def _two_sided(differences: Floats) -> float:
+    tail = min((differences <= 0).sum(), (differences >= 0).sum())
+    return float(min(1, 2 * (tail + 1) / (len(differences) + 1)))
+
+
+def load_scorers(
+    names: Sequence[str | Path],
+    lexicon: str | Path | None = None,
+    parser: str = "builtin",
+    device: str = "auto",
+    params: Mapping[str, float] | None = None,
+) -> list[Scorer]:
+    """Each parameter goes to the scorers that have it."""
+    tables, params = Lexicon.open(lexicon, pick_device(device)), params or {}
+    taken: set[str] = set()
+
+    def own(*declared: str) -> dict[str, Any]:
+        taken.update(declared)
+        return {name: value for name, value in params.items() if name in declared}
+
+    scorers: list[Scorer] = []
+    for name in names:
+        kind, _, detail = str(name).partition(":")
+        if kind == ENCODER or kind.startswith(f"{ENCODER}/"):
+            scorers.append(EncoderScorer(detail or kind, str(tables.device)))
+        elif kind in tensorsim.NAMES or kind == "tensorsim":
+            settings = own("alpha", "clusters")
+            settings["clusters"] = max(1, int(settings.get("clusters", 20)))
+            fusion: tensorsim.Fusion = "middle" if kind.endswith("middle") else "late"
+            used = tensorsim.NAMES.get(kind) or detail.split(",")[:2]
+            scorers.append(tensorsim.TensorScorer(str(name), tables, used, fusion, **settings))
+        else:
+            model = load_model(name)
+            model = load_model(name, settings) if (settings := own(*model.params)) else model
+            is_taken = any(scorer.name == model.name for scorer in scorers)
+            scorers.append(
+                ModelScorer(Composer(model, tables, parser), str(name) if is_taken else None)
+            )
+    for name in params.keys() - taken:
+        raise CcgcompError(f"no model here has a parameter {name!r}{suggestion(name, taken)}")
+    return scorers
