@@ -239,7 +239,7 @@ def _interpret(
     if interpreter.graph.numbers - before > MAX_NUMBERS:
         return None, LimitError(f"a text may take at most {MAX_NUMBERS:,} numbers to compose")
     uses: dict[int, Use] = interpreter.uses
-    return root, (resolution, {leaf: list(use.lacks) for leaf, use in uses.items() if use.lacks})
+    return root, (resolution, {leaf: lacks for leaf, use in uses.items() if (lacks := use.lacks)})
 
 
 def _backoff(tables: Sequence[str]) -> str | None:

@@ -1,19 +1,16 @@
 """The real parser output in ../shared/data/ccg."""
 
 import tarfile
-from functools import cache
 
+from ccgcomp.errors import unless_error
 from ccgcomp.syntax.formats import read_derivations
 
 
-def files(shared_data, scratch):
+def read(shared_data, scratch):
     for archive in (shared_data / "ccg").glob("*/*.tar.gz"):
         with tarfile.open(archive) as tar:
             tar.extractall(scratch, filter="data")
-    listed = [*(shared_data / "ccg").glob("langpro*/*"), *scratch.rglob("*.xml")]
-    return sorted(path for path in listed if not path.name.endswith("_sen.pl"))
-
-
-@cache
-def derivations(shared_data, scratch):
-    return [tree for path in files(shared_data, scratch) for tree in read_derivations(path)]
+    files = [*(shared_data / "ccg").glob("langpro*/*"), *scratch.rglob("*.xml")]
+    # The first kind holds sentences, and in the second the parser found nothing.
+    files = [f for f in sorted(files) if not f.name.endswith("_sen.pl") and "_158_" not in f.name]
+    return [unless_error(tree) for file in files for tree in read_derivations(file)]

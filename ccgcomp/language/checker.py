@@ -181,7 +181,7 @@ class Checker:
         if name in primitives.FUNCTIONS or name == "merge":
             raise self.fault(name, f"'{name}' must be given its arguments")
         known = [*(bound for bound, _ in local), *self.scope.values, *primitives.FUNCTIONS, "word"]
-        raise self.fault(name, f"unknown name '{name}'{suggestion(name, known)}")
+        raise self.scope.unknown(self.declaration, "name", name, known)
 
     def _call(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
         callee, *arguments = syntax.children

@@ -273,7 +273,7 @@ def _converts(meaning: Closed) -> bool:
 
 def _never_fails(meaning: Closed) -> bool:
     return all(
-        tensor.name == WORD or (tensor.backoff is not None and _never_fails(tensor.backoff))
+        _never_fails(tensor.backoff) if tensor.backoff else tensor.name == WORD or not tensor.category
         for tensor in meaning.tensors
     )
 

@@ -103,6 +103,11 @@ class Scope:
         except Fault as fault:
             self.faults.append(fault)
 
+    def unknown(self, declaration: Declaration, what: str, name: Token, known: list[str]) -> Fault:
+        if any(fault.declares == name for fault in self.faults):
+            return Fault()
+        return declaration.fault(name, f"unknown {what} '{name}'{suggestion(name, known)}")
+
     @cached_property
     def word_space(self) -> Space:
         """The lexicon's space, under the name that the model gives it."""
@@ -147,8 +152,7 @@ class Scope:
             atom = parse_atom(token)
             if atom.name in self.atoms or atom.name in STANDARD_ATOMS or is_variable(atom):
                 return Atom(atom.name) if is_variable(atom) or atom.feature == "X" else atom
-            hint = suggestion(token, [*self.atoms, *self.aliases])
-            raise declaration.fault(token, f"unknown atom or category '{token}'{hint}")
+            raise self.unknown(declaration, "atom or category", token, [*self.atoms, *self.aliases])
 
         try:
             return build_category(syntax, operand)
@@ -188,8 +192,7 @@ class Scope:
             return self.category_type(self.alias(name))
         if name in self.atoms:
             return self.atom_type(name)
-        hint = suggestion(name, [*self.spaces, *self.atoms, *self.aliases, SCALAR.name])
-        raise declaration.fault(name, f"unknown space '{name}'{hint}")
+        raise self.unknown(declaration, "space", name, [*self.spaces, *self.atoms, SCALAR.name])
 
     def _vector(self, declaration: Declaration, syntax: Any) -> Space:
         type_ = self.type(declaration, syntax)

@@ -66,6 +66,8 @@ class Fault(Exception):
     def __init__(self, place: Place | None = None, message: str = "") -> None:
         super().__init__(place.show(message) if place else "")
         self.place = place
+        self.declares = ""
+        """The name of a declaration that could not be parsed, whose uses are then no errors."""
 
 
 class ModelError(CcgcompError):
@@ -160,6 +162,7 @@ def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
             syntax = _parser().parse(text[start:end])
         except (UnexpectedCharacters, UnexpectedToken) as error:
             faults.append(_syntax_fault(error, Place(path, text, start, end)))
+            faults[-1].declares = "".join(re.findall(r"\w+", text[start:end])[1:2])
             continue
         declaration = Declaration(syntax, Place(path, text, start, end))
         if _nesting(syntax) > MAX_NESTING:

@@ -55,15 +55,11 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     known: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(form)
     if part == "ADJ" and part not in known:
         part = "NOUN"  # as the first word of a compound is
-    if part == "NOUN" and form.endswith("s") and not known.keys() & {"NOUN", "ADJ", "ADV"}:
-        known = {"NOUN": known["VERB"]} if "VERB" in known else known
+    if known.keys() == {"VERB"} and not is_name:
+        part = "VERB"  # as "fishing" is, even in "a fishing boat"
     if lemmas := known.get(part):
-        # The first of "leave" and "leaf" is a verb's, and a noun's plural says which it is.
-        plural = [
-            x for x in lemmas if form in lemminflect.getAllInflections(x, "NOUN").get("NNS", ())[:1]
-        ]
-        irregular = [x for x in plural if x + "s" != form and x != form]
-        return (irregular if part == "NOUN" and form.endswith("ves") and irregular else lemmas)[0]
+        is_leaves = part == "NOUN" and form.endswith("ves") and lemmas[-1].endswith("f")
+        return lemmas[-1 if is_leaves else 0]  # the dictionary puts "leave" before "leaf"
     is_inflected = form.endswith(("s", "ed", "ing") if part == "VERB" else "s")
     if known or (is_name and part != "VERB") or not is_inflected or not form.isascii():
         return form

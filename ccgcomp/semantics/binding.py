@@ -5,7 +5,7 @@ from math import prod
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
-from ccgcomp.language.terms import Closed, Tensor
+from ccgcomp.language.terms import Tensor
 from ccgcomp.language.types import Function, size, tensor_space, uncurried
 from ccgcomp.lexicon.store import Lexicon
 
@@ -20,37 +20,24 @@ def shape_of(tensor: Tensor, dim: int) -> tuple[int, ...]:
 
 
 def check_fit(model: Model, lexicon: Lexicon) -> None:
-    """A word backs off from a table that is missing. A clause or a rule has nothing to back off to."""
+    """A word backs off from a table that is missing. A shared tensor needs an `else` to."""
+    missing = []
     for tensor in model.tensors:
-        if tensor.name in lexicon.tables:
-            found, wanted = lexicon.tables[tensor.name].shape, shape_of(tensor, lexicon.dim)
-            is_flat = len(wanted) == 1 and prod(found) == wanted[0]
-            if found != wanted and not is_flat:
-                raise CcgcompError(
-                    f"model {model.name} declares {tensor.name} : {tensor.type}, of shape {wanted},"
-                    f" but the lexicon's table has shape {found}"
-                )
-        elif tensor.category is not None:
-            log.warning(
-                "the lexicon has no table %r, so model %s backs off for every %s;"
-                " `ccgcomp train-lexicon --help` shows how to train one",
-                *(tensor.name, model.name, tensor.category),
+        if not (tensor.category or tensor.backoff) and lexicon.find(tensor.name, "") is None:
+            message = f"model {model.name} needs the shared tensor {tensor.name!r}"
+            raise CcgcompError(f"{message}, which the lexicon lacks")
+        if tensor.name not in lexicon.tables:
+            missing.append(tensor.name)
+            continue
+        found, wanted = lexicon.tables[tensor.name].shape, shape_of(tensor, lexicon.dim)
+        if found != wanted and wanted != (prod(found),):
+            raise CcgcompError(
+                f"model {model.name} declares {tensor.name} : {tensor.type}, of shape {wanted},"
+                f" but the lexicon's table has shape {found}"
             )
-    rules = [rule.meaning for rules in model.rules.values() for rule in rules]
-    for clauses in (
-        model.default.values(),
-        model.coordinate.values(),
-        model.output.values(),
-        rules,
-    ):
-        for meaning in clauses:
-            _require(meaning, model, lexicon)
-
-
-def _require(meaning: Closed, model: Model, lexicon: Lexicon) -> None:
-    for tensor in meaning.tensors:
-        if lexicon.find(tensor.name, "") is None:
-            if tensor.backoff is None:
-                message = f"model {model.name} needs the shared tensor {tensor.name!r}"
-                raise CcgcompError(f"{message}, which the lexicon lacks")
-            _require(tensor.backoff, model, lexicon)
+    if missing:
+        log.warning(
+            "model %s backs off, as the lexicon has no table %s: see `ccgcomp train-lexicon --help`",
+            model.name,
+            " or ".join(missing),
+        )

@@ -78,15 +78,18 @@ class Compiler:
         operation = self.operations.operation("table", width, tensor.name, len(inputs))
         unknown = self.operations.operation("unknown", width)
         ones = [self.operations.ones(space) for space in inputs if isinstance(space, Space)]
+        is_own = tensor.category is not None
         backoff = self._closed(tensor.backoff) if tensor.backoff else None
 
         def evaluate(env: tuple[Any, ...]) -> Value:
-            graph, row = env[0].graph, env[0].row(tensor)
+            use = env[0]
+            graph, row = use.graph, use.row(tensor)
+            use.reads += is_own and not inputs
             if row is None:
                 if backoff:
                     return backoff(env[:1])
                 assert tensor.name == WORD, "an entry is chosen only if it has its tensors"
-                return graph.emit(unknown, (), env[0].leaf.lemma)
+                return graph.emit(unknown, (), use.leaf.lemma)
 
             def apply(arguments: tuple[Value, ...]) -> Value:
                 if None in arguments:
@@ -94,6 +97,7 @@ class Compiler:
                         return None
                     pairs = zip(arguments, ones, strict=True)
                     arguments = tuple([graph.emit(one) if a is None else a for a, one in pairs])
+                use.reads += is_own
                 return graph.emit(operation, arguments, row)
 
             return curry(apply, len(inputs)) if inputs else graph.emit(operation, (), row)

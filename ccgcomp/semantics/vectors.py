@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Use:
     """A word at a category, as the closures of an entry see it. A rule has one with no word."""
 
-    __slots__ = ("budget", "category", "graph", "interpreter", "lacks", "leaf", "value")
+    __slots__ = ("_rows", "budget", "category", "graph", "interpreter", "leaf", "reads", "value")
 
     def __init__(self, interpreter: Vectors, leaf: Leaf | None, category: Category) -> None:
         self.interpreter, self.graph, self.budget = (
@@ -34,17 +34,23 @@ class Use:
             interpreter.budget,
         )
         self.leaf, self.category = leaf, category
-        self.lacks: dict[str, None] = {}
-        """The tables that the word was sought in, in vain."""
+        self._rows: dict[str, int | None] = {}
+        self.reads = 0
+        """How often a tensor or the scheme has put the word into the graph."""
         self.value: Value = None
 
     def row(self, tensor: Tensor) -> int | None:
-        is_own = tensor.category is not None and self.leaf is not None
-        spellings = (self.leaf.lemma, self.leaf.word) if is_own and self.leaf else ("",)
-        row = self.interpreter.lexicon.find(tensor.name, *spellings)
-        if row is None and is_own:
-            self.lacks[tensor.name] = None
-        return row
+        name, lexicon = tensor.name, self.interpreter.lexicon
+        if tensor.category is None or self.leaf is None:
+            return lexicon.find(name, "")
+        if name not in self._rows:
+            self._rows[name] = lexicon.find(name, self.leaf.lemma, self.leaf.word)
+        return self._rows[name]
+
+    @property
+    def lacks(self) -> list[str]:
+        """The tables that the word was sought in, in vain."""
+        return [name for name, row in self._rows.items() if row is None]
 
     def can_use(self, meaning: Closed) -> bool:
         return all(
@@ -123,16 +129,18 @@ class Vectors(Interpreter[Use]):
             return self.by_scheme(use)
         if isinstance(meaning.term, terms.Neutral):
             return self.neutral(category)
-        function = self.compiler.value(meaning, use)
         if not any(tensor.category for tensor in meaning.tensors):
-            return function
+            return self.compiler.value(meaning, use)
+        target = category.target
 
         def apply(arguments: tuple[Value, ...]) -> Value:
-            value = function
+            reads, value = use.reads, self.compiler.value(meaning, use)
             for argument in arguments:
                 value = value(argument)
-            # A map with nothing to take gives neutral, and the word would be lost.
-            return self.alone(use, category.target) if value is None else value
+            if value is not None and use.reads > reads:
+                return value
+            # A map with nothing to take is not applied, and the word would be lost.
+            return self.merge(target, self.alone(use, target), value, target)
 
         return curry(apply, len(category.arguments))
 
@@ -147,6 +155,7 @@ class Vectors(Interpreter[Use]):
 
     def alone(self, word: Use, atom: Atom) -> Value:
         key = word, atom
+        word.reads += 1
         if key not in self._alone:
             self._alone[key] = self._atom_entry(word, atom, self._meanings(None, atom))
         return self._alone[key]

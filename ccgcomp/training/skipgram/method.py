@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 _LARGEST_DENSE = 10_000  # numbers in a word's tensor, past which `auto` shares factors
 _CONTEXT_RATE = 0.3
-_CONTEXT_LENGTH = 8.0
+_CONTEXT_LENGTH = 20.0  # for inputs of length one, whose outputs then come out about as long
 
 
 def train(values: dict[str, Any], job: Job) -> str:

@@ -1,0 +1,32 @@
+"""What the benchmarks share. Each compares things within one run, so run it on a quiet machine."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+T = TypeVar("T")
+
+data_dir = click.option(
+    "--data-dir",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    required=True,
+    help="A folder that holds corpora/, eval/ and ccg/.",
+)
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+def peak_megabytes(who: int = resource.RUSAGE_SELF) -> float:
+    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def report(what: str, figure: str, target: str = "") -> None:
+    click.echo(f"{what:<62}{figure:>12}  {target and f'target {target}'}".rstrip())

@@ -1,0 +1,106 @@
+"""The shipped models against their formulas, worked out in numpy."""
+
+import numpy as np
+import pytest
+from toys import assert_close, composer, model_file, tensor, tree
+
+SENTENCE = "{children|NP {play|TV ball|NP}}"
+ELLIPTICAL = f"{{{SENTENCE} {{and|conj {{adults|NP {{do|IV too|ADV}}}}}}}}"
+ALPHA = 0.3
+
+
+def mix(a, b):
+    return ALPHA * a + (1 - ALPHA) * b
+
+
+def unit(vector):
+    return vector / np.linalg.norm(vector)
+
+
+def fused(matrix, s, o):
+    return matrix @ s + o + matrix @ o + s
+
+
+FORMULAS = {
+    "additive": lambda t, s, o: s + t("vector") + o,
+    "verb-only": lambda t, s, o: t("vector"),
+    "ca": lambda t, s, o: mix((t("from_subject") @ s) * o, (t("from_object") @ o) * s),
+    "cas": lambda t, s, o: mix(t("from_subject") @ s + o, t("from_object") @ o + s),
+    "cata": lambda t, s, o: mix(t("from_subject") @ s, t("from_object") @ o),
+    "middle-fusion": lambda t, s, o: fused(mix(t("from_subject"), t("from_object")), s, o),
+    "cube": lambda t, s, o: np.einsum("ijk,k,j->i", t("cube"), o, s),
+    "kronecker": lambda t, s, o: np.einsum("i,j,i,j->ij", t("vector"), t("vector"), s, o).ravel(),
+    "relational": lambda t, s, o: np.einsum("ij,i,j->ij", t("relational"), s, o).ravel(),
+    "copy-subject": lambda t, s, o: np.einsum("ij,i,j->i", t("relational"), s, o),
+    "copy-object": lambda t, s, o: np.einsum("ij,i,j->j", t("relational"), s, o),
+    "frobenius": lambda t, s, o: s * (t("relational") @ o) + o * (s @ t("relational")),
+}
+
+
+def loaded(name):
+    has_alpha = name in ("ca", "cas", "cata", "middle-fusion", "late-fusion")
+    return composer(name, **{"alpha": ALPHA} if has_alpha else {})
+
+
+def transitive(model, name, subject):
+    s, o = (tensor(model, "vector", word) for word in (subject, "ball"))
+    return FORMULAS[name](lambda table: tensor(model, table, "play"), s, o)
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_a_transitive_sentence(name):
+    model = loaded(name)
+    assert_close(model.encode(tree(SENTENCE)), transitive(model, name, "child"))
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_an_ellipsis_is_the_sum_of_two_sentences(name):
+    model = loaded(name)
+    expected = transitive(model, name, "child") + transitive(model, name, "adult")
+    assert_close(model.encode(tree(ELLIPTICAL)), expected)
+
+
+def test_multiplicative():
+    model = loaded("multiplicative")
+    words = [tensor(model, "vector", word) for word in ("child", "play", "ball")]
+    assert_close(model.encode(tree(SENTENCE)), unit(np.prod(words, 0)))
+
+
+def test_late_fusion_mixes_cosines():
+    model = loaded("late-fusion")
+
+    def side(table, subject, verb, obj):
+        s, o = (tensor(model, "vector", word) for word in (subject, obj))
+        return unit(fused(tensor(model, table, verb), s, o))
+
+    cosines = [
+        side(table, "child", "play", "ball") @ side(table, "dog", "chase", "cat")
+        for table in ("from_subject", "from_object")
+    ]
+    found = model.similarity(tree(SENTENCE), tree("{dogs|NP {chase|TV cats|NP}}"))
+    assert found == pytest.approx(mix(*cosines), abs=1e-6)
+
+
+def test_a_map_takes_the_one_argument_of_a_phrase():
+    model = loaded("cata")
+    ball = tensor(model, "vector", "ball")
+    assert_close(model.encode(tree("{play|TV ball|NP}")), tensor(model, "from_object", "play") @ ball)
+    assert_close(model.encode(tree("play|TV")), tensor(model, "vector", "play"))
+
+
+def test_the_lazy_result_is_the_dense_contraction(tmp_path):
+    """Each word's whole tensor is built here, the adverb's of order 4 too."""
+    model = composer(model_file(tmp_path, """
+        import "function-words.ccg"
+        tensor cube of TV : V -> V -> V
+        tensor matrix of X/X : V -> V
+        entry TV = cube
+        entry N/N = matrix
+        entry VP\\VP = fun vp subj -> matrix(vp(subj))
+    """))  # fmt: skip
+    big, quickly = (tensor(model, "matrix", word) for word in ("big", "quickly"))
+    dog, cat = (tensor(model, "vector", word) for word in ("dog", "cat"))
+    adverb = np.einsum("ac,bd->abcd", quickly, np.eye(len(dog)))
+    expected = np.einsum("abcd,cde,e,bf,f->a", adverb, tensor(model, "cube", "chase"), cat, big, dog)
+    sentence = tree("{{NP {big|N/N dogs|N}} {{chase|TV cats|NP} quickly|ADV}}")
+    assert_close(model.encode(sentence), expected)
