@@ -22,26 +22,19 @@ from ccgcomp.drawing.text import draw_text
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.model import Model
-from ccgcomp.language.types import size
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers import load_parser
-from ccgcomp.parsers.base import Parser
+from ccgcomp.parsers import checked_name, load_parser
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.semantics.binding import check_fit
-from ccgcomp.semantics.compiler import Compiler
-from ccgcomp.semantics.executor import execute
+from ccgcomp.semantics.engine import Engine
 from ccgcomp.semantics.relations import Relation, relations
-from ccgcomp.semantics.vectors import Use, Vectors
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.readings import Resolution, ResolvedEllipsis
 from ccgcomp.syntax.resolve import resolve
-from ccgcomp.syntax.stack import deep_stack
 
-MAX_NUMBERS = 1 << 29  # in the graph of one text
-_GRAPH_NUMBERS = 1 << 24  # past which a graph is run, and a new one begun
-_BATCH = 1000
+_BATCH_TEXTS = 1000
+_BATCH_NUMBERS = 1 << 24
 
 Item = str | Derivation
 
@@ -113,14 +106,11 @@ class Composition:
 class Composer:
     """A parser, a composition model and a lexicon, together."""
 
-    def __init__(self, model: Model, lexicon: Lexicon, parser: str | Parser = "builtin") -> None:
-        check_fit(model, lexicon)
-        self.model, self.lexicon, self._parser = model, lexicon, parser
-        self.dim = size(model.output_space, lexicon.dim)
+    def __init__(self, model: Model, lexicon: Lexicon, parser: str = "builtin") -> None:
+        self.model, self.lexicon, self.parser_name = model, lexicon, checked_name(parser)
+        self._engine = Engine(model, lexicon)
+        self.dim = self._engine.dim
         """The size of the vectors."""
-        if self.dim > MAX_NUMBERS:
-            raise LimitError(f"a model's vectors may have at most {MAX_NUMBERS:,} dimensions")
-        self._compiler = Compiler(lexicon.dim)
 
     @classmethod
     def load(
@@ -133,10 +123,6 @@ class Composer:
     ) -> Self:
         """A shipped model or a .ccg file, with the shipped lexicon or a folder."""
         return cls(load_model(model, params), Lexicon.open(lexicon, pick_device(device)), parser)
-
-    @cached_property
-    def parser(self) -> Parser:
-        return load_parser(self._parser) if isinstance(self._parser, str) else self._parser
 
     def encode(self, texts: Item | Iterable[Item]) -> NDArray[np.float32]:
         """A row for each text or derivation; for a single one, its vector."""
@@ -158,7 +144,9 @@ class Composer:
     ) -> Iterator[Composition | CcgcompError]:
         """For each text its composition, or the error that it alone met. Memory stays flat."""
         remaining = iter(texts)
-        while batch := list(islice(remaining, max(1, min(_BATCH, _GRAPH_NUMBERS // self.dim)))):
+        while batch := list(
+            islice(remaining, max(1, min(_BATCH_TEXTS, _BATCH_NUMBERS // self.dim)))
+        ):
             with _without_collection(), torch.no_grad():
                 results = self._compose_batch(batch, root)
             yield from results
@@ -166,32 +154,38 @@ class Composer:
     def _compose_batch(
         self, batch: list[Item], root: Category | None
     ) -> list[Composition | CcgcompError]:
+        resolved = self.resolve(batch, root)
+        usable = [found for found in resolved if isinstance(found, Resolution)]
+        outcomes = (
+            pair
+            for rows, lacks in self._engine.run(usable)
+            for pair in zip(_finite_rows(rows), lacks, strict=True)
+        )
         results: list[Composition | CcgcompError] = []
-        for rows, prepared in self._run(self._resolved(batch, root)):
-            vectors = rows.cpu().numpy()
-            for vector, is_finite, found in zip(
-                vectors, np.isfinite(vectors).all(1).tolist(), prepared, strict=True
-            ):
-                item = batch[len(results)]
-                if isinstance(found, CcgcompError):
-                    results.append(found)
-                    continue
-                text = item if isinstance(item, str) else " ".join(w.word for w in found[0].leaves)
-                if is_finite:
-                    results.append(Composition(text, vector, *found, self.model))
-                else:
-                    message = f"model {self.model.name} gives numbers that are not finite"
-                    results.append(CcgcompError(f"{message} for {text[:60]!r}"))
+        for item, found in zip(batch, resolved, strict=True):
+            if isinstance(found, CcgcompError):
+                results.append(found)
+                continue
+            vector, lacks = next(outcomes)
+            text = item if isinstance(item, str) else " ".join(leaf.word for leaf in found.leaves)
+            if isinstance(lacks, CcgcompError):
+                results.append(lacks)
+            elif vector is None:
+                message = f"model {self.model.name} gives numbers that are not finite"
+                results.append(CcgcompError(f"{message} for {text[:60]!r}"))
+            else:
+                results.append(Composition(text, vector, found, lacks, self.model))
         return results
 
-    def _resolved(
-        self, batch: Sequence[Item], root: Category | None
+    def resolve(
+        self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Resolution | CcgcompError]:
+        """The first half of composing, which no model or lexicon affects. Not public."""
         for item in batch:
             if not isinstance(item, Item):
                 raise TypeError(f"expected a text or a derivation, found {type(item).__name__}")
         texts = [item for item in batch if isinstance(item, str)]
-        parses = iter(self.parser.parse(texts, root) if texts else ())
+        parses = iter(load_parser(self.parser_name).parse(texts, root) if texts else ())
         resolved: list[Resolution | CcgcompError] = []
         for item in batch:
             found = next(parses) if isinstance(item, str) else lemmatised(item)
@@ -201,45 +195,19 @@ class Composer:
                 resolved.append(error)
         return resolved
 
-    def _run(
-        self, resolutions: Sequence[Resolution | CcgcompError]
-    ) -> list[tuple[torch.Tensor, list[_Prepared]]]:
-        """The vectors of each graph, with what became of the resolutions that went into it."""
-        runs: list[tuple[torch.Tensor, list[_Prepared]]] = []
-        done = 0
-        while done < len(resolutions):
-            interpreter = Vectors(self.model, self.lexicon, self._compiler)
-            graph = interpreter.graph
-            zero = graph.emit(self._compiler.operations.constant(0.0, self.model.output_space))
-            roots: list[int] = []
-            prepared: list[_Prepared] = []
-            with deep_stack():
-                while done < len(resolutions) and (not roots or graph.numbers < _GRAPH_NUMBERS):
-                    root, found = _interpret(interpreter, resolutions[done])
-                    roots.append(zero if root is None else root)
-                    prepared.append(found)
-                    done += 1
-            runs.append((execute(graph, roots, self.lexicon), prepared))
-        return runs
+    def tensors(self, resolutions: Sequence[Resolution]) -> torch.Tensor:
+        """The second half, with gradients. Not public."""
+        parts = [torch.zeros(0, self.dim, device=self.lexicon.device)]
+        for rows, lacks in self._engine.run(resolutions):
+            list(map(unless_error, lacks))
+            parts.append(rows)
+        return torch.cat(parts)
 
 
-_Prepared = tuple[Resolution, dict[int, list[str]]] | CcgcompError
-
-
-def _interpret(
-    interpreter: Vectors, resolution: Resolution | CcgcompError
-) -> tuple[int | None, _Prepared]:
-    if isinstance(resolution, CcgcompError):
-        return None, resolution
-    before = interpreter.graph.numbers
-    try:
-        root = interpreter.root(resolution)
-    except LimitError as error:
-        return None, error
-    if interpreter.graph.numbers - before > MAX_NUMBERS:
-        return None, LimitError(f"a text may take at most {MAX_NUMBERS:,} numbers to compose")
-    uses: dict[int, Use] = interpreter.uses
-    return root, (resolution, {leaf: lacks for leaf, use in uses.items() if (lacks := use.lacks)})
+def _finite_rows(rows: torch.Tensor) -> list[NDArray[np.float32] | None]:
+    vectors = rows.cpu().numpy()
+    are_finite = np.isfinite(vectors).all(1).tolist()
+    return [row if is_finite else None for row, is_finite in zip(vectors, are_finite, strict=True)]
 
 
 def _backoff(tables: Sequence[str]) -> str | None:

@@ -43,21 +43,37 @@ def main(data_dir: Path, name: str, split: str) -> None:
 
     bare = sentences("gs2011", "ks2014")
     for by in (name, "spacy"):
-        share = np.mean([_arcs(d) == {(1, "subject", 0), (1, "object", 2)} for d in parsed(bare, by)])
-        report(f"subject, verb and object of {len(bare)} bare sentences, {by}", f"{share:.1%}", "90%" * (by == name))
+        share = np.mean(
+            [_arcs(d) == {(1, "subject", 0), (1, "object", 2)} for d in parsed(bare, by)]
+        )
+        report(
+            f"subject, verb and object of {len(bare)} bare sentences, {by}",
+            f"{share:.1%}",
+            "90%" * (by == name),
+        )
     for dataset in ("sick", "sts3k"):
         report(f"full parses of {dataset}", _coverage(parsed(sentences(dataset))), "99%")
 
-    with gzip.open(data_dir / f"corpora/ud-ewt/en_ewt-ud-{split}.conllu.gz", "rt", encoding="utf-8") as file:
+    with gzip.open(
+        data_dir / f"corpora/ud-ewt/en_ewt-ud-{split}.conllu.gz", "rt", encoding="utf-8"
+    ) as file:
         gold = [tree for tree in map(unless_error, read_conllu(file)) if len(tree) <= 40]
     texts = [" ".join(tree.words) for tree in gold]
-    routes = {name: parsed(texts), "spacy": parsed(texts, "spacy"), "gold trees": list(map(convert, gold))}
+    routes = {
+        name: parsed(texts),
+        "spacy": parsed(texts, "spacy"),
+        "gold trees": list(map(convert, gold)),
+    }
     for route, found in routes.items():
         report(f"full parses of UD EWT {split}, up to 40 words, {route}", _coverage(found), "95%")
     for route, found in routes.items():
         expected = [_gold_arcs(tree) for tree in gold]
         arcs = [_comparable(derivation, tree) for derivation, tree in zip(found, gold, strict=True)]
-        report(f"subject and object F1 on UD EWT {split}, {route}", _f1(arcs, expected), "spacy - 5" * (route == name))
+        report(
+            f"subject and object F1 on UD EWT {split}, {route}",
+            _f1(arcs, expected),
+            "spacy - 5" * (route == name),
+        )
 
     path = data_dir / "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
     theirs = [lemmatised(unless_error(tree)) for tree in read_derivations(path)]
@@ -69,7 +85,9 @@ def main(data_dir: Path, name: str, split: str) -> None:
         cases = [row[2:] for row in csv.reader(file, delimiter="\t") if row[0] == "same"]
     composer = Composer.load("cas", parser=name)
     pairs = [list(map(composer.compose, case)) for case in cases]
-    same = sum(a.relations == b.relations and np.allclose(a.vector, b.vector, atol=1e-4) for a, b in pairs)
+    same = sum(
+        a.relations == b.relations and np.allclose(a.vector, b.vector, atol=1e-4) for a, b in pairs
+    )
     report("paraphrases with the same relations and vector", f"{same} of {len(cases)}", "all")
 
     import spacy
@@ -113,7 +131,9 @@ def _comparable(derivation: Derivation, tree: DependencyTree) -> set[Arc]:
     found: set[Arc] = set()
     for predicate, role, argument in dependencies(resolve(derivation)):
         verb, word = places[predicate], places[argument]
-        while tree.labels[word] in ("flat", "conj", "appos") and tree.pos[tree.heads[word]] != "VERB":
+        while (
+            tree.labels[word] in ("flat", "conj", "appos") and tree.pos[tree.heads[word]] != "VERB"
+        ):
             word = tree.heads[word]
         own = [int(str(w)) for v, r, w in gold if (v, r) == (verb, role)]
         if own and tree.heads[verb] == word and tree.tags[own[0]] in ("WDT", "WP"):

@@ -16,7 +16,9 @@ _words = st.sampled_from([*WORDS, "be", "do", "by", "to", "too", "so", "that", "
 def derivations(draw, wanted=None, depth=4):
     """By every kind of step, grammatical or not."""
     wanted = wanted or draw(categories)
-    kinds = ["word"] + ["apply", "apply", "compose", "conjoin", "mark", "change", "join"] * bool(depth)
+    kinds = ["word"] + ["apply", "apply", "compose", "conjoin", "mark", "change", "join"] * bool(
+        depth
+    )
     kind = draw(st.sampled_from(kinds)) if wanted.size < 9 else "word"
     other = draw(categories)
 

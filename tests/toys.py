@@ -55,7 +55,9 @@ def tree(text):
             first, *rest = stack.pop()
             if isinstance(first, Leaf | Node):
                 made = combine(first.category, rest[0].category)
-                plainest = min(made, key=lambda m: (m[1].combinator != "", m[1].forward * m[1].crossed))
+                plainest = min(
+                    made, key=lambda m: (m[1].combinator != "", m[1].forward * m[1].crossed)
+                )
                 first, rest = plainest[0], [first, *rest]
             stack[-1].append(Node(first, rest))
     return lemmatised(stack[0][0])

@@ -25,6 +25,14 @@ corpus = click.option(
     type=click.Path(exists=True, path_type=Path),
     help="A text, JSON lines or CoNLL-U file, or a folder of them.",
 )
+count = click.option("--count", "-n", type=click.IntRange(1), default=10, show_default=True)
+text_or_json = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    show_default=True,
+)
 device = click.option(
     "--device",
     type=click.Choice(["auto", "cpu", "cuda"], case_sensitive=False),

@@ -25,7 +25,9 @@ def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> d
     metavar="CONTEXT|INPUTS",
     help="A map to train, such as 'object|subject'.  [default: by the category]",
 )
-@click.option("--method", metavar="NAME", help="skipgram (the default), relational or kronecker.")
+@click.option(
+    "--method", metavar="NAME", help="skipgram (the default), code, glove, relational or kronecker."
+)
 @_options.corpus
 @click.option("--words", type=_PATH, metavar="FILE", help="Train only these lemmas, one a line.")
 @click.option("--recipe", metavar="NAME|FILE.toml", help="Take the settings from a recipe.")
@@ -84,12 +86,13 @@ def command(
       ccgcomp train-lexicon --category noun --corpus texts/ --output mine
       ccgcomp train-lexicon --category adjective --corpus texts/ --lexicon mine --output mine
       ccgcomp train-lexicon --category verb --predict 'sentence|subject,object' --words verbs.txt
+      ccgcomp train-lexicon --method code --corpus texts/ --output offsets
       ccgcomp train-lexicon --recipe paper --data-dir data/
     """
     from ccgcomp.training import recipes
 
-    if not (category or recipe):
-        raise click.UsageError("say what to train, with --category or --recipe")
+    if not (category or recipe or method):
+        raise click.UsageError("say what to train, with --category, --method or --recipe")
     flags: dict[str, Any] = {
         "category": category,
         "predict": predict or None,

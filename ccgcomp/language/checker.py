@@ -6,7 +6,6 @@ from typing import Any
 
 from lark import Token
 
-from ccgcomp.errors import suggestion
 from ccgcomp.language import primitives, terms, types
 from ccgcomp.language.scope import Scope, named
 from ccgcomp.language.source import Declaration, Fault, Syntax

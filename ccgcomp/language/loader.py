@@ -85,6 +85,7 @@ class _Loader:
         assert isinstance(space, Space)
         return Model(
             self.path,
+            "".join(d.place.text[d.place.start : d.place.end] for d in self.declarations),
             self.params,
             atoms,
             tuple(_tensors(self.meanings)),
@@ -273,7 +274,9 @@ def _converts(meaning: Closed) -> bool:
 
 def _never_fails(meaning: Closed) -> bool:
     return all(
-        _never_fails(tensor.backoff) if tensor.backoff else tensor.name == WORD or not tensor.category
+        _never_fails(tensor.backoff)
+        if tensor.backoff
+        else tensor.name == WORD or not tensor.category
         for tensor in meaning.tensors
     )
 

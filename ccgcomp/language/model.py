@@ -37,6 +37,8 @@ class Model:
     """The clauses are keyed by the declared atoms. Any other atom is treated as N."""
 
     path: Path
+    source: str
+    """The text of its declarations, the imported ones too."""
     params: Mapping[str, float]
     atoms: Mapping[Atom, Data]
     tensors: tuple[Tensor, ...]

@@ -17,9 +17,20 @@ MAX_FILE_BYTES = 200_000
 MAX_FILES = 50
 MAX_NESTING = 100
 
-KEYWORDS = (
-    ["import", "space", "atom", "category", "param", "tensor", "def", "entry", "rule", "default", "coordinate", "output"]
-)
+KEYWORDS = [
+    "import",
+    "space",
+    "atom",
+    "category",
+    "param",
+    "tensor",
+    "def",
+    "entry",
+    "rule",
+    "default",
+    "coordinate",
+    "output",
+]
 _DECLARATION = re.compile(rf"^[ \t]*(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE)
 _TERMINALS = {
     "NAME": "a name",

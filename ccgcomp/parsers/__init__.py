@@ -11,23 +11,27 @@ if TYPE_CHECKING:
     from ccgcomp.parsers.base import Parser
 
 
+def checked_name(name: str) -> str:
+    """`builtin[:FOLDER]`, `spacy[:PIPELINE]` or `depccg[:MODEL]`."""
+    kind, colon, detail = name.partition(":")
+    if kind.lower() not in ("builtin", "spacy", "depccg"):
+        raise CcgcompError(
+            f"unknown parser {name!r}: choose builtin, spacy[:PIPELINE] or depccg[:MODEL]"
+        )
+    return kind.lower() + colon + detail
+
+
 @cache
 def load_parser(name: str = "builtin") -> Parser:
-    """`builtin[:FOLDER]`, `spacy[:PIPELINE]` or `depccg[:MODEL]`."""
-    kind, _, detail = name.partition(":")
-    match kind.lower():
-        case "builtin":
-            from ccgcomp.parsers.builtin import builtin_parser
+    kind, _, detail = checked_name(name).partition(":")
+    if kind == "depccg":
+        from ccgcomp.parsers.pretrained import depccg_parser
 
-            return builtin_parser(detail)
-        case "depccg":
-            from ccgcomp.parsers.pretrained import depccg_parser
+        return depccg_parser(detail)
+    if kind == "spacy":
+        from ccgcomp.parsers.spacy_parser import SpacyParser
 
-            return depccg_parser(detail)
-        case "spacy":
-            from ccgcomp.parsers.spacy_parser import SpacyParser
+        return SpacyParser(detail)
+    from ccgcomp.parsers.builtin import builtin_parser
 
-            return SpacyParser(detail)
-    raise CcgcompError(
-        f"unknown parser {name!r}: choose builtin, spacy[:PIPELINE] or depccg[:MODEL]"
-    )
+    return builtin_parser(detail)

@@ -19,6 +19,8 @@ from ccgcomp.resources import shipped
 # writes `job.output`, and returns a command that uses what it wrote.
 METHODS = {
     "skipgram": "ccgcomp.training.skipgram.method:train",
+    "code": "ccgcomp.training.code:train_code",
+    "glove": "ccgcomp.training.code:train_glove",
     "kronecker": "ccgcomp.training.analytic:train_kronecker",
     "relational": "ccgcomp.training.analytic:train_relational",
     "base-vectors": "ccgcomp.training.base_vectors:train",

@@ -60,7 +60,10 @@ def test_a_fault_has_its_line_caret_and_types(tmp_path):
         ("entry N = __import__(os)", "unknown name '__import__'"),
         ("entry N = " + "(" * 3000 + "word" + " + word)" * 3000, "nest at most"),
         ("".join(f"def d{i} = d{i + 1}\n" for i in range(2000)), "nest at most"),
-        ("def d0 = word\n" + "".join(f"def d{i + 1} = concat(d{i}, d{i})\n" for i in range(40)), "at most"),
+        (
+            "def d0 = word\n" + "".join(f"def d{i + 1} = concat(d{i}, d{i})\n" for i in range(40)),
+            "at most",
+        ),
     ],
     ids=lambda value: value[:30],
 )
@@ -77,7 +80,10 @@ def test_record_fields(tmp_path):
     records = "space V = lexicon.dim\natom N, S : {a: V, b: V}\nentry N, S = "
     assert "found no field 'b'" in faults(tmp_path, records + "{a: word}")[0]
     assert "found 'c'" in faults(tmp_path, records + "{a: word, c: word}")[0]
-    assert str(load_model(model_file(tmp_path, records + "{b: word, ..neutral}")).output_space) == "V + V"
+    assert (
+        str(load_model(model_file(tmp_path, records + "{b: word, ..neutral}")).output_space)
+        == "V + V"
+    )
 
 
 def test_spaces_that_differ_need_rules(tmp_path):
@@ -87,7 +93,9 @@ def test_spaces_that_differ_need_rules(tmp_path):
 
 def test_a_third_entry_settles_a_tie(tmp_path):
     text = CORE + "entry N/X = fun x -> word\nentry X/N = scheme\nentry N/N = fun n -> n"
-    ranked = load_model(model_file(tmp_path, text)).entries_for(None, Functor(Atom("N"), "/", Atom("N")))
+    ranked = load_model(model_file(tmp_path, text)).entries_for(
+        None, Functor(Atom("N"), "/", Atom("N"))
+    )
     assert [entry.place.line for entry in ranked] == [7, 5, 6]
 
 

@@ -33,19 +33,28 @@ def cubes():
     return [
         (Dense(KEYS, {"weights": whole}), whole),
         (LowRank(KEYS, low), np.einsum("nri,nrj,nrk->nijk", *low.values())),
-        (SharedFactor(KEYS, {**shared, "weights": weights}), np.einsum("nr,ri,rj,rk->nijk", weights, *shared.values())),
+        (
+            SharedFactor(KEYS, {**shared, "weights": weights}),
+            np.einsum("nr,ri,rj,rk->nijk", weights, *shared.values()),
+        ),
     ]
 
 
 @pytest.mark.parametrize(("table", "whole"), cubes())
-@pytest.mark.parametrize(("precision", "error"), [("float32", 1e-5), ("float16", 3e-3), ("int8", 3e-2)])
+@pytest.mark.parametrize(
+    ("precision", "error"), [("float32", 1e-5), ("float16", 3e-3), ("int8", 3e-2)]
+)
 def test_every_form_and_precision_is_the_same_tensor(tmp_path, table, whole, precision, error):
     write_tables(tmp_path, {"vector": vectors(), "cube": table.stored_as(precision)})
     saved = Lexicon.open(tmp_path).tables["cube"]
     rows, first, second = torch.tensor([2, 0, 2]), normal(3, 6), normal(3, 5)
     assert saved.keys == KEYS
     assert_close(saved.dense(rows), np.asarray(whole)[rows], error)
-    assert_close(saved(rows, first, second), np.einsum("nijk,nk,nj->ni", np.asarray(whole)[rows], first, second), error)
+    assert_close(
+        saved(rows, first, second),
+        np.einsum("nijk,nk,nj->ni", np.asarray(whole)[rows], first, second),
+        error,
+    )
 
 
 def test_an_extension_stands_alone_and_leaves_other_tables_whole(tmp_path):
@@ -97,7 +106,11 @@ def test_a_failed_write_leaves_the_lexicon_as_it_was(tmp_path, monkeypatch, fail
         ("vector*", lambda data: data[:-9], "vector.*damaged or cut short"),
         ("vector*", lambda data: data[:-60] + b"\0\0\0" + data[-57:], "damaged"),
         ("manifest*", lambda data: data[:-9], "manifest.json is damaged"),
-        ("manifest*", lambda data: data.replace(b'"format": 1', b'"format": 2'), "format 2.*upgrade"),
+        (
+            "manifest*",
+            lambda data: data.replace(b'"format": 1', b'"format": 2'),
+            "format 2.*upgrade",
+        ),
         ("manifest*", lambda data: data.replace(b'"file": "', b'"file": "../'), "damaged"),
     ],
 )
@@ -119,7 +132,9 @@ def test_nothing_is_written_to_the_shipped_lexicon_and_no_nan_anywhere(tmp_path)
 def test_look_up_and_unknown_words():
     lexicon = Lexicon({"vector": Dense(["cafe", "dog"], {"weights": normal(2, 200)})})
     assert [lexicon.find("vector", word) for word in ("DOG", "Café", "cat")] == [1, 0, None]
-    names = torch.nn.functional.normalize(lexicon.unknown(["Zelinka", "zelinka", "Zelinkas", "Obuya"]))
+    names = torch.nn.functional.normalize(
+        lexicon.unknown(["Zelinka", "zelinka", "Zelinkas", "Obuya"])
+    )
     same, near, far = (names[1:] @ names[0]).tolist()
     assert same == pytest.approx(1) and 0.15 < near < 0.8 and abs(far) < 0.25
 

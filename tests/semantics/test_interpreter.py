@@ -39,10 +39,16 @@ SAME = {
         "{anna|NP {{eats|TV parks|NP} {in|PREP parks|NP}}}",
     ),
     "punctuation": (f"{{{{(|LRB {ANNA}}} .|.}}", ANNA),
-    "article and auxiliary": ("{anna|NP {does|AUX {eat|BARE {the|DET apples|N}}}}", "{anna|NP {eats|TV {NP apples|N}}}"),
+    "article and auxiliary": (
+        "{anna|NP {does|AUX {eat|BARE {the|DET apples|N}}}}",
+        "{anna|NP {eats|TV {NP apples|N}}}",
+    ),
     "passive": ("{apples|NP {are|BE {eaten|PSS {by|PREP anna|NP}}}}", ANNA),
     "passive, by above": ("{apples|NP {{are|BE eaten|PSS} {by|PREP anna|NP}}}", ANNA),
-    "passive, by as argument": (r"{apples|NP {are|BE {eaten|(S[pss]\NP)/PP {by|PP/NP anna|NP}}}}", ANNA),
+    "passive, by as argument": (
+        r"{apples|NP {are|BE {eaten|(S[pss]\NP)/PP {by|PP/NP anna|NP}}}}",
+        ANNA,
+    ),
     "dative": (
         "{anna|NP {{gives|TV books|NP} {to|PREP ben|NP}}}",
         "{anna|NP {{gives|DTV ben|NP} books|NP}}",
@@ -55,7 +61,10 @@ SAME = {
         r"{balls|NP {NP\NP {kicked|PSS {by|PREP children|NP}}}}",
         r"{balls|NP {NP\NP {{UP children|NP} kick|TV}}}",
     ),
-    "ellipsis": (both(ANNA, "{ben|NP {does|IV too|ADV}}"), both(ANNA, "{ben|NP {eats|TV apples|NP}}")),
+    "ellipsis": (
+        both(ANNA, "{ben|NP {does|IV too|ADV}}"),
+        both(ANNA, "{ben|NP {eats|TV apples|NP}}"),
+    ),
     "ellipsis, too as complement": (
         both(ANNA, r"{ben|NP {does|(S[dcl]\NP)/(S[adj]\NP) too|S[adj]\NP}}"),
         both(ANNA, "{ben|NP {eats|TV apples|NP}}"),
@@ -64,10 +73,15 @@ SAME = {
         both("{{{UP anna|NP} eats|TV} apples|NP}", "{ben|NP does|IV}"),
         both(ANNA, "{ben|NP {eats|TV apples|NP}}"),
     ),
-    "so did": (both(ANNA, "{so|S/S {did|S[dcl]/NP ben|NP}}"), both(ANNA, "{ben|NP {eats|TV apples|NP}}")),
+    "so did": (
+        both(ANNA, "{so|S/S {did|S[dcl]/NP ben|NP}}"),
+        both(ANNA, "{ben|NP {eats|TV apples|NP}}"),
+    ),
     "won't": (
         both(f"{{anna|NP {{will|AUX {SELL}}}}}", "{ben|NP {wo|IV n't|ADV}}", "but"),
-        both(f"{{anna|NP {{will|AUX {SELL}}}}}", f"{{ben|NP {{{{will|AUX not|ADV}} {SELL}}}}}", "but"),
+        both(
+            f"{{anna|NP {{will|AUX {SELL}}}}}", f"{{ben|NP {{{{will|AUX not|ADV}} {SELL}}}}}", "but"
+        ),
     ),
     "the antecedent's negation stays behind": (
         both(f"{{anna|NP {{{{does|AUX not|ADV}} {SELL}}}}}", "{ben|NP does|IV}"),
@@ -140,7 +154,9 @@ def related(text):
 
 
 def test_control():
-    frame = r"{anna|NP {{%s|((S[dcl]\NP)/(S[to]\NP))/NP ben|NP} {to|(S[to]\NP)/(S[b]\NP) go|S[b]\NP}}}"
+    frame = (
+        r"{anna|NP {{%s|((S[dcl]\NP)/(S[to]\NP))/NP ben|NP} {to|(S[to]\NP)/(S[b]\NP) go|S[b]\NP}}}"
+    )
     assert {"go subject ben", "persuade object ben"} < related(frame % "persuades")
     assert "go subject anna" in related(frame % "promises")
     assert "go subject ben" not in related(frame % "promises")
@@ -165,7 +181,9 @@ def test_a_handed_argument_is_counted_once():
 
 def test_two_negations_cancel():
     once = "{anna|NP {{eats|TV not|ADV} apples|NP}}"
-    plain, negated, twice = COMPOSERS["cas"].encode(map(tree, [ANNA, once, once.replace("eats|TV", "{eats|TV not|ADV}")]))
+    plain, negated, twice = COMPOSERS["cas"].encode(
+        map(tree, [ANNA, once, once.replace("eats|TV", "{eats|TV not|ADV}")])
+    )
     assert_close(twice, plain)
     assert not np.allclose(negated, plain)
 
@@ -231,12 +249,16 @@ def test_contrived_coordination_is_refused(tmp_path):
     text = 'import "core.ccg"\nentry (N/N)/(N/N) = fun rest noun -> rest(noun * word)'
     pair = both("big|(N/N)/(N/N)", "happy|(N/N)/(N/N)")
     with pytest.raises(LimitError, match="evaluation steps"):
-        composer(model_file(tmp_path, text)).encode(tree("{" + f"{{{pair} " * 40 + "big|N/N" + "}" * 40 + " dog|N}"))
+        composer(model_file(tmp_path, text)).encode(
+            tree("{" + f"{{{pair} " * 40 + "big|N/N" + "}" * 40 + " dog|N}")
+        )
 
 
 @pytest.fixture(scope="module")
 def real(shared_data, tmp_path_factory):
-    trees = list(map(lemmatised, real_derivations.read(shared_data, tmp_path_factory.mktemp("ccg"))))
+    trees = list(
+        map(lemmatised, real_derivations.read(shared_data, tmp_path_factory.mktemp("ccg")))
+    )
     return trees, sorted({leaf.lemma for tree in trees for leaf in tree.leaves()})
 
 

@@ -60,7 +60,10 @@ def test_records_rules_shared_tensors_and_outputs(tmp_path):
     down = tensor(model, "down", "")
     dog, run = vectors(model, "dog run")
     dog = dog * tensor(model, "weight", "dog")
-    for phrase, subject in (("{NP dog|N}", np.tanh(down @ dog)), ("{NP and|conj dog|N}", -down @ dog)):
+    for phrase, subject in (
+        ("{NP dog|N}", np.tanh(down @ dog)),
+        ("{NP and|conj dog|N}", -down @ dog),
+    ):
         sentence = subject * (down @ run)
         assert_close(model.encode(tree(f"{{{phrase} run|IV}}")), [*sentence, sentence @ sentence])
     assert model.encode(tree("dog|N")).shape == (3,)

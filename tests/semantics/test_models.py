@@ -84,7 +84,9 @@ def test_late_fusion_mixes_cosines():
 def test_a_map_takes_the_one_argument_of_a_phrase():
     model = loaded("cata")
     ball = tensor(model, "vector", "ball")
-    assert_close(model.encode(tree("{play|TV ball|NP}")), tensor(model, "from_object", "play") @ ball)
+    assert_close(
+        model.encode(tree("{play|TV ball|NP}")), tensor(model, "from_object", "play") @ ball
+    )
     assert_close(model.encode(tree("play|TV")), tensor(model, "vector", "play"))
 
 
@@ -101,6 +103,8 @@ def test_the_lazy_result_is_the_dense_contraction(tmp_path):
     big, quickly = (tensor(model, "matrix", word) for word in ("big", "quickly"))
     dog, cat = (tensor(model, "vector", word) for word in ("dog", "cat"))
     adverb = np.einsum("ac,bd->abcd", quickly, np.eye(len(dog)))
-    expected = np.einsum("abcd,cde,e,bf,f->a", adverb, tensor(model, "cube", "chase"), cat, big, dog)
+    expected = np.einsum(
+        "abcd,cde,e,bf,f->a", adverb, tensor(model, "cube", "chase"), cat, big, dog
+    )
     sentence = tree("{{NP {big|N/N dogs|N}} {{chase|TV cats|NP} quickly|ADV}}")
     assert_close(model.encode(sentence), expected)

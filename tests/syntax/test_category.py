@@ -26,7 +26,12 @@ def test_feature_variables():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "ends too soon"), (r"(S\NP", "not closed"), ("S//NP", "'/' at character 3"), ("S?", "'?'")],
+    [
+        ("", "ends too soon"),
+        (r"(S\NP", "not closed"),
+        ("S//NP", "'/' at character 3"),
+        ("S?", "'?'"),
+    ],
 )
 def test_a_bad_category_names_its_fault(text, cause):
     with pytest.raises(CategoryError) as error:

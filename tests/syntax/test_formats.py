@@ -36,7 +36,9 @@ def read(folder, text, **options):
 @pytest.mark.parametrize("name", GOOD)
 @pytest.mark.parametrize("options", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
 def test_each_format_gives_the_same_tree(tmp_path, name, options):
-    assert list(map(repr, read(tmp_path, f"\n{GOOD[name]}\n\n{GOOD[name]}", **options))) == [DOGS] * 2
+    assert (
+        list(map(repr, read(tmp_path, f"\n{GOOD[name]}\n\n{GOOD[name]}", **options))) == [DOGS] * 2
+    )
 
 
 @pytest.mark.parametrize("name", GOOD)
@@ -64,7 +66,9 @@ def test_auto_keeps_awkward_words(tmp_path, word):
 
 
 def test_ccgbank_conjuncts(tmp_path):
-    (found,) = read(tmp_path, "ID=1\n(<T NP[conj] 1 2> (<L conj CC CC and conj>) (<L NP X X it NP>) )")
+    (found,) = read(
+        tmp_path, "ID=1\n(<T NP[conj] 1 2> (<L conj CC CC and conj>) (<L NP X X it NP>) )"
+    )
     assert (str(found.category), str(found.rule)) == (r"NP\NP", "conj")
 
 
@@ -92,4 +96,6 @@ def test_a_file_of_something_else(tmp_path):
 def test_real_files(shared_data, tmp_path):
     trees = real_derivations.read(shared_data, tmp_path)
     assert len(trees) == 11_200
-    assert sum(tree.text.startswith("The young boys are playing outdoors and") for tree in trees) == 6
+    assert (
+        sum(tree.text.startswith("The young boys are playing outdoors and") for tree in trees) == 6
+    )

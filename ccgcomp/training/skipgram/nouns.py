@@ -1,6 +1,5 @@
 """The case of no arguments: plain skipgram from scratch, a shard at a time."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,10 +10,10 @@ import torch
 from torch import Tensor
 
 from ccgcomp.corpus.shard import Ids, Shard
+from ccgcomp.corpus.sparse import lemma_counts
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.parsers.lemmas import normalised
-from ccgcomp.syntax.derivation import is_punctuation
 from ccgcomp.training.fitting import Trainer, check_memory, seeded
 from ccgcomp.training.skipgram.maps import gradients, losses
 from ccgcomp.training.skipgram.pairs import keep_chances
@@ -49,7 +48,7 @@ class NounTrainer(Trainer):
     ) -> None:
         self.shards, self.settings, self.device, self.seed = shards, settings, device, seed
         self.epochs, self.rate = settings.epochs or 5, settings.learning_rate or 0.04
-        found = _count(shards)
+        found = lemma_counts(shards)
         ranked = [
             lemma
             for lemma, count in found.most_common()
@@ -186,18 +185,6 @@ class NounTrainer(Trainer):
             np.minimum(places + reach + 1, ends),
         )
         return Windows(tokens, *(span.astype(np.int32) for span in spans)), words
-
-
-def _count(shards: Sequence[Path]) -> Counter[str]:
-    spelt: Counter[str] = Counter()
-    for path in shards:
-        column = Shard.load(path).lemmas
-        spelt.update(dict(zip(column.strings, np.bincount(column.ids).tolist(), strict=True)))
-    counts: Counter[str] = Counter()
-    for lemma, count in spelt.items():
-        if not is_punctuation(lemma):
-            counts[normalised(lemma)] += count
-    return counts
 
 
 def _noise_table(weights: np.ndarray, words: np.ndarray) -> Ids:

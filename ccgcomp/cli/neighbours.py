@@ -1,0 +1,67 @@
+"""`ccgcomp neighbours`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ccgcomp.cli import _options
+
+
+@click.command()
+@click.argument("query")
+@click.option(
+    "--among",
+    type=click.Choice(["regular", "offsets", "both"], case_sensitive=False),
+    default="regular",
+    show_default=True,
+    help="Which of the lexicon's vectors to search.",
+)
+@click.option("--apt", is_flag=True, help="Search the lexicon's sparse APT space instead.")
+@click.option(
+    "--merge",
+    type=click.Choice(["union", "intersection"], case_sensitive=False),
+    default="union",
+    show_default=True,
+    help="How APTs compose.",
+)
+@click.option("--model", default="code", show_default=True, help="What composes a phrase.")
+@_options.count
+@_options.lexicon
+@_options.text_or_json
+def command(
+    query: str,
+    among: Any,
+    apt: bool,
+    merge: Any,
+    model: str,
+    count: int,
+    lexicon: Path | None,
+    format_: str,
+) -> None:
+    """List the nearest neighbours of a word, an offset or a phrase.
+
+    An offset is a word and a path. write^dobj is what is written; with _ the arc is followed
+    backwards, so white^_amod is what is white.
+
+    \b
+    Examples:
+      ccgcomp neighbours white
+      ccgcomp neighbours white^_amod
+      ccgcomp neighbours "white clothes" --among both
+    """
+    import json
+
+    from ccgcomp.composer import Composer
+    from ccgcomp.drawing.escaping import printable
+    from ccgcomp.evaluation import neighbours
+    from ccgcomp.lexicon.manifest import shipped_lexicon
+
+    if apt:
+        found = neighbours.apt_neighbours(query, lexicon or shipped_lexicon(), merge, count)
+    else:
+        composer = Composer.load(model if len(query.split()) > 1 else "additive", lexicon)
+        found = neighbours.dense_neighbours(query, composer, among, count)
+    for word, score in found:
+        record = json.dumps({"word": word, "score": score}, ensure_ascii=False)
+        click.echo(record if format_ == "json" else f"{score:.3f}  {printable(word)}")

@@ -1,0 +1,50 @@
+"""`ccgcomp search`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ccgcomp.cli import _options
+
+
+@click.command()
+@click.argument("query")
+@click.option(
+    "--in",
+    "file",
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A text on each line.",
+)
+@_options.count
+@_options.parser
+@_options.model
+@_options.params
+@_options.lexicon
+@_options.device
+@_options.text_or_json
+def command(query: str, file: Path, count: int, format_: str, **choices: Any) -> None:
+    """Find the lines of a file that are nearest to a query.
+
+    The lines' vectors are kept in the cache, so a second search is quick.
+
+    \b
+    Examples:
+      ccgcomp search "the tenant sued the landlord" --in cases.txt
+      ccgcomp search "dogs chase cats" --in sentences.txt -n 3 --format json
+    """
+    import json
+
+    from ccgcomp.cli._files import read_lines
+    from ccgcomp.composer import Composer
+    from ccgcomp.drawing.escaping import printable
+    from ccgcomp.search import nearest_lines
+
+    for hit in nearest_lines(Composer.load(**choices), query, read_lines(file), count):
+        record = json.dumps(hit._asdict(), ensure_ascii=False)
+        click.echo(
+            record
+            if format_ == "json"
+            else f"{hit.score:.3f}  {hit.line:>6}  {printable(hit.text)}"
+        )

@@ -1,0 +1,52 @@
+"""`ccgcomp similarity`."""
+
+from typing import Any
+
+import click
+
+from ccgcomp.cli import _options
+
+
+@click.command()
+@click.argument("first")
+@click.argument("second")
+@click.option("--explain", is_flag=True, help="Show which words, in which roles, make the score.")
+@_options.parser
+@_options.model
+@_options.params
+@_options.lexicon
+@_options.device
+@_options.text_or_json
+def command(first: str, second: str, explain: bool, format_: str, **choices: Any) -> None:
+    """Print the cosine of two texts' vectors.
+
+    A word's effect is how much lower the score would be without it.
+
+    \b
+    Examples:
+      ccgcomp similarity "dogs chase cats" "cats chase dogs"
+      ccgcomp similarity "Anna sued Ben" "Ben was sued by Anna" --explain
+    """
+    import json
+
+    from ccgcomp.composer import Composer
+    from ccgcomp.drawing.escaping import printable
+    from ccgcomp.explanation import effects
+
+    composer = Composer.load(**choices)
+    score = composer.similarity(first, second)
+    sides = effects(composer, first, second) if explain else []
+    if format_ == "json":
+        words = (
+            {"effects": [[effect._asdict() for effect in side] for side in sides]}
+            if explain
+            else {}
+        )
+        click.echo(json.dumps({"first": first, "second": second, "similarity": score, **words}))
+        return
+    click.echo(f"{score:.4f}")
+    for text, side in zip((first, second), sides, strict=False):
+        click.echo(f"\n{printable(text)}")
+        width = max(len(effect.word) for effect in side)
+        for word, roles, effect in side:
+            click.echo(printable(f"  {effect:+.3f}  {word:<{width}}  {', '.join(roles)}".rstrip()))

@@ -1,0 +1,55 @@
+"""A composer as a torch module, so that a lexicon can be fitted through its compositions."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from torch import Tensor, nn
+
+from ccgcomp.composer import Composer, Item
+from ccgcomp.errors import CcgcompError, suggestion, unless_error
+from ccgcomp.lexicon.files import write_tables
+from ccgcomp.lexicon.manifest import VECTORS
+
+__all__ = ["ComposerModule"]
+
+
+class ComposerModule(nn.Module):
+    """Its parameters are the named tables of the composer's lexicon, which they change in place.
+
+    By default they are all that the model uses, but for the base vectors.
+    """
+
+    def __init__(self, composer: Composer, tables: Iterable[str] | None = None) -> None:
+        super().__init__()
+        self.composer, known = composer, composer.lexicon.tables
+        used = [tensor.name for tensor in composer.model.tensors if tensor.name in known]
+        self.trained = (
+            [name for name in used if name != VECTORS] if tables is None else list(tables)
+        )
+        for name in self.trained:
+            if name not in known:
+                raise CcgcompError(f"the lexicon has no table {name!r}{suggestion(name, known)}")
+            for array in known[name].arrays.values():
+                array.make_trainable()
+        self.tables = nn.ModuleList(
+            known[name] for name in dict.fromkeys([VECTORS, *used, *self.trained])
+        )
+
+    def forward(self, texts: Sequence[Item]) -> Tensor:
+        """A row for each text. Derivations, parsed once, make each epoch quicker."""
+        return self.composer.tensors(list(map(unless_error, self.composer.resolve(texts))))
+
+    def save(self, folder: str | Path) -> None:
+        """As a lexicon. Other tables come too, or if the base vectors changed, only the model's."""
+        lexicon = self.composer.lexicon
+        is_new = VECTORS in self.trained or lexicon.folder is None
+        own = set(self.tables)
+        names = (
+            [name for name in lexicon.tables if lexicon.tables[name] in own]
+            if is_new
+            else self.trained
+        )
+        for name in self.trained:
+            lexicon.tables[name].provenance["fine_tuned"] = True
+        tables = {name: lexicon.tables[name] for name in names}
+        write_tables(Path(folder), tables, extends=None if is_new else lexicon.folder)

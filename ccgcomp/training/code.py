@@ -1,0 +1,196 @@
+"""The `code` method, which fits offset vectors to an APT space, and the `glove` baseline."""
+
+import logging
+import shlex
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from pydantic import Field, field_validator
+from scipy.sparse import csr_array
+from torch import Tensor
+
+from ccgcomp.corpus import paths
+from ccgcomp.corpus.apt import Apts, offset_table, path_counts, ppmi
+from ccgcomp.corpus.extraction import extract
+from ccgcomp.corpus.sparse import lemma_counts, window_counts
+from ccgcomp.devices import pick_device
+from ccgcomp.errors import CcgcompError
+from ccgcomp.lexicon.files import check_writable, write_tables
+from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Dense, Precision, Table
+from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
+from ccgcomp.training.glove import Cells, GloveTrainer, Side
+from ccgcomp.training.recipes import Job, Settings
+from ccgcomp.training.sources import base_lexicon
+
+log = logging.getLogger(__name__)
+
+
+class Glove(Settings):
+    category: str | None = None
+    """Taken and ignored: every word is trained."""
+    dim: int = Field(300, ge=1, le=10_000)
+    epochs: int = Field(10, ge=1)
+    min_count: int = Field(5, ge=1)
+    max_words: int = Field(28_000, ge=2)
+    min_cell: float = Field(1, ge=0)
+    """The least count of a word with a context."""
+    window: int = Field(5, ge=1, le=100)
+    x_max: float = Field(100, gt=0)
+    power: float = Field(0.75, ge=0)
+    learning_rate: float = Field(0.5, gt=0)
+    precision: Precision = "float32"
+    parser: str = "auto"
+
+
+class Code(Glove):
+    relations: tuple[str, ...] = ("amod", "dobj", "nsubj", "nmod", "compound")
+    path_length: int = Field(2, ge=1, le=2)
+    shift: float = Field(1, ge=1)
+    values: Literal["ppmi", "counts"] = "ppmi"
+    min_contexts: int = Field(3, ge=1)
+    """The fewest that a focal row may have."""
+    max_offsets: int = Field(150_000, ge=1)
+    keep_apts: bool = True
+
+    @field_validator("relations", mode="before")
+    @classmethod
+    def _listed(cls, value: Any) -> Any:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def train_glove(values: dict[str, Any], job: Job) -> str:
+    settings = Glove.read(values)
+    if job.lexicon:
+        raise CcgcompError("GloVe is trained from scratch, and takes no --lexicon")
+    shards, lemmas = _corpus(settings, job, None)
+    counts = window_counts(shards, lemmas, settings.window).tocoo()
+    kept = counts.data >= settings.min_cell
+    cells = [part[kept] for part in (counts.row, counts.col, counts.data)]
+    focal, contexts, provenance = _fit("glove", [cells], len(lemmas), lemmas, None, settings, job)
+    table = Dense(lemmas, {"weights": focal + contexts}, provenance)
+    write_tables(job.output, {VECTORS: table.stored_as(settings.precision)})
+    remove_checkpoints(job)
+    return f"ccgcomp neighbours --lexicon {shlex.quote(str(job.output))} {shlex.quote(lemmas[-1])}"
+
+
+def train_code(values: dict[str, Any], job: Job) -> str:
+    """From scratch or, given a lexicon, with its base vectors as the frozen contexts."""
+    settings = Code.read(values)
+    wanted = [paths.path_named(name.removeprefix("_")) for name in settings.relations]
+    base = base_lexicon(job) if job.lexicon else None
+    shards, lemmas = _corpus(settings, job, base)
+    counts = path_counts(shards, lemmas)
+    apts = Apts(lemmas, ppmi(counts, settings.shift, settings.min_cell))
+    matrix = apts.weights if settings.values == "ppmi" else counts * (apts.weights > 0)
+    del counts
+    rows, cells = _focal_rows(matrix, wanted, settings)
+    focal, contexts, provenance = _fit("code", cells, len(rows), lemmas, base, settings, job)
+    if base:
+        focal *= contexts.norm(dim=1).median() / focal.norm(dim=1, keepdim=True).clamp_min(1e-12)
+
+    keys: dict[str, dict[str, int]] = {}
+    for row, (word, path) in enumerate(zip(*np.divmod(rows, paths.PATHS), strict=True)):
+        name = offset_table(int(path))
+        key = lemmas[word] + (f"^{paths.path_name(path)}" if name == "paths" else "")
+        keys.setdefault(name, {})[key] = row
+    found = {name: (list(own), focal[list(own.values())]) for name, own in keys.items()}
+    found |= {} if base else {VECTORS: (lemmas, contexts)}
+    tables: dict[str, Table] = {
+        name: Dense(own, {"weights": weights}, provenance).stored_as(settings.precision)
+        for name, (own, weights) in found.items()
+    }
+    write_tables(job.output, tables, extends=base and base.folder)
+    if settings.keep_apts:
+        apts.save(job.output)
+    remove_checkpoints(job)
+    return f'ccgcomp compose --lexicon {shlex.quote(str(job.output))} --model code "white clothes"'
+
+
+def _corpus(settings: Glove, job: Job, base: Lexicon | None) -> tuple[list[Path], list[str]]:
+    if not job.corpus:
+        raise CcgcompError("this method is trained on text: give a --corpus")
+    if not base:
+        check_writable(job.output, None)
+    shards = extract(job.corpus, settings.parser, cluster=job.cluster)
+    lemmas = [
+        lemma
+        for lemma, count in lemma_counts(shards).most_common()
+        if (lemma in job.words if job.words else count >= settings.min_count)
+        and (base is None or lemma in base.vectors.index)
+    ]
+    if len(lemmas) < 2:
+        raise CcgcompError(f"fewer than two words occur {settings.min_count} times: give more text")
+    return shards, lemmas[: settings.max_words]
+
+
+def _focal_rows(
+    matrix: csr_array, relations: list[int], settings: Code
+) -> tuple[Any, list[list[Any]]]:
+    """The rows, each a lemma times `PATHS` plus a path; and for each relation its table's cells."""
+    size = matrix.shape[0]
+    path, contexts = np.divmod(matrix.indices, size)
+    first = paths.first_step(path)
+    relation = first - (first % 2 == 0)
+    usable = np.isin(relation, relations) & ((path == first) | (settings.path_length > 1))
+    focal = np.repeat(np.arange(size, dtype=np.int32), np.diff(matrix.indptr)) * paths.PATHS + path
+    counts = np.bincount(focal[usable], minlength=size * paths.PATHS)
+    rows = np.flatnonzero(counts >= settings.min_contexts)
+    # If there are too many, paths of one step come first: they are what models compose with.
+    is_long = paths.first_step(rows % paths.PATHS) != rows % paths.PATHS
+    rows = np.sort(rows[np.lexsort((-counts[rows], is_long))][: settings.max_offsets])
+    numbers = np.full(len(counts), -1, np.int32)
+    numbers[rows] = np.arange(len(rows))
+    focal = numbers[focal]
+    masks = ((relation == own) & (focal >= 0) for own in dict.fromkeys(relations))
+    return rows, [
+        [part[mask] for part in (focal, contexts, matrix.data)] for mask in masks if mask.any()
+    ]
+
+
+def _fit(
+    name: str,
+    cells: list[list[Any]],
+    rows: int,
+    lemmas: list[str],
+    base: Lexicon | None,
+    settings: Glove,
+    job: Job,
+) -> tuple[Tensor, Tensor, dict[str, Any]]:
+    """The focal vectors, the context vectors, and their provenance."""
+    if not any(len(values) for _, _, values in cells):
+        raise CcgcompError("the corpus is too small: no word has enough contexts")
+    device, dim = pick_device(job.device), base.dim if base else settings.dim
+    check_memory((rows + len(lemmas)) * dim, device, "the vectors", ["--set max_words=..."])
+    random = seeded(device, job.seed, -1)
+
+    def small(count: int) -> Tensor:
+        return (torch.rand(count, dim, generator=random, device=device) - 0.5) / dim
+
+    contexts = (
+        Side(base.word_vectors(lemmas).to(device), is_frozen=True)
+        if base
+        else Side(small(len(lemmas)))
+    )
+    trainer = GloveTrainer(
+        [Cells(*(torch.from_numpy(part).to(device) for part in table)) for table in cells],
+        Side(small(rows)),
+        contexts,
+        x_max=settings.x_max,
+        power=settings.power,
+        rate=settings.learning_rate,
+        seed=job.seed,
+    )
+    log.info("%s: %s focal rows, %s cells", name, f"{rows:,}", f"{trainer.size:,}")
+    losses = fit(trainer, name, settings.epochs, job, settings)
+    provenance = {
+        "method": name,
+        "corpus": job.corpus_names,
+        "seed": job.seed,
+        "held_out_loss": [round(loss, 4) for loss in losses],
+        "settings": settings.model_dump(exclude_none=True),
+    }
+    return trainer.focal.vectors.cpu(), contexts.vectors.cpu(), provenance
