@@ -51,9 +51,6 @@ def command(
     names: tuple[str, ...],
     data_dir: Path | None,
     models: tuple[str, ...],
-    parse: bool,
-    metric: str | None,
-    seed: int,
     format_: str,
     output: Path | None,
     items: Path | None,
@@ -72,8 +69,7 @@ def command(
       ccgcomp eval ratings.csv --model mine.ccg --items scores.csv
     """
     from ccgcomp.cli._files import writing
-    from ccgcomp.evaluation import datasets, reports, results
-    from ccgcomp.progress import progress
+    from ccgcomp.evaluation import datasets, evaluate, reports
 
     found = datasets.at_hand(data_dir)
     if listing:
@@ -92,11 +88,7 @@ def command(
             reports.aligned([["name", "at hand", "task", "by", "licence"], own, *rows]), nl=False
         )
         return
-    chosen = [datasets.load_dataset(name, data_dir) for name in names or found]
-    chosen = [dataset.as_text() for dataset in chosen] if parse else chosen
-    scorers = results.load_scorers(models or results.USUAL_MODELS, **choices)
-    scoring = results.score(chosen, scorers, metric, seed)
-    scored = list(progress(scoring, total=len(chosen) * len(scorers), desc="scoring", delay=3))
+    scored = evaluate(names, models, data_dir=data_dir, **choices)
     for path, report in (
         (output or Path("-"), reports.FORMATS[format_]),
         (items, reports.items_csv),

@@ -63,17 +63,12 @@ def command(
     category: str | None,
     predict: tuple[str, ...],
     method: str | None,
-    corpus: tuple[Path, ...],
     words: Path | None,
     recipe: str | None,
-    data_dir: Path,
     overrides: dict[str, str],
-    lexicon: Path | None,
     output: Path,
-    device: str,
-    cluster: str | None,
     seed: int | None,
-    resume: bool,
+    **job: Any,
 ) -> None:
     """Learn the tensors of a category's words from a corpus.
 
@@ -89,7 +84,7 @@ def command(
       ccgcomp train-lexicon --method code --corpus texts/ --output offsets
       ccgcomp train-lexicon --recipe paper --data-dir data/
     """
-    from ccgcomp.training import recipes
+    from ccgcomp.training import recipes, train
 
     if not (category or recipe or method):
         raise click.UsageError("say what to train, with --category, --method or --recipe")
@@ -100,15 +95,8 @@ def command(
         "seed": seed,
     }
     given = overrides | {name: value for name, value in flags.items() if value is not None}
-    job = recipes.Job(
-        output=output,
-        corpus=corpus,
-        data_dir=data_dir,
-        lexicon=lexicon,
-        words=recipes.read_words(words) if words else None,
-        device=device,
-        resume=resume,
-        cluster=cluster,
-    )
-    usage = recipes.run(recipes.read_recipe(recipe) if recipe else {}, given, job)
+    if clash := given.keys() & {"output", "words", "recipe", *job}:
+        raise click.UsageError(f"give {min(clash)} as a flag, and not with --set")
+    listed = recipes.read_words(words) if words else None
+    usage = train(output, words=listed, recipe=recipe, **job, **given)
     click.echo(f"Wrote {output}. Use it with:\n  {usage}")

@@ -37,6 +37,8 @@ class Statistic(NamedTuple):
 
 
 def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
+    if metric not in METRICS:
+        raise CcgcompError(f"unknown metric {metric!r}: choose from {', '.join(METRICS)}")
     scores = np.round(scores / _TIE) * _TIE
     means = np.array([pair.mean for pair in dataset.pairs]).round(9)
     if metric == "pearson":

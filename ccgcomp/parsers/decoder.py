@@ -62,14 +62,12 @@ def decode(
     root: Category | None = None,
 ) -> list[list[Parse]]:
     """The best parses of each sentence, or none."""
-    roots = [r for r in grammar.ROOTS if root is None or unifies(root, r)] + [root] * bool(root)
-    if root and root.bare is NP:
-        roots.append(N)  # the search takes no unary step over a whole sentence
     parses: list[list[Parse]] = [[] for _ in sentences]
     for search in _SEARCHES[count > 1 :]:
         waiting = [index for index, found in enumerate(parses) if not found]
         if not waiting:
             break
+        roots = _roots(root, loose=search.loose)
         results = _search([sentences[i] for i in waiting], categories, roots, search, count)
         for index, trees in zip(waiting, results, strict=True):
             scores = sentences[index]
@@ -81,6 +79,13 @@ def decode(
                         derivation = Node(NP, (derivation,))
                     parses[index].append(Parse(derivation, score + offset))
     return parses
+
+
+def _roots(wanted: Category | None, *, loose: bool) -> list[Category]:
+    if wanted is None:
+        return grammar.roots(loose=loose)
+    found = [root for root in grammar.roots(loose=True) if unifies(wanted, root)]
+    return [wanted, *found, *[N] * (wanted.bare is NP)]  # no unary step may span a whole sentence
 
 
 def _search(

@@ -6,31 +6,8 @@ from functools import cache, lru_cache
 from ccgcomp.syntax.category import CONJ, NP, VP, Atom, Category, Functor, N, S, parse_category
 from ccgcomp.syntax.combinators import Combinator, Rule, combine
 
-_FEATURES = (
-    "dcl",
-    "wq",
-    "q",
-    "qem",
-    "em",
-    "b",
-    "ng",
-    "pss",
-    "pt",
-    "adj",
-    "to",
-    "inv",
-    "frg",
-    "intj",
-)
-
-ROOTS = (
-    NP,
-    Atom("NP", "nb"),
-    N,
-    Atom("PP"),
-    *(Atom("S", feature) for feature in _FEATURES),
-    *(Functor(Atom("S", feature), "\\", NP) for feature in _FEATURES),
-)
+_CLAUSES = ("dcl", "wq", "q", "qem", "em", "inv", "frg", "intj")
+_PREDICATES = ("dcl", "b", "ng", "pss", "pt", "adj", "to")
 
 _NOUN_MODIFIER, _ADVERB = r"NP\NP", r"(S\NP)\(S\NP)"
 _UNARY = {
@@ -52,6 +29,13 @@ _LOOSE = {
     r"S[dcl]\NP": [r"S\S", _NOUN_MODIFIER],
     r"S[b]\NP": [r"S\S", _ADVERB],
 }
+
+
+def roots(*, loose: bool = False) -> list[Category]:
+    """Unless loose, "a man riding a horse" must be a noun phrase, and not a clause with no tense."""
+    clauses = [Atom("S", feature) for feature in _CLAUSES + _PREDICATES * loose]
+    predicates = [Functor(Atom("S", feature), "\\", NP) for feature in _PREDICATES]
+    return [NP, Atom("NP", "nb"), N, Atom("PP"), *clauses, *predicates]
 
 
 def unary(category: Category, *, loose: bool = False) -> tuple[Category, ...]:

@@ -56,7 +56,7 @@ def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) ->
                 bar.update(done)
         losses.append(trainer.held_out_loss())
         is_finite = all(tensor.isfinite().all() for tensor in trainer.state.values())
-        if not (is_finite and math.isfinite(losses[-1]) and losses[-1] < 10 * losses[0]):
+        if not (is_finite and math.isfinite(losses[-1]) and losses[-1] < 10 * (losses[0] + 1)):
             raise CcgcompError(
                 f"{name} diverged in epoch {number + 1} (held-out loss {losses[-1]:.3g}), and"
                 " nothing was saved: lower the learning rate, with --set learning_rate=..."

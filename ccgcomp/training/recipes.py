@@ -131,7 +131,7 @@ def _run_step(settings: dict[str, Any], job: Job) -> str:
         raise CcgcompError(f"unknown method {header.method!r}: choose from {', '.join(METHODS)}")
     corpus = job.corpus or tuple(job.data_dir / path for path in header.corpus)
     for path in corpus:
-        if not path.exists():
+        if not path.exists() and not job.corpus:
             raise CcgcompError(f"the recipe reads {path}, which is missing: give --data-dir")
     module, function = METHODS[header.method].split(":")
     train: Callable[[dict[str, Any], Job], str] = getattr(import_module(module), function)

@@ -1,8 +1,8 @@
 """The settings of the skipgram method."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ccgcomp.lexicon.tables import Precision
 from ccgcomp.training.recipes import Settings
@@ -29,3 +29,8 @@ class Skipgram(Settings):
     learning_rate: float | None = Field(None, gt=0)
     precision: Precision = "float32"
     parser: str = "auto"
+
+    @field_validator("predict", mode="before")
+    @classmethod
+    def _listed(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value

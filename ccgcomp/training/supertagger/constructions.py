@@ -18,7 +18,7 @@ from ccgcomp.parsers.conversion.steps import (
     verb_phrase,
 )
 from ccgcomp.parsers.dependency import DependencyTree
-from ccgcomp.syntax.category import CONJ, NP, VP, Atom, Category, Functor, N, S
+from ccgcomp.syntax.category import CONJ, NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 from ccgcomp.syntax.english import DATIVE_VERBS
 
@@ -26,6 +26,8 @@ _ADVERB = modifier_of(VP, "\\")
 _TRANSITIVE = taking(VP, NP)
 _MODALS = ("will", "can", "should", "would", "could", "might", "must", "may")
 _SHORT_MODALS = {"will": "wo", "can": "ca"}
+_LETTERS = tuple("AAABBCDXYZ")
+_PREPOSITIONAL = "go to, come from, live in, work at, sit on, talk to, move to, look at, wait for"
 _PRONOUNS = ("I", "you", "he", "she", "we", "they")
 
 
@@ -78,6 +80,7 @@ class Generator:
             self._verb_phrase_ellipsis: 16,
             self._inverted_ellipsis: 4,
             self._gapping: 9,
+            self._prepositional_gapping: 3,
             self._stripping: 3,
             self._right_node_raising: 5,
             self._coordination: 9,
@@ -112,7 +115,8 @@ class Generator:
     def _person(self, noun: Noun) -> Noun:
         if self.style == "lemmas" or self._chance(0.65):
             return noun
-        name = self.random.choice(self.names if self._chance(0.8) else _PRONOUNS)
+        (names,) = self.random.choices([self.names, _PRONOUNS, _LETTERS], [7, 2, 1])
+        name = self.random.choice(names)
         return Noun(name, name, name in ("I", "you", "we", "they"), True, None)
 
     def _noun_phrase(self, noun: Noun) -> Derivation:
@@ -165,7 +169,9 @@ class Generator:
         self, event: Event | None = None, tense: str = "", helper: str = "do"
     ) -> Derivation:
         event = event or self._event()
-        event = event._replace(subject=self._person(event.subject))
+        obj = self._person(event.object) if self._chance(0.25) else event.object
+        obj = event.object if obj.form in _PRONOUNS else obj
+        event = event._replace(subject=self._person(event.subject), object=obj)
         predicate = self._predicate(event, tense or self._tense(), helper)
         return predicated(self._noun_phrase(event.subject), predicate)
 
@@ -232,6 +238,20 @@ class Generator:
         event = self._event()
         subject = self._comma(self._noun_phrase(self._person(event.subject)), 0.1)
         return self._with_remnants(subject, self._noun_phrase(event.object))
+
+    def _prepositional_gapping(self) -> Derivation:
+        verb, preposition = self.random.choice(_PREPOSITIONAL.split(", ")).split()
+        subject, other = (self._person(self._event().subject) for _ in range(2))
+
+        def phrase(category: Category) -> Derivation:
+            noun = self._person(self._event().object)
+            return forward(Leaf(taking(category, NP), preposition), self._noun_phrase(noun))
+
+        action = self._finite(verb, subject, self._tense(), verb_phrase("dcl"))
+        first = predicated(self._noun_phrase(subject), backward(action, phrase(_ADVERB)))
+        joiner = Leaf(taking(modifier_of(S, "\\"), NP, PP), "and")
+        rest = forward(forward(joiner, self._noun_phrase(other)), phrase(PP))
+        return backward(self._comma(first), rest)
 
     def _stripping(self) -> Derivation:
         clause = self._with_remnants(self._noun_phrase(self._person(self._event().subject)))

@@ -3,6 +3,7 @@
 import logging
 import shlex
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -50,15 +51,22 @@ def train(values: dict[str, Any], job: Job) -> str:
     found = examples(settings, job.data_dir, random)
     counts = Counter(word for example in found for word in example.words)
     log.info("Training on %s sentences, %s words.", f"{len(found):,}", f"{counts.total():,}")
-    tags = Counter(category for example in found for category in example.categories)
-    categories = [category for category, _ in tags.most_common(settings.categories)]
-    vocabulary, pretrained = _vocabulary(counts, settings)
+    projection: nn.Module = nn.Identity()
+    if job.lexicon:  # a supertagger to go on from, whose word vectors then stay as they are
+        start = BuiltinTagger.open(job.lexicon)
+        network, vocabulary, categories = start.network.train(), start.vocabulary, start.categories
+        network.dropout.p, pretrained = settings.dropout, start.vectors()
+    else:
+        tags = Counter(category for example in found for category in example.categories)
+        categories = [category for category, _ in tags.most_common(settings.categories)]
+        vocabulary, pretrained = _vocabulary(counts, settings)
+        sizes = len(vocabulary.spellings), len(categories)
+        network = Network(settings.sizes, *sizes, settings.dropout)
+        projection = nn.Linear(pretrained.shape[1], settings.sizes.vector)
     batches = _batches(found, vocabulary, categories, settings.batch_words, random)
     del found
 
     device = pick_device(job.device)
-    network = Network(settings.sizes, len(vocabulary.spellings), len(categories), settings.dropout)
-    projection = nn.Linear(pretrained.shape[1], settings.sizes.vector)
     _fit(
         network.to(device), projection.to(device), pretrained.to(device), batches, settings, random
     )
@@ -92,7 +100,7 @@ def _vocabulary(counts: Counter[str], settings: Supertagger) -> tuple[Vocabulary
 def _batches(
     found: list[Example],
     vocabulary: Vocabulary,
-    categories: list[Category],
+    categories: Sequence[Category],
     size: int,
     random: Random,
 ) -> list[Tensor]:
@@ -117,7 +125,7 @@ def _batches(
 
 def _fit(
     network: Network,
-    projection: nn.Linear,
+    projection: nn.Module,
     pretrained: Tensor,
     batches: list[Tensor],
     settings: Supertagger,

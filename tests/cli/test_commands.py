@@ -1,0 +1,222 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from toys import assert_close, model_file
+from trees import CONSTRUCTIONS, conllu, dependency_tree
+
+from ccgcomp import Composer
+from ccgcomp.cli import main
+from ccgcomp.semantics.engine import Engine
+
+COMMANDS = main.list_commands(None)
+
+
+def records(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_compose_shows_categories_spaces_and_the_vector(cli):
+    lines = cli("compose", "children play ball", "--model", "cas").stdout.splitlines()
+    assert [line.split() for line in lines[:3]] == [
+        ["children", "play", "ball"],
+        ["N", r"(S[dcl]\NP)/NP", "N"],
+        ["V", "V⊗V⊗V", "V"],
+    ]
+    assert lines[-1].startswith("vector     256 dimensions")
+
+
+def test_compose_as_json(cli):
+    (found,) = records(cli("compose", "children play ball", "--format", "json"))
+    assert found.keys() >= {
+        "text",
+        "category",
+        "derivation",
+        "fallback",
+        "vector",
+        "tokens",
+        "relations",
+    }
+    assert found["tokens"][0] == {
+        "word": "children",
+        "lemma": "child",
+        "category": "N",
+        "backoff": None,
+    }
+    assert {token["backoff"] for token in found["tokens"]} == {None}
+    assert found["relations"][0] == {"predicate": "play", "role": "subject", "argument": "child"}
+    assert_close(found["vector"], Composer.load().encode(["children play ball"])[0])
+
+
+def test_every_input_line_has_a_row(cli, tmp_path):
+    text = "\ufeffdogs bark\r\n\r\n" + "!" * 3000 + "\r\ncats sleep"
+    (tmp_path / "in.txt").write_bytes(text.encode())
+    result = cli("compose", "--input", tmp_path / "in.txt", "--output", tmp_path / "out.npy")
+    rows = np.load(tmp_path / "out.npy")
+    assert result.exit_code == 1 and "in.txt:3: a word may have at most" in result.stderr
+    assert np.isnan(rows).all(1).tolist() == [False, True, True, False]
+    assert_close(rows[[0, 3]], Composer.load().encode(["dogs bark", "cats sleep"]))
+    piped = records(cli("compose", "--input", "-", "--format", "json", stdin=text.encode()))
+    assert ["error" in record for record in piped] == [False, True, True, False]
+
+
+@pytest.mark.parametrize("options", [[], ["--format", "json"]])
+def test_compose_reads_back_what_parse_writes(cli, tmp_path, options):
+    text = "I saw the man with a telescope."
+    (tmp_path / "parses").write_text(cli("parse", text, "--nbest", 3, *options).stdout)
+    found = records(cli("compose", "--derivations", tmp_path / "parses", "--format", "json"))
+    assert len(found) == 3
+    assert_close(found[0]["vector"], Composer.load().encode(text))
+
+
+def test_compose_reads_conllu(cli, tmp_path):
+    (tmp_path / "a.conllu").write_text(conllu(dependency_tree(CONSTRUCTIONS["passive"][1])))
+    assert "chase --subject--> dog" in cli("compose", "--input", tmp_path / "a.conllu").stdout
+
+
+def test_type(cli):
+    assert cli("type", r"(s:dcl\np)/np", "--dim", 100).stdout.splitlines() == [
+        r"category  (S[dcl]\NP)/NP",
+        "map       V -> V -> V",
+        "space     V ⊗ V ⊗ V",
+        "size      100 x 100 x 100 = 1,000,000",
+    ]
+    assert "= 1,000\n" in cli("type", r"S\NP", "--model", "relational", "--dim", 10).stdout
+
+
+def test_check(cli, tmp_path):
+    assert "param alpha = 0.5" in cli("check", "cas").stdout
+    result = cli("check", model_file(tmp_path, 'import "core.ccg"\nentry N = 1\nentry VP = word'))
+    assert result.exit_code == 1 and result.stderr.count("^") == 5 and "2 errors" in result.stderr
+
+
+def test_similarity_and_its_explanation(cli):
+    texts = "Anna sued the big bank", "Anna was sued by the bank"
+    assert float(cli("similarity", *texts).stdout) == pytest.approx(
+        Composer.load().similarity(*texts), abs=1e-4
+    )
+    (found,) = records(cli("similarity", *texts, "--explain", "--format", "json"))
+    effects = {effect["word"]: effect for effect in found["effects"][0]}
+    assert effects["sued"]["effect"] > effects["the"]["effect"] == 0
+    assert effects["bank"]["roles"] == ["object(sue)"]
+
+
+def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):
+    lines = [
+        "The landlord sued the tenant.",
+        "",
+        "It rained.",
+        "The landlord was sued by a tenant.",
+    ]
+    (tmp_path / "cases.txt").write_text("\n".join(lines))
+    command = (
+        "search",
+        "the tenant sued the landlord",
+        "--in",
+        tmp_path / "cases.txt",
+        "--format",
+        "json",
+    )
+    first = records(cli(*command))
+    assert [hit["line"] for hit in first] == [4, 1, 3]
+    sizes, run = [], Engine.run
+    monkeypatch.setattr(
+        Engine, "run", lambda self, batch: sizes.append(len(batch)) or run(self, batch)
+    )
+    assert records(cli(*command)) == first
+    assert sizes == [1]
+    assert records(cli(*command, "--model", "additive"))[1]["score"] > 0.99
+
+
+def test_neighbours_of_the_shipped_offsets(cli):
+    found = cli("neighbours", "write^dobj", "-n", 20).stdout.split()
+    assert (
+        len(
+            {"book", "poem", "essay", "novel", "letter", "article", "memoir", "treatise"}
+            & set(found)
+        )
+        >= 2
+    )
+
+
+def test_lexicon_import_info_and_export(cli, tmp_path):
+    (tmp_path / "glove.txt").write_text("dog 1 0\ncat 0.5 2\n")
+    (tmp_path / "words").write_text("Dog; owl")
+    cli("lexicon", "import", tmp_path / "glove.txt", "--output", tmp_path / "mine")
+    assert (
+        "1 of the 2 words"
+        in cli("lexicon", "info", tmp_path / "mine", "--words", tmp_path / "words").stdout
+    )
+    assert (
+        cli("lexicon", "export", "--lexicon", tmp_path / "mine").stdout
+        == "2 2\ndog 1.0 0.0\ncat 0.5 2.0\n"
+    )
+    assert Composer.load(lexicon=tmp_path / "mine").encode("dogs chase cats").any()
+
+
+def test_train_lexicon_needs_no_corpus_and_says_what_to_run(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "verbs").write_text("play\nkick\n")
+    result = cli("train-lexicon", "--category", "verb", "--words", "verbs")
+    assert "held-out loss" in result.stderr and "pairs/s" in result.stderr
+    usage = result.stdout.splitlines()[-1]
+    assert usage == '  ccgcomp compose --lexicon trained-lexicon --model cas "children play ball"'
+    assert "back-off" not in cli(*usage.split(maxsplit=6)[1:-1], "children play ball").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["compose", " "], "the text is empty"),
+        (["compose"], "give a text"),
+        (["compose", "a", "--model", "cass"], "did you mean 'cas'"),
+        (["compose", "a", "--model", "nowhere.ccg"], "no such model file"),
+        (["compose", "a", "--lexicon", "nowhere"], "nowhere does not exist"),
+        (["compose", "a", "--set", "alpha"], "NAME=NUMBER"),
+        (["compose", "a", "--output", "nowhere/out.json"], "no such folder"),
+        (["compose", "--input", "nowhere.txt"], "does not exist"),
+        (["type", r"(S\NP"], "not closed"),
+        (["type", "S/VPP"], "unknown atom VPP"),
+        (["eval", "gs2012"], "did you mean 'gs2011'"),
+        (["eval", "gs2011", "--data-dir", "."], "GS2011data.txt is missing"),
+        (["eval", "--set", "nothing=1"], "no model here has a parameter"),
+        (["train-lexicon", "--category", "verb", "--words", "nowhere"], "No such file"),
+        (["neighbours", "white^amid"], "did you mean 'amod'"),
+    ],
+)
+def test_errors_are_short(cli, arguments, cause):
+    result = cli(*arguments)
+    assert result.exit_code and cause in result.stderr and not result.stdout
+
+
+def test_an_error_leaves_the_output_file_alone(cli, tmp_path):
+    (tmp_path / "out.json").write_text("mine")
+    (tmp_path / "in.txt").write_bytes("dogs bark\n".encode("utf-16"))
+    assert (
+        "not UTF-8"
+        in cli("compose", "--input", tmp_path / "in.txt", "-o", tmp_path / "out.json").stderr
+    )
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.txt", "out.json"]
+    assert (tmp_path / "out.json").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_examples(cli, name):
+    assert f"ccgcomp {name}" in cli(name, "--help").stdout.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["type", "N/N"], ["check", "default"]])
+def test_light_commands_import_no_torch(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "ccgcomp", *arguments]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "click" in imported and "torch" not in imported and "numpy" not in imported
+
+
+def test_a_closed_pipe_is_quiet():
+    command = [sys.executable, "-m", "ccgcomp", "lexicon", "export"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""

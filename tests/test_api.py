@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+import torch
+from toys import assert_close
+
+from ccgcomp import CcgcompError, Composer
+from ccgcomp.nn import ComposerModule
+
+
+def test_encode_and_compose():
+    composer = Composer.load()
+    rows = composer.encode(text for text in ["children play ball", "red", "on the table"])
+    assert (rows.dtype, rows.shape) == (np.float32, (3, composer.dim))
+    assert composer.encode([]).shape == (0, composer.dim)
+    found = composer.compose("children play ball")
+    assert_close(composer.encode(found.derivation), rows[0])
+    assert found._repr_svg_().startswith("<svg")
+    assert found.derivation.to_networkx().number_of_nodes() == 7
+    with pytest.raises(CcgcompError, match="empty"):
+        composer.encode(["fine", ""])
+    with pytest.raises(TypeError, match="NoneType"):
+        composer.encode([None])
+
+
+def test_names_that_the_lexicon_lacks_stay_apart():
+    composer = Composer.load()
+    same, swapped = (
+        composer.similarity("Zelinka sued Obuya", text)
+        for text in ("Obuya was sued by Zelinka", "Obuya sued Zelinka")
+    )
+    assert same == pytest.approx(1) and swapped < 0.8
+
+
+@pytest.mark.parametrize("tables", [None, ["vector"]])
+def test_a_lexicon_is_fitted_through_its_compositions(tmp_path, tables):
+    texts = ["dogs chase cats", "farmers grow wheat"]
+    module = ComposerModule(Composer.load("cas"), tables)
+    before = module.composer.similarity(*texts)
+    optimiser = torch.optim.Adam(module.parameters(), 0.01)
+    for _ in range(8):
+        optimiser.zero_grad()
+        (-torch.cosine_similarity(*module(texts), dim=0)).backward()
+        optimiser.step()
+    module.save(tmp_path)
+    assert Composer.load("cas", tmp_path).similarity(*texts) > before + 0.2
+    assert Composer.load("cas").similarity(*texts) == pytest.approx(before)
+
+
+def test_the_spacy_component():
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("ccgcomp")
+    composer, doc = Composer.load(), nlp("Dogs chase cats")
+    assert_close(doc.vector, composer.encode(doc.text))
+    assert_close(doc[1:].vector, composer.encode("chase cats"))
+    assert doc.similarity(nlp("cats chase dogs")) == pytest.approx(
+        composer.similarity(doc.text, "cats chase dogs")
+    )
+    assert ("chase", "subject", "dog") in doc._.relations
+    assert not nlp("").vector.any()

@@ -1,0 +1,279 @@
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+from toys import assert_close
+
+from ccgcomp import Composer
+from ccgcomp.corpus.extraction import extract
+from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.training import fitting, train
+from ccgcomp.training.skipgram import forms, maps
+from ccgcomp.training.skipgram.nouns import NounTrainer
+from ccgcomp.training.skipgram.settings import Skipgram
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+
+
+def normal(*shape):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape)))
+
+
+def manifest(folder):
+    return json.loads((folder / "manifest.json").read_text())["tables"]
+
+
+def test_the_loss_is_the_papers_and_its_gradients_are_autograds():
+    given = [
+        t.requires_grad_() for t in (normal(2, 3, 4), normal(2, 3, 4).flip(0), normal(2, 5, 4))
+    ]
+    outputs, positives, negatives = given
+    weights = torch.tensor([[1.0, 1, 0], [1, 1, 1]])
+    losses = maps.losses(*given, 0.0)
+    right, wrong = outputs[1, 2] @ positives[1, 2], negatives[1] @ outputs[1, 2]
+    assert losses[1, 2].item() == pytest.approx(
+        -(right.sigmoid().log() + (-wrong).sigmoid().log().sum()).item()
+    )
+    expected = torch.autograd.grad((maps.losses(*given, -2.0) * weights).sum(), given)
+    for found, wanted in zip(maps.gradients(*given, weights, -2.0), expected, strict=True):
+        assert_close(found.detach(), wanted.numpy())
+
+
+@pytest.mark.parametrize("arity", [0, 1, 2])
+def test_a_dense_step_follows_autograds_gradient(arity):
+    form = forms.Dense(3, [4] * (arity + 1), 1, torch.Generator())
+    form.weights["weights"] += normal(*form.weights["weights"].shape)
+    before = form.table("abc").dense(torch.arange(3)).clone().requires_grad_()
+    words, inputs, gradient = torch.tensor([2, 0, 2]), list(normal(arity, 3, 5, 4)), normal(3, 5, 4)
+    expected = before[words][:, None].expand(-1, 5, *[-1] * (arity + 1))
+    for vectors in inputs:
+        expected = torch.einsum("gp...i,gpi->gp...", expected, vectors)
+    outputs, update = form(words, inputs, 5)
+    assert_close(outputs, expected.detach().numpy())
+    expected.backward(gradient)
+    update(gradient, 0.1)
+    rates = 0.1 / (form.weights["squares"] + 1e-12).sqrt()
+    step = before.detach() - form.table("abc").dense(torch.arange(3))
+    assert_close(step, torch.einsum("n...,n->n...", before.grad, rates).numpy(), 1e-4)
+
+
+@pytest.mark.parametrize("name", forms.FORMS)
+def test_a_saved_table_gives_what_was_trained(name):
+    form = forms.FORMS[name](3, [4, 4, 4], 2, torch.Generator().manual_seed(0))
+    words, inputs = torch.tensor([2, 0]), list(normal(2, 2, 1, 4))
+    for _ in range(3):
+        form(words, inputs, 1)[1](normal(2, 1, 4), 0.1)
+    found = form.table("abc")(words, *(vectors[:, 0] for vectors in inputs))
+    assert_close(found, form(words, inputs, 1)[0][:, 0].numpy())
+
+
+def test_the_compiled_step_follows_autograds_gradient():
+    from ccgcomp.training.skipgram.noun_kernel import train_lane
+
+    vectors, contexts = normal(3, 8).requires_grad_(), normal(3, 8).flip(1).requires_grad_()
+    maps.losses(vectors[None, :1], contexts[None, 1:2], contexts[None, 2:], 0.0).sum().backward()
+    found = vectors.detach().numpy().copy(), contexts.detach().numpy().copy()
+    tokens, starts, ends, noise = (np.array(a, np.int32) for a in ([0, 1], [0, 0], [2, 2], [2]))
+    train_lane(
+        *found, tokens, starts, ends, np.zeros(2, np.int8), 0, np.array([1]), noise, 1, 0.1, 7
+    )
+    for after, before in zip(found, (vectors, contexts), strict=True):
+        assert_close(after, (before - 0.1 * before.grad).detach().numpy())
+
+
+def test_nouns_of_a_kind_come_out_alike(nouns):
+    composer = Composer.load("additive", nouns)
+    assert composer.similarity("truck", "bus") > composer.similarity("truck", "poem") + 0.2
+    losses = manifest(nouns)["vector"]["provenance"]["held_out_loss"]
+    assert losses[-1] < 0.7 * losses[0]
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+def test_the_gpu_steps_for_nouns_reach_the_compiled_ones_loss(shared_data, device):
+    shards = extract([shared_data / "corpora/ud-ewt/en_ewt-ud-dev.conllu.gz"], workers=1)
+    settings = Skipgram(category="noun", dim=16, epochs=1, subsample=0)
+    compiled, batched = (
+        NounTrainer(shards, settings, None, torch.device(d), 0) for d in ("cpu", device)
+    )
+    before = compiled.held_out_loss()
+    list(compiled.epoch(0))
+    random = np.random.default_rng(0)
+    for shard in range(len(shards)):
+        windows, _ = batched._windows(shard, random)
+        batched.torch_steps(windows, np.arange(len(windows.tokens)), 0.02, random)
+    assert batched.held_out_loss() < 1.05 * compiled.held_out_loss() < 0.6 * before
+
+
+@pytest.mark.parametrize("form", forms.FORMS)
+@pytest.mark.parametrize("contexts", ["fixed", "trainable"])
+def test_a_map_learns_which_object_goes_with_a_subject(tmp_path, corpus, form, contexts):
+    train(tmp_path, corpus=corpus, category="verb", form=form, contexts=contexts, rank=16)
+    lexicon = Lexicon.open(tmp_path)
+    for table, inputs, outputs in (
+        ("from_subject", ["dog", "cat", "child"], ["fish", "apple", "bread"]),
+        ("from_object", ["fish", "apple", "bread"], ["dog", "cat", "child"]),
+    ):
+        rows = torch.tensor([lexicon.find(table, "eat")] * 3)
+        predicted = lexicon.tables[table](rows, lexicon.word_vectors(inputs))
+        assert (predicted @ lexicon.word_vectors(outputs).T).argmax(1).tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("category", "predict", "table", "order"),
+    [
+        ("verb", "sent|s,o", "cube", 3),
+        ("verb", "o|s", "from_subject", 2),
+        ("verb", "s|o", "from_object", 2),
+        ("verb", "sentence|subject", "sentence_from_subject", 2),
+        ("verb", "sentence|object", "sentence_from_object", 2),
+        ("verb", "object", "verb_by_object", 1),
+        ("verb", "subject", "verb_by_subject", 1),
+        ("verb", "subject,object", "verb_by_arguments", 1),
+        ("verb", "window", "verb_by_window", 1),
+        ("adjective", (), "adjective", 2),
+        (r"(NP\NP)/NP", (), "preposition", 3),
+        ("PP/NP", (), "pp_over_np", 2),
+    ],
+)
+def test_every_row_of_table_1_and_other_categories(
+    tmp_path, corpus, nouns, category, predict, table, order
+):
+    train(
+        tmp_path,
+        corpus=corpus,
+        lexicon=nouns,
+        category=category,
+        predict=predict,
+        subsample=0,
+        epochs=2,
+    )
+    listing = manifest(tmp_path)[table]
+    before, *_, after = listing["provenance"]["held_out_loss"]
+    assert listing["shape"] == [16] * order
+    assert after < 0.75 * before
+
+
+@pytest.mark.parametrize(("form", "error"), [("dense", 1e-4), ("low-rank", 1e-3)])
+def test_analytic_tensors(tmp_path, corpus, nouns, form, error):
+    for method in ("relational", "kronecker"):
+        train(
+            tmp_path, corpus=corpus, lexicon=nouns, method=method, words=["Eat"], form=form, rank=3
+        )
+    lexicon = Lexicon.open(tmp_path)
+    rows = [block.split("\n") for block in corpus.read_text().split("\n\n") if "\teat\t" in block]
+    subjects, objects = (lexicon.word_vectors([r[i].split("\t")[1] for r in rows]) for i in (0, 3))
+    (eat,) = lexicon.word_vectors(["eat"])
+    for name, expected in (
+        ("relational", subjects.T @ objects),
+        ("kronecker", torch.outer(eat, eat)),
+    ):
+        assert lexicon.tables[name].keys == ["eat"]
+        assert_close(lexicon.tables[name].dense(torch.tensor([0]))[0], expected.numpy(), error)
+
+
+RUNS = {
+    "noun": {"category": "noun", "dim": 8},
+    "dense": {"category": "verb", "form": "dense"},
+    "shared": {"category": "verb", "form": "shared-factor"},
+    "code": {"method": "code", "dim": 8},
+}
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, corpus, nouns, monkeypatch, run):
+    options = {
+        "corpus": corpus,
+        "lexicon": nouns if run in ("dense", "shared") else None,
+        "epochs": 3,
+        **RUNS[run],
+    }
+    train(tmp_path / "whole", **options)
+    train(tmp_path / "other", **options, seed=1)
+    save, saved = fitting._save, []
+
+    def save_then_stop(*given):
+        saved.append(save(*given))
+        if len(saved) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(fitting, "_save", save_then_stop)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path / "resumed", **options)
+    assert not (tmp_path / "resumed/manifest.json").exists()
+    with pytest.raises(CcgcompError, match="other settings"):
+        train(tmp_path / "resumed", **options, seed=1, resume=True)
+    train(tmp_path / "resumed", **options, resume=True)
+    assert (
+        manifest(tmp_path / "resumed")
+        == manifest(tmp_path / "whole")
+        != manifest(tmp_path / "other")
+    )
+    assert len(saved) == (6 if options["lexicon"] else 3)
+
+
+def test_divergence_leaves_the_lexicon_as_it_was(tmp_path, corpus, nouns):
+    train(tmp_path, corpus=corpus, lexicon=nouns, category="verb", epochs=1)
+    before = manifest(tmp_path)
+    with pytest.raises(CcgcompError, match="diverged"):
+        train(tmp_path, corpus=corpus, lexicon=nouns, category="verb", learning_rate=1e30)
+    assert manifest(tmp_path) == before
+
+
+def test_cubes_that_cannot_fit_are_refused_with_their_size(tmp_path, corpus, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=4e8))
+    with pytest.raises(
+        LimitError, match=r"3 dense tensors of shape 256 x 256 x 256 would take 0\.2 GB"
+    ):
+        train(
+            tmp_path, corpus=corpus, category="verb", predict="sentence|subject,object", subsample=0
+        )
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"category": "adverb"}, "unknown category"),
+        ({"category": r"(S\NP)\(S\NP)"}, "only atomic arguments"),
+        ({"category": "verb", "predict": "object|object"}, "before the bar"),
+        ({"category": "verb", "predict": "objcet|subject"}, "did you mean 'object'"),
+        ({"category": "verb", "epoch": 1}, "did you mean 'epochs'"),
+        ({"category": "verb", "words": ["zork"]}, "none of the listed words"),
+        ({"category": "adjective"}, "give some text with --corpus"),
+        ({"category": "noun"}, "give a --corpus"),
+    ],
+)
+def test_bad_requests(tmp_path, settings, message):
+    with pytest.raises(CcgcompError, match=message):
+        train(tmp_path, **settings)
+
+
+def test_a_recipes_steps_build_on_each_other(tmp_path, corpus):
+    steps = '[[steps]]\ncategory = "noun"\ndim = 6\n[[steps]]\ncategory = "verb"\n'
+    (tmp_path / "r.toml").write_text(f'corpus = ["{corpus.name}"]\nepochs = 1\n{steps}')
+    train(tmp_path / "out", recipe=tmp_path / "r.toml", data_dir=corpus.parent)
+    assert manifest(tmp_path / "out")["from_object"]["shape"] == [6, 6]
+
+
+@needs_cuda
+@pytest.mark.parametrize("form", forms.FORMS)
+def test_cuda_reaches_the_cpus_loss_and_vectors(tmp_path, corpus, nouns, form):
+    losses = []
+    for device in ("cpu", "cuda"):
+        train(
+            tmp_path / device,
+            corpus=corpus,
+            lexicon=nouns,
+            category="verb",
+            form=form,
+            device=device,
+        )
+        losses.append(manifest(tmp_path / device)["from_object"]["provenance"]["held_out_loss"][-1])
+    assert losses[1] == pytest.approx(losses[0], rel=0.25)
+    vectors = (
+        Composer.load("cas", tmp_path / "cuda", device=d).encode("dogs eat fish")
+        for d in ("cpu", "cuda")
+    )
+    assert_close(*vectors, 1e-3)
