@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import click
-from _harness import data_dir, peak_megabytes, report, timed
+
+from evaluations._harness import data_dir, peak_megabytes, report, timed
 
 DIM = 100
 _TREES = "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
@@ -33,7 +34,8 @@ def main(data_dir: Path, lambeq_python: str, sample: int, side: str | None) -> N
     def run(python: str, side: str) -> dict[str, float]:
         command = [
             python,
-            __file__,
+            "-m",
+            "evaluations.composing",
             f"--data-dir={data_dir}",
             f"--sample={sample}",
             f"--side={side}",

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 import click
-from _harness import data_dir, peak_megabytes, report, timed
+
+from evaluations._harness import data_dir, peak_megabytes, report, timed
 
 
 @click.command()

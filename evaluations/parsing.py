@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 import numpy as np
-from _harness import data_dir, report, timed
 
 from ccgcomp import Composer
 from ccgcomp.errors import unless_error
@@ -21,6 +20,7 @@ from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import read_derivations
 from ccgcomp.syntax.resolve import resolve
+from evaluations._harness import data_dir, report, timed
 
 Arc = tuple[object, str, object]
 _ROLES = {"nsubj": "subject", "obj": "object", "nsubj:pass": "object", "obl:agent": "subject"}

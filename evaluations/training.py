@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 import torch
-from _harness import data_dir, peak_megabytes, report, timed
 from torch.nn.functional import softplus
 
 from ccgcomp.composer import Composer
@@ -32,6 +31,7 @@ from ccgcomp.training.skipgram.nouns import NounTrainer
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import collect
 from ccgcomp.training.skipgram.settings import Skipgram
+from evaluations._harness import data_dir, peak_megabytes, report, timed
 
 CPU = torch.device("cpu")
 OPERATIONS = 46_000  # for a pair, at 100 dimensions with 10 negatives

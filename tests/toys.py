@@ -19,10 +19,45 @@ from ccgcomp.syntax.derivation import Leaf, Node
 
 MODELS = list(shipped_models())
 DIM = 5
-WORDS = (
-    "adult and anna apple ball ben big book but carl cat chase child cook dog eat fish give go"
-    " happy kick like music not park pear pen persuade play promise quickly run say sell sleep will in"
-).split()
+WORDS = [
+    "adult",
+    "and",
+    "anna",
+    "apple",
+    "ball",
+    "ben",
+    "big",
+    "book",
+    "but",
+    "carl",
+    "cat",
+    "chase",
+    "child",
+    "cook",
+    "dog",
+    "eat",
+    "fish",
+    "give",
+    "go",
+    "happy",
+    "kick",
+    "like",
+    "music",
+    "not",
+    "park",
+    "pear",
+    "pen",
+    "persuade",
+    "play",
+    "promise",
+    "quickly",
+    "run",
+    "say",
+    "sell",
+    "sleep",
+    "will",
+    "in",
+]
 SHORT = {
     "IV": r"S[dcl]\NP",
     "TV": r"(S[dcl]\NP)/NP",

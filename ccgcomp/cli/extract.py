@@ -76,10 +76,9 @@ def command(
     counts = counts.within(known) if known else counts
     complete = counts.counts[(counts.rows >= 0).all(1)].sum()
     click.echo(f"{counts.words:,} tokens in {len(shards):,} shards, cached in {shards[0].parent}")
-    click.echo(
-        f"{counts.counts.sum():,} uses of {len(set(counts.rows[:, 0].tolist())):,} words as {wanted},"
-        f" {complete:,} with every argument"
-    )
+    words = len(set(counts.rows[:, 0].tolist()))
+    uses = f"{counts.counts.sum():,} uses of {words:,} words as {wanted}"
+    click.echo(f"{uses}, {complete:,} with every argument")
     if output:
         counts.save(output)
         click.echo(f"Wrote {output}")

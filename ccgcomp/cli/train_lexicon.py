@@ -94,7 +94,9 @@ def command(
         "method": method,
         "seed": seed,
     }
-    given = overrides | {name: value for name, value in flags.items() if value is not None}
+    given: dict[str, Any] = overrides | {
+        name: value for name, value in flags.items() if value is not None
+    }
     if clash := given.keys() & {"output", "words", "recipe", *job}:
         raise click.UsageError(f"give {min(clash)} as a flag, and not with --set")
     listed = recipes.read_words(words) if words else None

@@ -102,7 +102,7 @@ class Apts:
     def load(cls, folder: Path) -> Self:
         if not (folder / FILE).is_file():
             raise CcgcompError(
-                f"{folder} has no APT space: `ccgcomp train-lexicon --method code --corpus ...` makes one"
+                f"{folder} has no APT space: `ccgcomp train-lexicon --method code` makes one"
             )
         header, arrays = read_archive(folder / FILE)
         try:

@@ -54,8 +54,9 @@ def dependency_tree(derivation: Derivation) -> DependencyTree:
             if not attach(word, head, _LABELS[role]):
                 is_shared = role == "subject" and labels[word] == "nsubj"
                 attach(head, heads[word] if is_shared else word, "conj" if is_shared else "relcl")
-        elif places := [i for i in range(word) if leaves[i].lemma == role]:
-            if attach(places[-1], head, "prep"):
+        else:
+            places = [i for i in range(word) if leaves[i].lemma == role]
+            if places and attach(places[-1], head, "prep"):
                 attach(word, places[-1], "pobj")
     words, lemmas = (tuple(getattr(leaf, name) for leaf in leaves) for name in ("word", "lemma"))
     return DependencyTree(

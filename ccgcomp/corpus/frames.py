@@ -25,7 +25,7 @@ NAMED = {
     "ditransitive": DITRANSITIVE,
     "preposition": PREPOSITION,
 }
-_ROLES = {
+_ROLES: dict[Category, tuple[str, ...]] = {
     INTRANSITIVE: ("subject",),
     TRANSITIVE: ("object", "subject"),
     DITRANSITIVE: ("indirect", "object", "subject"),

@@ -78,7 +78,9 @@ def path_entries(shard: Shard, words: Ids, vocabulary: int) -> Entries:
     heads, down = _arcs(shard)
     linked = np.flatnonzero(down)
     above, step = heads[linked], down[linked]
-    found = [(np.arange(len(words)), np.zeros(len(words), int), np.arange(len(words)))]
+    found: list[Entries] = [
+        (np.arange(len(words)), np.zeros(len(words), int), np.arange(len(words)))
+    ]
     found += [(above, step, linked), (linked, inverse(step), above)]
 
     low = linked[down[above] > 0]

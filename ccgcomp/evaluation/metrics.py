@@ -113,9 +113,6 @@ def agreement(dataset: Dataset) -> float | None:
         for rater, score in pair.ratings:
             if rater and count > 1:
                 by_rater[rater].append((score, (total - score) / (count - 1)))
-    rhos = [
-        _pearson(*rankdata(np.array(rated), axis=0).T, np.ones(len(rated)))
-        for rated in by_rater.values()
-        if len(rated) > 2
-    ]
+    ranks = [rankdata(np.array(rated), axis=0) for rated in by_rater.values() if len(rated) > 2]
+    rhos = [_pearson(both[:, 0], both[:, 1], np.ones(len(both))) for both in ranks]
     return float(np.mean(rhos)) if rhos else None

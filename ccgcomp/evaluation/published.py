@@ -1,10 +1,11 @@
 """Readers of the benchmarks' published files. Each turns a row's fields into a rating."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation import structures as s
@@ -34,7 +35,8 @@ def _rows(path: Path, separator: str | None, header: str, read: Callable[..., T]
             ) from None
 
 
-class _Table(NamedTuple):
+@dataclass(frozen=True)
+class _Table:
     read: Callable[..., Rating | None]
     separator: str | None = None
     header: str = ""

@@ -55,7 +55,8 @@ def read_ratings(path: Path) -> list[Rating]:
     for line, cells in rows:
         if len(cells) > width:
             raise CcgcompError(
-                f"{path}:{line}: {len(cells)} columns, not {width}: quote any text that holds the separator"
+                f"{path}:{line}: {len(cells)} columns, not {width}:"
+                " quote any text that holds the separator"
             )
         cells = cells + [""] * width
         if not (cells[first] and cells[second]):

@@ -1,4 +1,4 @@
-"""A generated set: is a sentence nearer to its passive than to the same words with roles swapped?"""
+"""A generated set: is a sentence nearer to its passive than to its words with roles swapped?"""
 
 from itertools import permutations
 from random import Random

@@ -184,7 +184,7 @@ class Checker:
 
     def _call(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
         callee, *arguments = syntax.children
-        name = callee.children[0] if callee.data == "name" else None
+        name = str(callee.children[0]) if callee.data == "name" else ""
         if name not in self.scope.values and name not in dict(local):
             if name == "merge":
                 return self._merge(syntax, arguments, local)

@@ -263,7 +263,8 @@ class _Loader:
                 declaration = self.scope.atoms[(S if S in (source, target) else target).name]
                 message = (
                     f"expected a rule that takes {source} ({atoms[source]}) to {target}"
-                    f" ({atoms[target]}), found none: write `rule {source} => {target} = fun x -> ...`"
+                    f" ({atoms[target]}), found none:"
+                    f" write `rule {source} => {target} = fun x -> ...`"
                 )
                 self.faults.append(declaration.fault(declaration.parts[0], message))
 

@@ -172,7 +172,7 @@ class Scope:
         return type_
 
     def _type(self, declaration: Declaration, syntax: Syntax) -> Type:
-        parts = syntax.children
+        parts: list[Any] = syntax.children
         match syntax.data:
             case "function_type":
                 return Function(*(self.type(declaration, part) for part in parts))

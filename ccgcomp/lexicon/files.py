@@ -25,7 +25,8 @@ from ccgcomp.lexicon.manifest import (
     read_manifest,
     shipped_lexicon,
 )
-from ccgcomp.lexicon.tables import FORMS, Rows, Table
+from ccgcomp.lexicon.tables import FORMS, Table
+from ccgcomp.rows import Rows
 
 
 def read_table(folder: Path, listing: Listing) -> Table:

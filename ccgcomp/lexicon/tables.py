@@ -6,42 +6,12 @@ A shape is the result's size and then the arguments', last taken first. So a ver
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 
-Precision = Literal["float32", "float16", "int8"]
-
-
-class Rows(nn.Module):
-    """An array that is read by rows, and may be stored small."""
-
-    values: Tensor
-    scales: Tensor | None
-
-    def __init__(self, values: Tensor, scales: Tensor | None = None) -> None:
-        super().__init__()
-        self.register_buffer("values", values)
-        self.register_buffer("scales", scales)
-
-    def forward(self, rows: Tensor | slice = slice(None)) -> Tensor:
-        values = self.values[rows].float()
-        # No level of int8 stands for zero, which would wipe out a dimension of any product.
-        return values if self.scales is None else (values + 0.5) * self.scales[rows]
-
-    def stored_as(self, precision: Precision) -> "Rows":
-        values = self().detach()
-        if precision != "int8":
-            return Rows(values.to(getattr(torch, precision)))
-        scales = values.abs().amax(list(range(1, values.dim())), keepdim=True) / 127.5
-        levels = (values / scales.clamp_min(1e-30)).floor().clamp(-128, 127)
-        return Rows(levels.to(torch.int8), scales)
-
-    def make_trainable(self) -> None:
-        values = self().detach().clone()
-        del self.values
-        self.values, self.scales = nn.Parameter(values), None
+from ccgcomp.rows import Precision, Rows
 
 
 class Table(nn.Module):

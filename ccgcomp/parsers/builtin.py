@@ -12,11 +12,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.lexicon.tables import Rows
 from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.decoder import Scores
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary
 from ccgcomp.resources import shipped
+from ccgcomp.rows import Rows
 from ccgcomp.syntax.category import Category, parse_category
 
 _FILE = "supertagger.safetensors"
@@ -73,7 +73,7 @@ class BuiltinTagger:
         by_length = defaultdict(list)
         for index, words in enumerate(sentences):
             by_length[len(words)].append(index)
-        found = {}
+        found: dict[int, Scores] = {}
         for length, indices in by_length.items():
             step = max(1, _BATCH_WORDS // length)
             for batch in (indices[start : start + step] for start in range(0, len(indices), step)):

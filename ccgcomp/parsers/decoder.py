@@ -1,5 +1,6 @@
 """depccg's A* search, over this project's categories and combinators."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -106,7 +107,7 @@ def _search(
         roots,
         num_tags=len(categories),
         unary_penalty=_UNARY_PENALTY,
-        beta=search.ratio * np.e,
+        beta=search.ratio * math.e,
         pruning_size=search.tags,
         nbest=count,
         max_step=search.steps,

@@ -32,7 +32,7 @@ _LOOSE = {
 
 
 def roots(*, loose: bool = False) -> list[Category]:
-    """Unless loose, "a man riding a horse" must be a noun phrase, and not a clause with no tense."""
+    """Unless loose, "a man riding a horse" is a noun phrase, and not a clause with no tense."""
     clauses = [Atom("S", feature) for feature in _CLAUSES + _PREDICATES * loose]
     predicates = [Functor(Atom("S", feature), "\\", NP) for feature in _PREDICATES]
     return [NP, Atom("NP", "nb"), N, Atom("PP"), *clauses, *predicates]

@@ -58,7 +58,7 @@ class Network(nn.Module):
         nn.init.normal_(self.spelling.weight[1:], std=0.1)
 
     def forward(self, vectors: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits of categories, (batch, words, categories), and of heads, (batch, words, 1 + words)."""
+        """Logits: (batch, words, categories) for tags, and (batch, words, 1 + words) for heads."""
         batch, length, _ = vectors.shape
         spelt = self.spelling(spellings.flatten(0, 1)).unflatten(0, (batch, length))
         states = self.lstm(self.dropout(torch.cat([vectors, spelt], 2)))[0]

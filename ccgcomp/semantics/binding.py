@@ -37,7 +37,7 @@ def check_fit(model: Model, lexicon: Lexicon) -> None:
             )
     if missing:
         log.warning(
-            "model %s backs off, as the lexicon has no table %s: see `ccgcomp train-lexicon --help`",
+            "model %s backs off, as the lexicon has no %s: see `ccgcomp train-lexicon --help`",
             model.name,
             " or ".join(missing),
         )

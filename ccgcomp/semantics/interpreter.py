@@ -21,7 +21,7 @@ W = TypeVar("W")
 
 
 class Budget:
-    """The evaluation steps left to a derivation. Contrived coordination takes exponentially many."""
+    """The steps left to a derivation. Contrived coordination takes exponentially many."""
 
     __slots__ = ("left",)
 

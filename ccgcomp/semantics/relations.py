@@ -44,7 +44,7 @@ def dependencies(resolution: Resolution) -> set[Dependency]:
 
 
 def argument_heads(resolution: Resolution, category: Category) -> set[tuple[int, ...]]:
-    """For each word of a category with atomic arguments, its place and those of its arguments' heads.
+    """For each word of a category with atomic arguments, its place and its arguments' heads'.
 
     The place of an argument that it lacks is -1.
     """
@@ -149,7 +149,8 @@ class _Heads(Interpreter[int]):
         subject = before[-1] if before else nouns[0] if nouns and is_inverted else None
         objects = [i for i in nouns if i != subject]
         if subject is not None and plan.target.feature == "pss":
-            subject, objects = None, [subject, *objects]
+            objects.insert(0, subject)
+            subject = None
         elif objects and subject is not None and self._is_expletive(arguments[subject]):
             subject = objects.pop()
         if subject is not None:

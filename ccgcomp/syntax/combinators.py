@@ -113,6 +113,7 @@ def _functional(
             if not isinstance(inner, Functor) or len(tail) == max_degree:
                 break
             inner, tail = inner.result, [inner, *tail]
+    shared_by: Functor = primary
     match primary.result, secondary:
         case Functor() as functor, Functor(inner, shared_slash, shared) if (
             (functor.slash, primary.slash) == (slash, shared_slash)
@@ -120,7 +121,7 @@ def _functional(
             and unifies(functor.argument, inner)
         ):
             rule = Rule(Combinator.SUBSTITUTION, forward, crossed=shared_slash != slash)
-            yield _apply(functor, inner, [primary]), rule
+            yield _apply(functor, inner, [shared_by]), rule
 
 
 def _apply(functor: Functor, argument: Category, tail: list[Functor]) -> Category:

@@ -154,7 +154,7 @@ def _without_auxiliaries(phrase: Derivation, reach: int = 20) -> Derivation:
     ):
         is_head = rule.combinator is Combinator.APPLICATION and not functor.category.is_modifier
         head = _without_auxiliaries(functor, reach - 1) if is_head else functor
-        children = head, argument
+        children: tuple[Derivation, ...] = (head, argument)
     elif functor.size <= 3 and all(leaf.lemma in _DROPPED for leaf in functor.leaves()):
         return _without_auxiliaries(argument, reach - 1)
     elif functor.category.is_modifier or rule.combinator is Combinator.PUNCTUATION:

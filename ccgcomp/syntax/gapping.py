@@ -58,7 +58,8 @@ def resolve_gaps(resolution: Resolution) -> None:
         first = next(i for i, leaf in enumerate(words, start) if leaf.lemma not in CONJUNCTIONS)
         site = " ".join(leaf.word for leaf in resolution.leaves[first:end])
         kind = "stripping" if len(remnants) == 1 else "gapping"
-        resolution.ellipses.append(ResolvedEllipsis(kind, site, clause and clause.text, first))
+        meaning = clause.text if clause else None
+        resolution.ellipses.append(ResolvedEllipsis(kind, site, meaning, first))
 
 
 def _parts(phrase: Derivation) -> list[Derivation]:

@@ -11,8 +11,9 @@ from ccgcomp.corpus.frames import TRANSITIVE, category_named
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.lexicon.tables import Dense, LowRank, Precision, Table
+from ccgcomp.lexicon.tables import Dense, LowRank, Table
 from ccgcomp.progress import progress
+from ccgcomp.rows import Precision
 from ccgcomp.training.fitting import check_memory
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.skipgram.objective import objective
@@ -24,9 +25,9 @@ from ccgcomp.training.sources import base_lexicon, sources_of
 class Analytic(Settings):
     category: str = "verb"
     form: Literal["dense", "low-rank"] = "dense"
-    rank: int = Field(16, ge=1)
-    min_count: int = Field(5, ge=1)
-    max_words: int | None = Field(None, ge=1)
+    rank: int = Field(default=16, ge=1)
+    min_count: int = Field(default=5, ge=1)
+    max_words: int | None = Field(default=None, ge=1)
     precision: Precision = "float32"
     parser: str = "auto"
 
@@ -82,4 +83,5 @@ def _write(name: str, table: Table, settings: Analytic, lexicon: Lexicon, job: J
     corpus = job.corpus_names or ["the shipped counts"]
     table.provenance = {"method": name, "corpus": corpus, "settings": settings.model_dump()}
     write_tables(job.output, {name: table.stored_as(settings.precision)}, extends=lexicon.folder)
-    return f'ccgcomp compose --lexicon {shlex.quote(str(job.output))} --model {name} "children play ball"'
+    output = shlex.quote(str(job.output))
+    return f'ccgcomp compose --lexicon {output} --model {name} "children play ball"'

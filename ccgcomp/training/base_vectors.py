@@ -34,13 +34,13 @@ _ENCODED_AT_ONCE = 2000
 
 
 class BaseVectors(Settings):
-    lemmas: int = Field(36_000, ge=10)
-    dim: int = Field(256, ge=1)
+    lemmas: int = Field(default=36_000, ge=10)
+    dim: int = Field(default=256, ge=1)
     encoder: str = "sentence-transformers/all-mpnet-base-v2"
     vectors: str = "spacy:en_core_web_lg"
     """Word vectors in order of frequency, as `ccgcomp lexicon import` takes them."""
-    encoder_weight: float = Field(0.65, ge=0, le=1)
-    whitening: float = Field(0.75, ge=0, le=1)
+    encoder_weight: float = Field(default=0.65, ge=0, le=1)
+    whitening: float = Field(default=0.75, ge=0, le=1)
     """For each source: 0 leaves its variances as they are, and 1 makes them equal."""
 
 

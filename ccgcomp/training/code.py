@@ -20,7 +20,8 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.lexicon.tables import Dense, Precision, Table
+from ccgcomp.lexicon.tables import Dense, Table
+from ccgcomp.rows import Precision
 from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
 from ccgcomp.training.recipes import Job, Settings
@@ -32,28 +33,28 @@ log = logging.getLogger(__name__)
 class Glove(Settings):
     category: str | None = None
     """Taken and ignored: every word is trained."""
-    dim: int = Field(300, ge=1, le=10_000)
-    epochs: int = Field(10, ge=1)
-    min_count: int = Field(5, ge=1)
-    max_words: int = Field(28_000, ge=2)
-    min_cell: float = Field(1, ge=0)
+    dim: int = Field(default=300, ge=1, le=10_000)
+    epochs: int = Field(default=10, ge=1)
+    min_count: int = Field(default=5, ge=1)
+    max_words: int = Field(default=28_000, ge=2)
+    min_cell: float = Field(default=1, ge=0)
     """The least count of a word with a context."""
-    window: int = Field(5, ge=1, le=100)
-    x_max: float = Field(100, gt=0)
-    power: float = Field(0.75, ge=0)
-    learning_rate: float = Field(0.5, gt=0)
+    window: int = Field(default=5, ge=1, le=100)
+    x_max: float = Field(default=100, gt=0)
+    power: float = Field(default=0.75, ge=0)
+    learning_rate: float = Field(default=0.5, gt=0)
     precision: Precision = "float32"
     parser: str = "auto"
 
 
 class Code(Glove):
     relations: tuple[str, ...] = ("amod", "dobj", "nsubj", "nmod", "compound")
-    path_length: int = Field(2, ge=1, le=2)
-    shift: float = Field(1, ge=1)
+    path_length: int = Field(default=2, ge=1, le=2)
+    shift: float = Field(default=1, ge=1)
     values: Literal["ppmi", "counts"] = "ppmi"
-    min_contexts: int = Field(3, ge=1)
+    min_contexts: int = Field(default=3, ge=1)
     """The fewest that a focal row may have."""
-    max_offsets: int = Field(150_000, ge=1)
+    max_offsets: int = Field(default=150_000, ge=1)
     keep_apts: bool = True
 
     @field_validator("relations", mode="before")
@@ -103,7 +104,7 @@ def train_code(values: dict[str, Any], job: Job) -> str:
         name: Dense(own, {"weights": weights}, provenance).stored_as(settings.precision)
         for name, (own, weights) in found.items()
     }
-    write_tables(job.output, tables, extends=base and base.folder)
+    write_tables(job.output, tables, extends=base.folder if base else None)
     if settings.keep_apts:
         apts.save(job.output)
     remove_checkpoints(job)

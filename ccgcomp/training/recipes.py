@@ -97,7 +97,7 @@ class _Header(Settings):
 
     method: str = "skipgram"
     corpus: list[str] = Field(default_factory=list)
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
 
 
 def run(recipe: Mapping[str, Any], overrides: Mapping[str, Any], job: Job) -> str:

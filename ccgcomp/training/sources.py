@@ -22,7 +22,7 @@ def base_lexicon(job: Job) -> Lexicon:
 def sources_of(
     job: Job, category: Category, parser: str, *, needs_text: bool = False
 ) -> list[Path | Counts]:
-    """The corpus's shard files, and any tables of counts in it. With no corpus, the shipped table."""
+    """The corpus's shard files and tables of counts. With no corpus, the shipped table."""
     paths = job.corpus or (shipped_counts(),)
     tables = [path for path in paths if path.suffix.lower() == ".npz"]
     counts = [Counts.load(path) for path in tables]

@@ -271,7 +271,8 @@ class _Clause:
         complements = {c: self._complement(c) for c in self.right if self._is_complement(c)}
         categories = [_without_gap(word, phrase) for word, phrase in complements.items()]
         categories += [NP] * verb.gap
-        feature, host = self._feature(verb), VP
+        feature = self._feature(verb)
+        host: Category = VP
         if self._inverted_subject():
             is_question = verb.lemma == "be" and all(w.label == "fronted" for w in self.left[-1:])
             category = taking(sentence_category("q" if is_question else feature), *categories)

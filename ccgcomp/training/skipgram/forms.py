@@ -50,7 +50,7 @@ class Form(ABC):
 
 
 class Dense(Form):
-    """A whole tensor for each word, read once for its group. AdaGrad keeps one sum for each word."""
+    """A whole tensor for each word, read once for its group. AdaGrad has one sum a word."""
 
     rate, group, groups = 1.0, 64, 32
 

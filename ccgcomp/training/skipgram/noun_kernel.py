@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 
 
-@njit(nogil=True, fastmath=True, cache=True, error_model="numpy")  # type: ignore[untyped-decorator]
+@njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
 def train_lane(
     vectors: Any,
     contexts: Any,

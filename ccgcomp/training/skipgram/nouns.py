@@ -34,7 +34,7 @@ class Windows(NamedTuple):
 
 
 class NounTrainer(Trainer):
-    """Every lemma gets a vector, whatever its part of speech: maps need contexts as well as nouns."""
+    """Every lemma gets a vector, whatever its part of speech: maps need contexts too."""
 
     unit = "words"
 

@@ -74,7 +74,7 @@ def objective(category: Category, text: str) -> Objective:
     contexts, inputs = map(set, sides)
     if not contexts or contexts & inputs or (len(contexts) > 1 and contexts - set(roles)):
         raise CcgcompError(
-            f"--predict {text!r}: before the bar put sentence, window, or roles that are not after it"
+            f"--predict {text!r}: before the bar put sentence, window, or roles not after it"
         )
     return Objective(
         category,

@@ -24,7 +24,7 @@ _SENTENCE_REACH = 30  # words on each side
 class Pairs:
     words: list[str]
     rows: Ids
-    """The word's place in `words`, and then rows of the base vectors: the inputs', the context's."""
+    """The word's place in `words`, then the base vectors' rows for the inputs and the context."""
 
 
 def collect(
@@ -114,12 +114,12 @@ def _words_around(
     chances = keep_chances(shares, settings.subsample, is_word.sum())
     is_kept = is_word & (random.random(len(shard)) < chances[numbers[:-1]])
     reach = settings.window if objective.contexts == ("window",) else _SENTENCE_REACH
-    around = places[:, :1] + np.arange(-reach, reach + 1, dtype=np.int32)
+    around = (places[:, :1] + np.arange(-reach, reach + 1)).astype(np.int32)
     sentence = np.searchsorted(shard.bounds, places[:, :1], "right")
     around[(around < shard.bounds[sentence - 1]) | (around >= shard.bounds[sentence])] = -1
     for column in (0, *objective.columns(objective.inputs)):
         around[around == places[:, column, None]] = -1
-    return np.where(is_kept, numbers[:-1], -1)[around] * (around >= 0) - (around < 0)
+    return np.where(np.append(is_kept, False), numbers, -1)[around]
 
 
 def keep_chances(shares: NDArray[np.float64], subsample: float, total: int) -> NDArray[np.float64]:

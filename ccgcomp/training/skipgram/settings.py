@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from ccgcomp.lexicon.tables import Precision
+from ccgcomp.rows import Precision
 from ccgcomp.training.recipes import Settings
 
 
@@ -15,18 +15,18 @@ class Skipgram(Settings):
     predict: tuple[str, ...] = ()
     table: str | None = None
     form: Literal["auto", "dense", "low-rank", "shared-factor"] = "auto"
-    rank: int | None = Field(None, ge=1, le=10_000)
+    rank: int | None = Field(default=None, ge=1, le=10_000)
     contexts: Literal["auto", "fixed", "trainable"] = "auto"
-    dim: int = Field(100, ge=1, le=10_000)
+    dim: int = Field(default=100, ge=1, le=10_000)
     """Of nouns. A map has the size of the vectors that it is trained against."""
-    epochs: int | None = Field(None, ge=1)
-    negatives: int = Field(10, ge=1, le=1000)
-    window: int = Field(5, ge=1, le=100)
-    subsample: float = Field(1e-4, ge=0)
-    min_count: int = Field(5, ge=1)
-    max_words: int | None = Field(None, ge=1)
-    max_pairs: int = Field(30_000_000, ge=1)
-    learning_rate: float | None = Field(None, gt=0)
+    epochs: int | None = Field(default=None, ge=1)
+    negatives: int = Field(default=10, ge=1, le=1000)
+    window: int = Field(default=5, ge=1, le=100)
+    subsample: float = Field(default=1e-4, ge=0)
+    min_count: int = Field(default=5, ge=1)
+    max_words: int | None = Field(default=None, ge=1)
+    max_pairs: int = Field(default=30_000_000, ge=1)
+    learning_rate: float | None = Field(default=None, gt=0)
     precision: Precision = "float32"
     parser: str = "auto"
 

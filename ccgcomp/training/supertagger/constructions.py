@@ -263,7 +263,7 @@ class Generator:
             subject = self._person(event.subject)
             verb = self._finite(event.verb, subject, tense, verb_phrase("dcl", NP))
             halves.append(predicated(self._noun_phrase(subject), verb))
-        both = self._and(*halves, "and" if self._chance(0.8) else "but")
+        both = self._and(halves[0], halves[1], "and" if self._chance(0.8) else "but")
         return forward(both, self._noun_phrase(events[1].object))
 
     def _coordination(self) -> Derivation:
@@ -308,7 +308,7 @@ class Generator:
             first = predicated(self._noun_phrase(subject), predicate)
             return self._and(first, predicated(self._noun_phrase(other), again))
         if kind > 0.4:
-            predicate = backward(verb, self._and(*(_cluster(*pair) for pair in pairs)))
+            predicate = backward(verb, self._and(_cluster(*pairs[0]), _cluster(*pairs[1])))
         return predicated(self._noun_phrase(subject), predicate)
 
 

@@ -29,8 +29,8 @@ class Source(Settings):
 class Data(Settings):
     sources: list[Source] = Field(min_length=1)
     pmb: Source | None = None
-    generated_words: int = Field(0, ge=0)
-    phrase_words: int = Field(0, ge=0)
+    generated_words: int = Field(default=0, ge=0)
+    phrase_words: int = Field(default=0, ge=0)
     exclude: list[str] = Field(default_factory=list)
     """Files or folders of benchmarks."""
 

@@ -14,12 +14,12 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from ccgcomp.devices import pick_device
-from ccgcomp.lexicon.tables import Rows
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.builtin import BuiltinTagger
 from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary, features
 from ccgcomp.progress import progress
+from ccgcomp.rows import Rows
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.supertagger.data import Data, examples
@@ -33,14 +33,14 @@ _IGNORED = -100
 class Supertagger(Data):
     vectors: str = "spacy:en_core_web_lg"
     """Word vectors in order of frequency. A learnt projection of them is saved."""
-    words: int = Field(45_000, ge=1)
-    spellings: int = Field(6000, ge=1)
-    categories: int = Field(300, ge=1)
+    words: int = Field(default=45_000, ge=1)
+    spellings: int = Field(default=6000, ge=1)
+    categories: int = Field(default=300, ge=1)
     sizes: Sizes = Sizes()
-    epochs: int = Field(1, ge=1)
-    batch_words: int = Field(1000, ge=1)
-    learning_rate: float = Field(0.004, gt=0)
-    dropout: float = Field(0.1, ge=0, lt=1)
+    epochs: int = Field(default=1, ge=1)
+    batch_words: int = Field(default=1000, ge=1)
+    learning_rate: float = Field(default=0.004, gt=0)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
 
 
 def train(values: dict[str, Any], job: Job) -> str:

@@ -17,7 +17,7 @@ _PREPOSITION = taking(PP, NP)
 
 
 def derivations(path: Path) -> list[Derivation]:
-    """The bank has no trees. Of those that its tags allow, the one with the shortest arcs is taken."""
+    """The bank has no trees. Of those that its tags allow, that with the shortest arcs wins."""
     sentences = [(words, _recast(words, tags)) for words, tags in _documents(path)]
     categories = list(dict.fromkeys(category for _, tags in sentences for category in tags))
     scores = []
@@ -25,7 +25,11 @@ def derivations(path: Path) -> list[Derivation]:
         allowed = np.array([[tag is category for category in categories] for tag in tags])
         places = np.arange(len(words), dtype=np.float32)
         heads = -0.1 * np.abs(places[:, None] - np.arange(-1, len(words), dtype=np.float32))
-        scores.append(Scores(words, np.where(allowed, 0, -np.inf).astype(np.float32), heads))
+        scores.append(
+            Scores(
+                words, np.where(allowed, 0, -np.inf).astype(np.float32), heads.astype(np.float32)
+            )
+        )
     found = [parses[0].derivation for parses in decode(scores, categories) if parses]
     return list(map(_with_mark_last, found))
 
