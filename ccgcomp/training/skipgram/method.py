@@ -18,7 +18,7 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.lexicon.tables import Table
+from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.skipgram import objective as objectives
@@ -58,15 +58,15 @@ def train(values: dict[str, Any], job: Job) -> str:
     lexicon = base_lexicon(job)
     needs_text = any(objective.predicts_words for objective in chosen)
     sources = sources_of(job, category, settings.parser, needs_text=needs_text)
-    tables = {
-        settings.table or objective.table: _train_map(objective, sources, lexicon, settings, job)
-        for objective in chosen
-    }
+    tables: dict[str, Table] = {}
+    for objective in chosen:
+        tables |= _train_map(objective, sources, lexicon, settings, job)
     write_tables(job.output, tables, extends=lexicon.folder)
     remove_checkpoints(job)
-    for (name, table), objective in zip(tables.items(), chosen, strict=True):
+    for name, table in tables.items():
+        owners = "" if table.keys == [""] else f" of {category}"
         type_ = " -> ".join("V" * len(table.shape))
-        log.info("A model declares it as: tensor %s of %s : %s", name, objective.category, type_)
+        log.info("A model declares it as: tensor %s%s : %s", name, owners, type_)
     model = "cas" if "from_subject" in tables else "cube" if "cube" in tables else "default"
     return f'ccgcomp compose --lexicon {output} --model {model} "children play ball"'
 
@@ -99,7 +99,8 @@ def _train_map(
     lexicon: Lexicon,
     settings: Skipgram,
     job: Job,
-) -> Table:
+) -> dict[str, Table]:
+    """The words' table and, for a matrix that predicts an argument, its mean output."""
     name = settings.table or objective.table
     pairs = collect(sources, objective, lexicon, settings, job.words, job.seed)
     if job.words and (missing := sorted(job.words - {word.lower() for word in pairs.words})):
@@ -117,7 +118,18 @@ def _train_map(
     table.provenance = _provenance(
         settings, job, losses, predict=str(objective), pairs=len(pairs.rows)
     )
-    return table.cpu().stored_as(settings.precision)
+    tables = {name: table.cpu().stored_as(settings.precision)}
+    if len(objective.inputs) == 1 and not objective.predicts_words:
+        tables[f"{name}_mean"] = _mean(tables[name], pairs, lexicon)
+    return tables
+
+
+def _mean(table: Table, pairs: Pairs, lexicon: Lexicon) -> Table:
+    """What all the words predict alike, which a model may take away to leave what sets one apart."""
+    rows = torch.from_numpy(pairs.rows[:: 1 + len(pairs.rows) // 20_000]).long()
+    outputs = torch.nn.functional.normalize(table(rows[:, 0], lexicon.vectors.dense(rows[:, 1])))
+    provenance = {"method": "the mean of a map's outputs, at unit length, over its training pairs"}
+    return Dense([""], {"weights": outputs.mean(0, keepdim=True)}, provenance)
 
 
 def map_trainer(
