@@ -1,0 +1,66 @@
+"""The examples of the README and the manual, run as they are written."""
+
+import re
+import runpy
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from toys import model_file
+
+from ccgcomp.language.loader import load_model
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)
+
+
+def test_the_readmes_output_is_real(cli):
+    for block in blocks("README.md", "console"):
+        for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.M):
+            printed = cli(*shlex.split(command)[1:]).stdout
+            for found, expected in zip(printed.split(), shown.split(), strict=True):
+                if re.fullmatch(
+                    r"\[?-?\d\.\d+:?", expected
+                ):  # the last digit may differ by machine
+                    assert float(found.strip("[:")) == pytest.approx(
+                        float(expected.strip("[:")), abs=2e-3
+                    )
+                else:
+                    assert found == expected
+
+
+def test_the_readmes_picture_is_real(cli):
+    drawn = cli(
+        "compose", "Anna eats apples and Ben does too", "--model", "cas", "--format", "svg"
+    ).stdout
+    assert drawn == (ROOT / "docs/derivation.svg").read_text("utf-8")
+
+
+def test_the_tutorial(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, language in (("mine.ccg", "ccg"), ("ratings.csv", "csv")):
+        Path(name).write_text(*blocks("docs/tutorial.md", language))
+    for line in "".join(blocks("docs/tutorial.md", "sh")).splitlines():
+        result = cli(*shlex.split(line)[1:])
+        assert result.exit_code == 0 and "Warning" not in result.stderr, result.output
+    assert len(Path("scores.csv").read_text().splitlines()) == 1 + 2 * (5 + 100)
+
+
+def test_the_other_pages(tmp_path):
+    assert (
+        load_model(model_file(tmp_path, *blocks("docs/language.md", "ccg"))).params["alpha"] == 0.5
+    )
+    for page in ("README.md", "docs/commands.md"):
+        (code,) = blocks(page, "python")
+        exec(code, {})
+
+
+def test_fine_tuning(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["fine_tune.py", str(tmp_path)])
+    runpy.run_path(str(ROOT / "examples/fine_tune.py"))
+    first, *_, last = (float(line.split()[-1]) for line in capsys.readouterr().out.splitlines())
+    assert last < first / 2 and (tmp_path / "manifest.json").exists()
