@@ -25,26 +25,22 @@ SENTENCES = "ml2008 ml2010-vo gs2011 ks2013 ks2014"
 
 # A row is the tables or models that it is the best of, the fixed one first, and its published
 # figures. A ? is one that is not legible in the copy of the paper used here.
-VERB_ROWS = {
-    "skipgram vector": "vector",
-    "Kronecker": "kronecker",
-    "Relational": "relational",
-    "argument vectors": "verb_by_arguments verb_by_object verb_by_subject",
-    "sentence maps": "sentence_from_subject+sentence_from_object",
-    "argument maps": "from_subject+from_object",
-    "cube": "cube",
-}
+TENSORS = [
+    ("skipgram vector", "vector", ".28 .05 .34 .22 .18", ".07 .40 .23 .18 .45"),
+    ("Kronecker", "kronecker", ".38 .10 .37 .22 .18", ".25 .40 .27 .26 .45"),
+    ("Relational", "relational", ".33 .05 .34 .22 .18", ".11 .43 .31 .18 .47"),
+    ("argument vectors", "verb_by_arguments verb_by_object verb_by_subject",
+        ".25 .27 .56 .25 .20", ".06 .53 .33 .10 .64"),
+    ("sentence maps", "sentence_from_subject+sentence_from_object",
+        ".50 .16 .09 -.02 .02", ".16 .00 .37 .06 -.06"),
+    ("argument maps", "from_subject+from_object", ".59 .34 .55 .29 .24", ".12 .64 .40 .22 .69"),
+    ("cube", "cube", ".04 .02 -.08 -.01 -.03", ".18 .00 -.03 .00 -.03"),
+]  # fmt: skip
 TWO_MAPS = "cas ca cata middle-fusion late-fusion"
 RELATIONAL = "frobenius copy-subject copy-object relational"
 TABLES: list[tuple[str, str, list[tuple[str, str, str]]]] = [
-    ("Table 5: verb similarity", VERBS, [(*row, figures) for row, figures in zip(VERB_ROWS.items(), [
-        ".28 .05 .34 .22 .18", ".38 .10 .37 .22 .18", ".33 .05 .34 .22 .18", ".25 .27 .56 .25 .20",
-        ".50 .16 .09 -.02 .02", ".59 .34 .55 .29 .24", ".04 .02 -.08 -.01 -.03",
-    ], strict=True)]),
-    ("Table 6: the verbs alone", SENTENCES, [(*row, figures) for row, figures in zip(VERB_ROWS.items(), [
-        ".07 .40 .23 .18 .45", ".25 .40 .27 .26 .45", ".11 .43 .31 .18 .47", ".06 .53 .33 .10 .64",
-        ".16 .00 .37 .06 -.06", ".12 .64 .40 .22 .69", ".18 .00 -.03 .00 -.03",
-    ], strict=True)]),
+    ("Table 5: verb similarity", VERBS, [(a, b, figures) for a, b, figures, _ in TENSORS]),
+    ("Table 6: the verbs alone", SENTENCES, [(a, b, figures) for a, b, _, figures in TENSORS]),
     ("Tables 7 and 8: composition", SENTENCES, [
         ("additive", "additive", ".17 .54 .19 .18 .67"),
         ("Kronecker", "kronecker", "? .40 ? ? .53"),

@@ -125,7 +125,7 @@ def _train_map(
 
 
 def _mean(table: Table, pairs: Pairs, lexicon: Lexicon) -> Table:
-    """What all the words predict alike, which a model may take away to leave what sets one apart."""
+    """What all the words predict alike, which a model may subtract to leave what sets one apart."""
     rows = torch.from_numpy(pairs.rows[:: 1 + len(pairs.rows) // 20_000]).long()
     outputs = torch.nn.functional.normalize(table(rows[:, 0], lexicon.vectors.dense(rows[:, 1])))
     provenance = {"method": "the mean of a map's outputs, at unit length, over its training pairs"}
