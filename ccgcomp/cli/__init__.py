@@ -1,8 +1,10 @@
 """The command line. Each public module here holds one command, named `command`."""
 
 import errno
+import io
 import logging
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -53,6 +55,8 @@ def main() -> None:
       ccgcomp train-lexicon --category verb
       ccgcomp eval
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks some character
     logger = logging.getLogger("ccgcomp")
     logger.handlers = [_StandardError()]
     logger.setLevel(logging.INFO)

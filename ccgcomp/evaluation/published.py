@@ -12,6 +12,7 @@ from ccgcomp.evaluation import structures as s
 from ccgcomp.evaluation.pairs import Rating
 from ccgcomp.evaluation.rating_files import number
 from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.text_files import read_text
 
 T = TypeVar("T")
 Reader = Callable[[Sequence[Path]], list[Rating]]
@@ -19,11 +20,7 @@ Reader = Callable[[Sequence[Path]], list[Rating]]
 
 def _rows(path: Path, separator: str | None, header: str, read: Callable[..., T]) -> Iterator[T]:
     """`header` is how the header line begins, if there is one."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text") from None
-    for place, line in enumerate(lines, 1):
+    for place, line in enumerate(read_text(path).split("\n"), 1):
         fields = [field.strip() for field in line.split(separator)]
         if not any(fields) or (header and fields[0].lower() == header):
             continue

@@ -7,8 +7,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.pairs import Rating
+from ccgcomp.text_files import read_text
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -31,12 +32,7 @@ def number(text: str) -> float:
 
 def read_ratings(path: Path) -> list[Rating]:
     """Two columns of text and one of numbers. A header is needed only to tell them from others."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LimitError(f"{path}: a file of ratings may have at most {MAX_FILE_BYTES:,} bytes")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text: save it as CSV UTF-8") from None
+    text = read_text(path, MAX_FILE_BYTES)
     rows = max((_rows(text, separator) for separator in _SEPARATORS), key=_fit)
     start = next((i for i, (_, cells) in enumerate(rows) if _is_rated(cells)), None)
     if start is None:

@@ -12,6 +12,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from ccgcomp.errors import CcgcompError, LimitError, suggestion
 from ccgcomp.resources import shipped
+from ccgcomp.text_files import read_text
 
 MAX_FILE_BYTES = 200_000
 MAX_FILES = 50
@@ -159,12 +160,7 @@ def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
 
 def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
     """Declarations are parsed one by one, so that an error in one hides none in the others."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LimitError(f"{path}: a model file may have at most {MAX_FILE_BYTES:,} bytes")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    text = read_text(path, MAX_FILE_BYTES)
     starts = [0, *(match.end() for match in _DECLARATION.finditer(text)), len(text)]
     for start, end in pairwise(starts):
         if not re.sub("#.*", "", text[start:end]).strip():

@@ -51,7 +51,12 @@ class Code(Glove):
     relations: tuple[str, ...] = ("amod", "dobj", "nsubj", "nmod", "compound")
     path_length: int = Field(default=2, ge=1, le=2)
     shift: float = Field(default=1, ge=1)
-    values: Literal["ppmi", "counts"] = "ppmi"
+    values: Literal["ratio", "ppmi", "counts"] = "ratio"
+    """X, in the objective. A ratio is e to the PPMI, so that PPMI itself is what is fitted."""
+    unseen: int = Field(default=2, ge=0, le=50)
+    """With ratios: random cells of no association for each real one. Without any, nothing tells
+    a word's contexts from all other words, and an offset's neighbours are noise."""
+    x_max: float = Field(default=3, gt=0)
     min_contexts: int = Field(default=3, ge=1)
     """The fewest that a focal row may have."""
     max_offsets: int = Field(default=150_000, ge=1)
@@ -86,7 +91,8 @@ def train_code(values: dict[str, Any], job: Job) -> str:
     shards, lemmas = _corpus(settings, job, base)
     counts = path_counts(shards, lemmas)
     apts = Apts(lemmas, ppmi(counts, settings.shift, settings.min_cell))
-    matrix = apts.weights if settings.values == "ppmi" else counts * (apts.weights > 0)
+    matrix = counts * (apts.weights > 0) if settings.values == "counts" else apts.weights.copy()
+    matrix.data = np.exp(matrix.data) if settings.values == "ratio" else matrix.data
     del counts
     rows, cells = _focal_rows(matrix, wanted, settings)
     focal, contexts, provenance = _fit("code", cells, len(rows), lemmas, base, settings, job)
@@ -184,6 +190,7 @@ def _fit(
         power=settings.power,
         rate=settings.learning_rate,
         seed=job.seed,
+        unseen=settings.unseen if isinstance(settings, Code) and settings.values == "ratio" else 0,
     )
     log.info("%s: %s focal rows, %s cells", name, f"{rows:,}", f"{trainer.size:,}")
     losses = fit(trainer, name, settings.epochs, job, settings)

@@ -63,7 +63,10 @@ class GloveTrainer(Trainer):
         power: float,
         rate: float,
         seed: int,
+        unseen: int = 0,
     ) -> None:
+        """For each cell, an epoch adds `unseen` with another's context and X = 1."""
+        self.unseen = unseen
         self.focal, self.contexts = focal, contexts
         self.x_max, self.power, self.rate, self.seed = x_max, power, rate, seed
         self.device = focal.vectors.device
@@ -73,8 +76,8 @@ class GloveTrainer(Trainer):
             count = min(int(_HELD_OUT * len(cells.values)), _MOST_HELD_OUT // len(tables))
             self.tables.append(cells.take(slice(count, None)))
             held.append(cells.take(slice(count or 1)))  # a tiny table has none to spare
-        self.held_out = Cells(*map(torch.cat, zip(*held, strict=True)))
-        self.size = sum(len(cells.values) for cells in self.tables)
+        self.held_out = self._padded(_joined(held), seeded(self.device, seed))
+        self.size = (1 + unseen) * sum(len(cells.values) for cells in self.tables)
         sides = {"focal": focal, "contexts": contexts}
         parts = "vectors", "biases", "squares"
         self.state = {
@@ -85,7 +88,7 @@ class GloveTrainer(Trainer):
         random = seeded(self.device, self.seed, number)
         batch = max(1, min(_BATCH[self.device.type], self.size // 50))
         turns = max(1, self.size // (batch * _TURN * len(self.tables)))
-        shuffled = [self._shuffled(cells, random) for cells in self.tables]
+        shuffled = [self._shuffled(self._padded(cells, random), random) for cells in self.tables]
         for turn in range(turns):
             for cells in shuffled:
                 count = len(cells.values)
@@ -115,5 +118,14 @@ class GloveTrainer(Trainer):
         differences = torch.linalg.vecdot(focal, contexts) + biases - cells.values.log()
         return (cells.values / self.x_max).clamp_max(1) ** self.power, differences, focal, contexts
 
+    def _padded(self, cells: Cells, random: torch.Generator) -> Cells:
+        ones = torch.ones_like(cells.values)
+        others = (self._shuffled(cells, random).contexts for _ in range(self.unseen))
+        return _joined([cells, *(Cells(cells.focal, contexts, ones) for contexts in others)])
+
     def _shuffled(self, cells: Cells, random: torch.Generator) -> Cells:
         return cells.take(torch.randperm(len(cells.values), generator=random, device=self.device))
+
+
+def _joined(parts: list[Cells]) -> Cells:
+    return Cells(*map(torch.cat, zip(*parts, strict=True)))

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.resources import shipped
+from ccgcomp.text_files import read_text
 
 # Each method's `module:function`. The function takes the recipe's settings and a Job,
 # writes `job.output`, and returns a command that uses what it wrote.
@@ -75,17 +76,14 @@ def read_recipe(name: str | Path) -> dict[str, Any]:
     if path is None:
         raise CcgcompError(f"{name}: no such recipe; the shipped ones are {', '.join(known)}")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise CcgcompError(f"{path} is not TOML in UTF-8: {error}") from None
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise CcgcompError(f"{path} is not TOML: {error}") from None
 
 
 def read_words(path: Path) -> frozenset[str]:
     """A list of lemmas, parted by line ends, spaces, commas or semicolons."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    text = read_text(path)
     words = frozenset(re.findall(r'[^\s,;"]+', unicodedata.normalize("NFC", text).lower()))
     if not words:
         raise CcgcompError(f"{path} lists no words")

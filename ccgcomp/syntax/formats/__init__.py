@@ -8,6 +8,7 @@ from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import auto, json_lines, prolog, xml_trees
 from ccgcomp.syntax.formats.building import Pending
+from ccgcomp.text_files import read_text
 
 MAX_FILE_BYTES = 500_000_000
 
@@ -26,12 +27,7 @@ _READERS = {
 
 def read_derivations(path: Path) -> Iterator[Derivation | CcgcompError]:
     """Each tree of a file or, where one is bad, an error that gives its place."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LimitError(f"{path}: a file of derivations may have at most {MAX_FILE_BYTES:,} bytes")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    text = read_text(path, MAX_FILE_BYTES)
     opening = _OPENINGS.search(text)
     if opening is None:
         raise CcgcompError(f"{path} holds no derivation in AUTO, JSON, XML or Prolog")
