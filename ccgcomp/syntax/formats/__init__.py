@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import auto, json_lines, prolog, xml_trees
 from ccgcomp.syntax.formats.building import Pending
