@@ -39,7 +39,8 @@ def substitution(corpus: list[Path], lexicon: Lexicon, size: int = 1000) -> Data
     nearest = torch.topk(vectors @ vectors.T, _NEIGHBOURS + 1).indices[:, 1:].tolist()
     neighbours = {verb: [verbs[i] for i in row] for verb, row in zip(verbs, nearest, strict=True)}
     frequent = set(lexicon.vectors.keys[:150])  # pronouns and light verbs
-    random, pairs = Random(0), []
+    random = Random(0)
+    pairs: list[Pair] = []
     for verb, obj, subject in random.sample(triples, len(triples)):
         seen = [other for other in neighbours.get(verb, ()) if obj in objects[other]]
         unseen = [other for other in neighbours.get(verb, ()) if other not in seen]

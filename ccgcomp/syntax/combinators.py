@@ -104,7 +104,8 @@ def _functional(
         return
     slash = "/" if forward else "\\"
     if primary.slash == slash:
-        inner, tail = secondary, list[Functor]()
+        inner: Category = secondary
+        tail: list[Functor] = []
         while True:
             if unifies(primary.argument, inner):
                 crossed = bool(tail) and tail[0].slash != slash
@@ -112,8 +113,8 @@ def _functional(
                 yield _apply(primary, inner, tail), Rule(kind, forward, len(tail) or 1, crossed)
             if not isinstance(inner, Functor) or len(tail) == max_degree:
                 break
-            inner, tail = inner.result, [inner, *tail]
-    shared_by: Functor = primary
+            tail = [inner, *tail]
+            inner = inner.result
     match primary.result, secondary:
         case Functor() as functor, Functor(inner, shared_slash, shared) if (
             (functor.slash, primary.slash) == (slash, shared_slash)
@@ -121,7 +122,7 @@ def _functional(
             and unifies(functor.argument, inner)
         ):
             rule = Rule(Combinator.SUBSTITUTION, forward, crossed=shared_slash != slash)
-            yield _apply(functor, inner, [shared_by]), rule
+            yield _apply(functor, inner, [primary]), rule
 
 
 def _apply(functor: Functor, argument: Category, tail: list[Functor]) -> Category:
