@@ -64,7 +64,7 @@ def maps(data_dir: Path, parts: int, folder: Path) -> None:
 
     def trainer(words: frozenset[str] | None) -> tuple[MapTrainer, list[str]]:
         settings = Skipgram(category="verb", max_words=1160)
-        pairs = collect(shards, wanted, lexicon, settings, words, 0)
+        pairs = collect(shards[: 60 if words else None], wanted, lexicon, settings, words, 0)
         return map_trainer(wanted, pairs, lexicon, settings, CPU, 0), pairs.words
 
     matrix = torch.randn(2048, 2048)

@@ -46,4 +46,5 @@ def _outline(figure: Figure, columns: int) -> Iterator[str]:
             waiting += [(child, depth + 1) for child in reversed(phrase.children)]
         elif isinstance(phrase, Leaf):
             text = "  ".join(figure.column(phrase))
-        yield "│" * max(0, min(depth, columns - width(text) - 1)) + " " * bool(depth) + text
+        indent = "│" * min(depth, max(1, columns - width(text) - 1)) + " " * bool(depth)
+        yield from textwrap.wrap(text, columns, initial_indent=indent, subsequent_indent=indent)

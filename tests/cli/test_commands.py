@@ -93,13 +93,13 @@ def test_check(cli, tmp_path):
 
 
 def test_similarity_and_its_explanation(cli):
-    texts = "Anna sued the big bank", "Anna was sued by the bank"
+    texts = "Anna sued the big bank", "The bank was sued by Anna"
     assert float(cli("similarity", *texts).stdout) == pytest.approx(
         Composer.load().similarity(*texts), abs=1e-4
     )
     (found,) = records(cli("similarity", *texts, "--explain", "--format", "json"))
     effects = {effect["word"]: effect for effect in found["effects"][0]}
-    assert effects["sued"]["effect"] > effects["the"]["effect"] == 0
+    assert effects["Anna"]["effect"] > effects["the"]["effect"] == 0 > effects["big"]["effect"]
     assert effects["bank"]["roles"] == ["object(sue)"]
 
 

@@ -20,7 +20,8 @@ Update = Callable[[Tensor, float], None]
 
 class Form(ABC):
     rate: float
-    """The usual learning rate."""
+    context_rate = 0.3
+    """The usual learning rates, of the tensors and of trainable contexts."""
     group: int
     groups: int
     """Pairs in a group, and groups in a batch on a CPU."""
@@ -52,7 +53,7 @@ class Form(ABC):
 class Dense(Form):
     """A whole tensor for each word, read once for its group. AdaGrad has one sum a word."""
 
-    rate, group, groups = 1.0, 64, 32
+    rate, group, groups, context_rate = 0.5, 64, 32, 0.15
 
     @staticmethod
     def numbers(count: int, shape: Sequence[int], rank: int) -> int:

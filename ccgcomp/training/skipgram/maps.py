@@ -16,6 +16,7 @@ from ccgcomp.training.skipgram.forms import Form, Update
 
 _HELD_OUT = 0.02
 _MOST_HELD_OUT = 30_000
+_LARGEST_SHARE = 16  # pairs that have the same negatives
 _CUDA_GROUPS = 8  # times as many in a batch
 
 
@@ -43,9 +44,9 @@ class Batch:
     columns: Tensor
     """(groups, pairs, inputs + 1): rows of the inputs' vectors, and of the context's."""
     weights: Tensor
-    """(groups, pairs), with 0 for the padding of a word's last group."""
+    """(shares, pairs of a share), with 0 for the padding of a word's last group."""
     negatives: Tensor
-    """(groups, negatives)"""
+    """(shares, negatives). A large group is several shares, since each draw adds its own noise."""
 
 
 def gradients(
@@ -105,7 +106,7 @@ class MapTrainer(Trainer):
         outputs, update, positives, negatives = self._forward(batch)
         contexts = self.contexts
         found = gradients(outputs, positives, negatives, batch.weights, contexts.offset)
-        update(found[0], self.rate * pace)
+        update(found[0].view(*batch.columns.shape[:2], -1), self.rate * pace)
         if contexts.rate:
             for rows, gradient in zip(
                 (batch.columns[:, :, -1], batch.negatives), found[1:], strict=True
@@ -127,8 +128,9 @@ class MapTrainer(Trainer):
         embedding = torch.nn.functional.embedding
         given = [embedding(rows, self.vectors) for rows in inputs]
         outputs, update = self.form(batch.words, given, batch.columns.shape[1])
-        contexts = self.contexts.vectors
-        return outputs, update, embedding(context, contexts), embedding(batch.negatives, contexts)
+        positives = embedding(context.reshape(batch.weights.shape), self.contexts.vectors)
+        negatives = embedding(batch.negatives, self.contexts.vectors)
+        return outputs.reshape(positives.shape), update, positives, negatives
 
     def batches(self, rows: Tensor, random: torch.Generator, group: int = 0) -> list[Batch]:
         """Each word's pairs are shuffled and cut into groups, and all the groups are shuffled."""
@@ -138,6 +140,8 @@ class MapTrainer(Trainer):
         counts = torch.bincount(rows[:, 0])
         # Groups are smaller where most words have few pairs, or padding would be most of the work.
         group = group or max(1, min(self.form.group, len(rows) // (2 * len(counts))))
+        shares = -(-group // _LARGEST_SHARE)
+        group -= group % shares
         sizes = (counts + group - 1) // group
         words = torch.repeat_interleave(sizes)
         within = torch.arange(len(words), device=device) - (sizes.cumsum(0) - sizes)[words]
@@ -146,11 +150,17 @@ class MapTrainer(Trainer):
         places = within[:, None] * group + torch.arange(group, device=device)
         weights = places < counts[words, None]
         columns = rows[:, 1:][(counts.cumsum(0) - counts)[words, None] + places * weights]
-        draws = torch.rand(len(words), self.negatives, generator=random, device=device)
+        draws = torch.rand(len(words), shares, self.negatives, generator=random, device=device)
         negatives = torch.searchsorted(self.noise, draws * self.noise[-1], right=True)
-        parts = words, columns, weights.float(), negatives.clamp_max(len(self.noise) - 1)
+        parts = (
+            words,
+            columns,
+            weights.float().view(len(words), shares, -1),
+            negatives.clamp_max(len(self.noise) - 1),
+        )
         step = self.form.groups * (_CUDA_GROUPS if device.type == "cuda" else 1)
         step = max(
             1, min(step, len(words) // 50, (1 << 26) // self.form.numbers(1, self.form.shape, 1))
         )
-        return [Batch(*batch) for batch in zip(*(part.split(step) for part in parts), strict=True)]
+        batches = zip(*(part.split(step) for part in parts), strict=True)
+        return [Batch(a, b, c.flatten(0, 1), d.flatten(0, 1)) for a, b, c, d in batches]

@@ -33,7 +33,6 @@ from ccgcomp.training.sources import base_lexicon, sources_of
 log = logging.getLogger(__name__)
 
 _LARGEST_DENSE = 10_000  # numbers in a word's tensor, past which `auto` shares factors
-_CONTEXT_RATE = 0.3
 _CONTEXT_LENGTH = 20.0  # for inputs of length one, whose outputs then come out about as long
 
 
@@ -155,7 +154,7 @@ def map_trainer(
         form,
         torch.from_numpy(pairs.rows).to(device),
         vectors,
-        _contexts(objective, lexicon, vectors, settings),
+        _contexts(objective, lexicon, vectors, settings, form.context_rate),
         negatives=settings.negatives,
         epochs=settings.epochs
         or (2 if kind == "shared-factor" and len(pairs.rows) > 300_000 else 5),
@@ -165,7 +164,7 @@ def map_trainer(
 
 
 def _contexts(
-    objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram
+    objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram, rate: float
 ) -> Contexts:
     """Words around reuse the noun model's context vectors; arguments train their own.
 
@@ -176,7 +175,7 @@ def _contexts(
     is_fixed = (
         objective.predicts_words if settings.contexts == "auto" else settings.contexts == "fixed"
     )
-    rate = 0.0 if is_fixed else _CONTEXT_RATE
+    rate = 0.0 if is_fixed else rate
     has_own = "context" in lexicon.tables
     if has_own and is_fixed:
         return Contexts(_all(lexicon.tables["context"]).to(vectors.device), rate)

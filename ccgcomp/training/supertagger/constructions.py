@@ -77,6 +77,7 @@ class Generator:
             self._clause: 40,
             self._imperative: 3,
             self._relative: 8,
+            self._passive: 7,
             self._verb_phrase_ellipsis: 16,
             self._inverted_ellipsis: 4,
             self._gapping: 9,
@@ -189,6 +190,21 @@ class Generator:
         word = self.random.choice(["that", "that", "which", "who"])
         pronoun = Leaf(taking(modifier_of(NP, "\\"), clause.category), word)
         return backward(self._noun_phrase(head), forward(pronoun, clause))
+
+    def _passive(self) -> Derivation:
+        """A whole clause, or a reduced relative, which reads at first as a past tense."""
+        event, self.style = self._event(), "full" if self._chance(0.8) else "headline"
+        agent = forward(
+            Leaf(taking(_ADVERB, NP), "by"), self._noun_phrase(self._person(event.subject))
+        )
+        phrase = backward(Leaf(verb_phrase("pss"), _inflected(event.verb, "VBN")), agent)
+        patient = self._noun_phrase(event.object)
+        if self._chance(0.7):
+            return backward(patient, Node(modifier_of(NP, "\\"), (phrase,)))
+        helper = self._finite(
+            "be", event.object, self._tense(), verb_phrase("dcl", phrase.category)
+        )
+        return predicated(patient, forward(helper, phrase))
 
     def _comma(self, phrase: Derivation, probability: float = 0.25) -> Derivation:
         has_comma = self.style != "lemmas" and self._chance(probability)
