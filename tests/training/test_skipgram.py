@@ -110,7 +110,7 @@ def test_the_gpu_steps_for_nouns_reach_the_compiled_ones_loss(shared_data, devic
 @pytest.mark.parametrize("form", forms.FORMS)
 @pytest.mark.parametrize("contexts", ["fixed", "trainable"])
 def test_a_map_learns_which_object_goes_with_a_subject(tmp_path, corpus, form, contexts):
-    train(tmp_path, corpus=corpus, category="verb", form=form, contexts=contexts, rank=16)
+    train(tmp_path, corpus=corpus, category="verb", form=form, contexts=contexts, rank=16, epochs=5)
     lexicon = Lexicon.open(tmp_path)
     for table, inputs, outputs in (
         ("from_subject", ["dog", "cat", "child"], ["fish", "apple", "bread"]),

@@ -156,8 +156,7 @@ def map_trainer(
         vectors,
         _contexts(objective, lexicon, vectors, settings, form.context_rate),
         negatives=settings.negatives,
-        epochs=settings.epochs
-        or (2 if kind == "shared-factor" and len(pairs.rows) > 300_000 else 5),
+        epochs=settings.epochs or (2 if kind == "shared-factor" else 5),
         rate=settings.learning_rate or form.rate,
         seed=seed,
     )
