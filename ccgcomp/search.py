@@ -13,6 +13,7 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgcomp.atomic import replacing
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.manifest import MANIFEST
@@ -64,10 +65,8 @@ def _vectors(composer: Composer, lines: list[str], identity: str) -> NDArray[np.
         results = composer.attempt(lines)
         rows = [failed if isinstance(r, CcgcompError) else _unit(r.vector) for r in results]
         stored = np.array(rows, np.float16)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{uuid4().hex}.npy")
-        np.save(partial, stored)
-        partial.replace(path)
+        with replacing(path) as partial, partial.open("wb") as file:
+            np.save(file, stored)
     return np.asarray(stored, np.float32)
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
-from uuid import uuid4
 
 import click
 
+from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import MAX_CHARACTERS
 
@@ -37,13 +37,8 @@ def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]
         path = path.resolve()
         if not path.parent.is_dir():
             raise CcgcompError(f"{path.parent}: no such folder")
-        partial = path.with_name(f".{uuid4().hex}")
-        try:
-            with partial.open("wb") as opened:
-                yield opened
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as partial, partial.open("wb") as opened:
+            yield opened
         return
     with click.open_file(path or "-", "wb") as stream:
         if seekable:

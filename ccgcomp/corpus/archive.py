@@ -5,12 +5,12 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
 
 
@@ -22,14 +22,8 @@ def write_archive(path: Path, header: dict[str, Any], arrays: Mapping[str, NDArr
     """Write all or nothing, so that a kill or a full disk leaves any earlier file whole."""
     members: dict[str, Any] = {name: _narrowest(array) for name, array in arrays.items()}
     members["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid4().hex}")
-    try:
-        with partial.open("wb") as file:
-            np.savez_compressed(file, **members)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.savez_compressed(file, **members)
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

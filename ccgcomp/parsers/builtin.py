@@ -11,6 +11,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
+from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.decoder import Scores
@@ -64,9 +65,8 @@ class BuiltinTagger:
         stored = {name: weights.half() for name, weights in self.network.state_dict().items()}
         stored |= {"vectors": vectors.values, "scales": vectors.scales}
         stored["header"] = torch.frombuffer(text, dtype=torch.uint8)
-        folder.mkdir(parents=True, exist_ok=True)
-        save_file({name: t.cpu().contiguous() for name, t in stored.items()}, folder / ".partial")
-        (folder / ".partial").replace(folder / _FILE)
+        with replacing(folder / _FILE) as partial:
+            save_file({name: t.cpu().contiguous() for name, t in stored.items()}, partial)
 
     @torch.inference_mode()
     def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:

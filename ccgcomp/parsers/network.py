@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from ccgcomp.parsers.lemmas import normalised
 
-FEATURES = 6  # of a word's spelling
 FORBIDDEN = -1e4
 
 

@@ -16,6 +16,7 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from ccgcomp.atomic import replacing
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
@@ -147,8 +148,7 @@ def _encoded(lemmas: list[str], name: str, device: str) -> Tensor:
         key = hashlib.sha256("\n".join([name, *words]).encode()).hexdigest()[:32]
         path = cache_folder() / "encoded" / f"{key}.npy"
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            np.save(path.with_suffix(".partial.npy"), encoder.encode(words, batch_size=200))
-            path.with_suffix(".partial.npy").replace(path)
+            with replacing(path) as partial, partial.open("wb") as file:
+                np.save(file, encoder.encode(words, batch_size=200))
         parts.append(torch.from_numpy(np.load(path)))
     return torch.cat(parts)

@@ -14,6 +14,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
+from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.progress import progress
 from ccgcomp.training.recipes import Job
@@ -75,15 +76,13 @@ def _checkpoints(job: Job) -> Path:
 
 
 def _save(path: Path, trainer: Trainer, metadata: dict[str, str]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
     try:
-        save_file({key: t.detach().cpu() for key, t in trainer.state.items()}, partial, metadata)
-        partial.replace(path)
+        with replacing(path) as partial:
+            save_file(
+                {key: t.detach().cpu() for key, t in trainer.state.items()}, partial, metadata
+            )
     except SafetensorError as error:
         raise CcgcompError(f"cannot write the checkpoint {path}: {error}") from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _restore(path: Path, trainer: Trainer, identity: str) -> list[float]:
