@@ -93,7 +93,11 @@ class Composition:
     def figure(self) -> Figure:
         notes = ["fallback: no full parse was found, so fragments were composed"] * self.fallback
         notes += map(str, self.ellipses)
-        notes += dict.fromkeys(f"back-off: {t.word}: {t.backoff}" for t in self.tokens if t.backoff)
+        words: dict[str, dict[str, None]] = {}
+        for token in self.tokens:
+            if token.backoff:
+                words.setdefault(token.backoff, {})[token.word] = None
+        notes += [f"back-off: {', '.join(each)}: {cause}" for cause, each in words.items()]
         return Figure(self.derivation, self._model.space_of, notes)
 
     def __str__(self) -> str:
@@ -104,7 +108,10 @@ class Composition:
 
 
 class Composer:
-    """A parser, a composition model and a lexicon, together."""
+    """A parser, a composition model and a lexicon, together.
+
+    Methods that start with _ serve the rest of the package, and may change.
+    """
 
     def __init__(self, model: Model, lexicon: Lexicon, parser: str = "builtin") -> None:
         self.model, self.lexicon, self.parser_name = model, lexicon, checked_name(parser)
@@ -128,7 +135,7 @@ class Composer:
         """A row for each text or derivation; for a single one, its vector."""
         if isinstance(texts, Item):
             return self.compose(texts).vector
-        rows = [unless_error(result).vector for result in self.attempt(texts)]
+        rows = [unless_error(result).vector for result in self._attempt(texts)]
         return np.stack(rows) if rows else np.zeros((0, self.dim), np.float32)
 
     def similarity(self, first: Item, second: Item) -> float:
@@ -137,9 +144,9 @@ class Composer:
         return float(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) or 1), -1, 1))
 
     def compose(self, text: Item) -> Composition:
-        return unless_error(next(self.attempt([text])))
+        return unless_error(next(self._attempt([text])))
 
-    def attempt(
+    def _attempt(
         self, texts: Iterable[Item], root: Category | None = None
     ) -> Iterator[Composition | CcgcompError]:
         """For each text its composition, or the error that it alone met. Memory stays flat."""
@@ -154,7 +161,7 @@ class Composer:
     def _compose_batch(
         self, batch: list[Item], root: Category | None
     ) -> list[Composition | CcgcompError]:
-        resolved = self.resolve(batch, root)
+        resolved = self._resolve(batch, root)
         usable = [found for found in resolved if isinstance(found, Resolution)]
         outcomes = (
             pair
@@ -177,10 +184,10 @@ class Composer:
                 results.append(Composition(text, vector, found, lacks, self.model))
         return results
 
-    def resolve(
+    def _resolve(
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Resolution | CcgcompError]:
-        """The first half of composing, which no model or lexicon affects. Not public."""
+        """The first half of composing, which no model or lexicon affects."""
         for item in batch:
             if not isinstance(item, Item):
                 raise TypeError(f"expected a text or a derivation, found {type(item).__name__}")
@@ -195,8 +202,8 @@ class Composer:
                 resolved.append(error)
         return resolved
 
-    def tensors(self, resolutions: Sequence[Resolution]) -> torch.Tensor:
-        """The second half, with gradients. Not public."""
+    def _tensors(self, resolutions: Sequence[Resolution]) -> torch.Tensor:
+        """The second half, with gradients."""
         parts = [torch.zeros(0, self.dim, device=self.lexicon.device)]
         for rows, lacks in self._engine.run(resolutions):
             list(map(unless_error, lacks))

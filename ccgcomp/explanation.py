@@ -30,7 +30,7 @@ def effects(composer: Composer, first: str, second: str) -> list[list[Effect]]:
     sides = []
     for own, other in (whole, whole[::-1]):
         with torch.no_grad():
-            vectors = composer.tensors([other, own, *(_without(own, leaf) for leaf in own.leaves)])
+            vectors = composer._tensors([other, own, *(_without(own, leaf) for leaf in own.leaves)])
         score, *others = torch.cosine_similarity(vectors[1:], vectors[0]).tolist()
         roles: list[list[str]] = [[] for _ in own.leaves]
         for predicate, role, argument in sorted(dependencies(own)):

@@ -37,7 +37,7 @@ class ComposerModule(nn.Module):
 
     def forward(self, texts: Sequence[Item]) -> Tensor:
         """A row for each text. Derivations, parsed once, make each epoch quicker."""
-        return self.composer.tensors(list(map(unless_error, self.composer.resolve(texts))))
+        return self.composer._tensors(list(map(unless_error, self.composer._resolve(texts))))
 
     def save(self, folder: str | Path) -> None:
         """As a lexicon. Other tables come too, or if the base vectors changed, only the model's."""

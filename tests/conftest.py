@@ -50,3 +50,18 @@ def cli():
         return CliRunner().invoke(main, list(map(str, args)), stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def encoder(tmp_path):
+    """Saves a sentence encoder that counts these words, and gives its folder."""
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import BoW
+
+    def save(words):
+        SentenceTransformer(modules=[BoW(words)]).save(
+            str(tmp_path / "bag"), create_model_card=False
+        )
+        return str(tmp_path / "bag")
+
+    return save

@@ -12,22 +12,18 @@ import click
 from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import MAX_CHARACTERS
+from ccgcomp.text_files import DECODING, checked
 
 
 def read_lines(path: Path) -> Iterator[str]:
     """Of a file or, for -, standard input. A line past the limit is cut just past it."""
-    try:
-        with click.open_file(path, encoding="utf-8-sig") as file:
-            while line := file.readline(MAX_CHARACTERS + 2):
-                rest = line
-                while rest and not rest.endswith("\n"):
-                    rest = file.readline(MAX_CHARACTERS)
-                if "\0" in line:
-                    raise UnicodeError
-                yield line.rstrip("\r\n")
-    except UnicodeError:
-        name = "standard input" if str(path) == "-" else path
-        raise CcgcompError(f"{name} is not UTF-8 text: save it as UTF-8") from None
+    name = "standard input" if str(path) == "-" else path
+    with click.open_file(path, **DECODING) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_CHARACTERS + 2), ""), 1):
+            rest = line
+            while rest and not rest.endswith("\n"):
+                rest = file.readline(MAX_CHARACTERS)
+            yield checked(line, name, number).rstrip("\r\n")
 
 
 @contextmanager

@@ -26,7 +26,9 @@ def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> d
     help="A map to train, such as 'object|subject'.  [default: by the category]",
 )
 @click.option(
-    "--method", metavar="NAME", help="skipgram (the default), code, glove, relational or kronecker."
+    "--method",
+    metavar="NAME",
+    help="skipgram (the default), preferences, code, glove, relational or kronecker.",
 )
 @_options.corpus
 @click.option("--words", type=_PATH, metavar="FILE", help="Train only these lemmas, one a line.")

@@ -10,7 +10,6 @@ from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
-from ccgcomp.resources import shipped
 
 
 def choose(parser: str) -> str:
@@ -29,7 +28,9 @@ def choose(parser: str) -> str:
 def version(parser: str) -> str:
     """Differs between any two parsers whose trees may differ."""
     if parser == "builtin":
-        tagger = (shipped("lexicon") / "supertagger" / "supertagger.safetensors").read_bytes()
+        from ccgcomp.parsers.builtin import TAGGER_FILE, shipped_tagger
+
+        tagger = (shipped_tagger() / TAGGER_FILE).read_bytes()
         return f"builtin {hashlib.sha256(tagger).hexdigest()}"
     return load_pipeline(parser.removeprefix("spacy:")).version
 

@@ -2,14 +2,15 @@
 
 import hashlib
 import logging
-import multiprocessing
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+import loky
 
 from ccgcomp.corpus import annotators
 from ccgcomp.corpus.readers import CHUNK_CHARACTERS, Chunk, chunks, corpus_files
@@ -98,10 +99,11 @@ def _executor(workers: int, cluster: str | None) -> Iterator[tuple[Executor | No
     elif workers == 1:
         yield None, 0
     else:
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+        # Unlike the standard pool's workers, these do not run the caller's script again.
+        pool = loky.ProcessPoolExecutor(workers)
         try:
             yield pool, workers
         except BrokenProcessPool:
             raise CcgcompError("a worker died; run again to go on, with fewer --workers") from None
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(kill_workers=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.text_files import DECODING, checked
 
 CHUNK_CHARACTERS = 1_000_000
 MAX_LINE_CHARACTERS = 20_000_000
@@ -77,16 +78,13 @@ def _kind(path: Path) -> str:
 def _lines(path: Path) -> Iterator[str]:
     opener = _OPENERS.get(path.suffix.lower(), open)
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+        with opener(path, "rt", **DECODING) as file:
+            lines = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
+            for number, line in enumerate(lines, 1):
                 if len(line) > MAX_LINE_CHARACTERS:
                     limit = f"{MAX_LINE_CHARACTERS:,} characters"
-                    raise LimitError(f"{path}: a line may have at most {limit}")
-                if "\0" in line:
-                    raise UnicodeError
-                yield line
-    except UnicodeError:
-        raise CcgcompError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+                    raise LimitError(f"{path}:{number}: a line may have at most {limit}")
+                yield checked(line, path, number)
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise CcgcompError(f"{path} cannot be read: {error}") from None
 

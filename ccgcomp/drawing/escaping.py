@@ -14,6 +14,9 @@ _LATEX = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
+    "-": "-{}",  # two would join into a dash
+    '"': r'\texttt{"}',
+    "`": r"\textasciigrave{}",
     "⊗": r"$\otimes$",
 }
 _PLAIN_LATEX = re.compile(r"[ -~À-ÏÑ-Ýß-ïñ-ýÿ‘’“”–—…£§]")

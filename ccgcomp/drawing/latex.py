@@ -10,8 +10,8 @@ _OPENING = r"""\documentclass{article}
 \usepackage{graphicx}
 \pagestyle{empty}
 % A derivation is shrunk if it is wider than the page.
-\newcommand{\derivation}[1]{\sbox0{#1}\par\noindent
-  \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par\bigskip}
+\newcommand{\derivation}[1]{\sbox0{#1}\par\bigskip\noindent
+  \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par\medskip}
 \begin{document}"""
 
 

@@ -105,8 +105,7 @@ def _candidates(lexicon: Lexicon, among: Among) -> Iterator[tuple[list[str], Ten
     for name, suffix in suffixes.items():
         if name in lexicon.tables:
             table = lexicon.tables[name]
-            rows = torch.arange(len(table.keys), device=lexicon.device)
-            yield [key + suffix for key in table.keys], table.dense(rows)
+            yield [key + suffix for key in table.keys], table.whole()
 
 
 def _nearest(names: list[str], cosines: np.ndarray, own: set[str], count: int) -> Neighbours:

@@ -49,7 +49,7 @@ class ModelScorer:
         phrases = {key(phrase): phrase for pair in pairs for phrase in (pair.first, pair.second)}
         vectors = np.zeros((len(phrases), self.composer.dim), np.float32)
         is_known = np.zeros(len(phrases), bool)
-        results = self.composer.attempt(phrases.values())
+        results = self.composer._attempt(phrases.values())
         for row, (phrase, result) in enumerate(zip(phrases.values(), results, strict=True)):
             if isinstance(result, CcgcompError):
                 log.warning("%r is scored 0: %s", text_of(phrase)[:60], result)

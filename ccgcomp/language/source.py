@@ -41,6 +41,7 @@ _TERMINALS = {
     "SIGNED_NUMBER": "a number",
     "SLASH": "a slash",
     "$END": "the next declaration",
+    "<END-OF-FILE>": "the next declaration",
 }
 
 Syntax = Tree[Any]
@@ -67,6 +68,7 @@ class Place:
         column = self.start - first
         shown = max(first, self.start - 100)
         line = self.text[shown : self.start + 100].partition("\n")[0].replace("\t", " ")
+        line = "".join(c if c.isprintable() else "\ufffd" for c in line)
         indent = self.start - shown
         caret = " " * indent + "^" * max(1, min(self.end - self.start, len(line) - indent))
         return f"{self}:{column + 1}: {message}\n    {line}\n    {caret}"

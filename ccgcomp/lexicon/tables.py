@@ -52,6 +52,11 @@ class Table(nn.Module):
     def dense(self, rows: Tensor) -> Tensor:
         raise NotImplementedError
 
+    def whole(self) -> Tensor:
+        """Every row's tensor."""
+        device = next(iter(self.arrays.values())).values.device
+        return self.dense(torch.arange(len(self.keys), device=device))
+
     def stored_as(self, precision: Precision) -> "Table":
         arrays = {name: array.stored_as(precision) for name, array in self.arrays.items()}
         return type(self)(self.keys, arrays, self.provenance)

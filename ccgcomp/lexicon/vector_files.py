@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
+from ccgcomp.text_files import DECODING, checked
 
 Entry = tuple[str, NDArray[np.float32]]
 
@@ -34,7 +35,7 @@ def read_vectors(source: str, limit: int | None = None) -> Dense:
 
 def write_word2vec(table: Table, file: IO[bytes], *, binary: bool = False) -> None:
     """The format cannot hold white space in a word, so that becomes _."""
-    vectors = table.dense(torch.arange(len(table.keys))).flatten(1).numpy().astype("<f4")
+    vectors = table.whole().flatten(1).numpy().astype("<f4")
     file.write(b"%d %d\n" % vectors.shape)
     for key, vector in zip(table.keys, vectors, strict=True):
         numbers = vector.tobytes() if binary else " ".join(map(str, vector)).encode()
@@ -46,18 +47,16 @@ def _file(path: Path) -> Iterator[Entry]:
     is_binary = (path.with_suffix("") if is_packed else path).suffix.lower() == ".bin"
     opener: Any = gzip.open if is_packed else open
     try:
-        with opener(path, "rb") if is_binary else opener(path, "rt", encoding="utf-8-sig") as file:
+        with opener(path, "rb") if is_binary else opener(path, "rt", **DECODING) as file:
             yield from _binary(file, path) if is_binary else _text(file, path)
-    except UnicodeDecodeError:
-        raise CcgcompError(
-            f"{path} is not UTF-8 text; a binary file's name must end in .bin"
-        ) from None
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise CcgcompError(f"{path} cannot be read: {error}") from None
 
 
 def _text(file: IO[str], path: Path) -> Iterator[Entry]:
-    lines = ((n, line.strip(" \t\r\n")) for n, line in enumerate(file, 1) if line.strip())
+    advice = "save it as UTF-8 or, if it is binary, end its name in .bin"
+    numbered = ((n, checked(line, path, n, advice)) for n, line in enumerate(file, 1))
+    lines = ((n, line.strip(" \t\r\n")) for n, line in numbered if line.strip())
     first = list(islice(lines, 20))
     header = _HEADER.fullmatch(first[0][1].encode()) if first else None
     if header:

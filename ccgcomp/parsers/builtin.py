@@ -20,7 +20,7 @@ from ccgcomp.resources import shipped
 from ccgcomp.rows import Rows
 from ccgcomp.syntax.category import Category, parse_category
 
-_FILE = "supertagger.safetensors"
+TAGGER_FILE = "supertagger.safetensors"
 _BATCH_WORDS = 4000
 
 
@@ -37,10 +37,10 @@ class BuiltinTagger:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        if not (folder / _FILE).is_file():
-            raise CcgcompError(f"{folder} is not a supertagger: it has no {_FILE}")
+        if not (folder / TAGGER_FILE).is_file():
+            raise CcgcompError(f"{folder} is not a supertagger: it has no {TAGGER_FILE}")
         try:
-            stored = load_file(folder / _FILE)
+            stored = load_file(folder / TAGGER_FILE)
             header = json.loads(stored.pop("header").numpy().tobytes())
             vectors = Rows(stored.pop("vectors"), stored.pop("scales"))
             vocabulary = Vocabulary(header["words"], header["spellings"])
@@ -48,7 +48,7 @@ class BuiltinTagger:
             network = Network(Sizes(**header["sizes"]), len(vocabulary.spellings), len(categories))
             network.load_state_dict(stored)
         except (KeyError, RuntimeError, SafetensorError, TypeError, ValueError):
-            raise CcgcompError(f"{folder / _FILE} is damaged or cut short") from None
+            raise CcgcompError(f"{folder / TAGGER_FILE} is damaged or cut short") from None
         return cls(network, vectors, vocabulary, categories)
 
     def save(self, folder: Path, sizes: Sizes, provenance: Mapping[str, Any]) -> None:
@@ -65,7 +65,7 @@ class BuiltinTagger:
         stored = {name: weights.half() for name, weights in self.network.state_dict().items()}
         stored |= {"vectors": vectors.values, "scales": vectors.scales}
         stored["header"] = torch.frombuffer(text, dtype=torch.uint8)
-        with replacing(folder / _FILE) as partial:
+        with replacing(folder / TAGGER_FILE) as partial:
             save_file({name: t.cpu().contiguous() for name, t in stored.items()}, partial)
 
     @torch.inference_mode()
@@ -84,7 +84,9 @@ class BuiltinTagger:
         return [found[index] for index in range(len(sentences))]
 
 
+def shipped_tagger() -> Path:
+    return shipped("lexicon") / "supertagger"
+
+
 def builtin_parser(folder: str = "") -> CcgParser:
-    return CcgParser(
-        BuiltinTagger.open(Path(folder) if folder else shipped("lexicon") / "supertagger")
-    )
+    return CcgParser(BuiltinTagger.open(Path(folder) if folder else shipped_tagger()))

@@ -39,11 +39,16 @@ class Compiler:
             case terms.Lambda(body):
                 inner = self._compile(body)
                 return lambda env: lambda argument: inner((*env, argument))
+            case terms.Apply(terms.Lambda(body), argument):  # a `let`, which needs no closure
+                inner, bound = self._compile(body), self._compile(argument)
+                return lambda env: inner((*env, bound(env)))
             case terms.Apply(function, argument):
                 return _application(self._compile(function), self._compile(argument))
             case terms.Fields(values):
                 fields = [self._compile(value) for value in values]
                 return lambda env: record([field(env) for field in fields])
+            case terms.Project(terms.Variable(level), index):
+                return lambda env: (found := env[level + 1]) and found[index]
             case terms.Project(whole, index):
                 inner = self._compile(whole)
                 return lambda env: (found := inner(env)) and found[index]

@@ -95,6 +95,14 @@ class Operations:
             place = is_record.index(True)
             emitters = [_strict(emit, place) for emit in emitters]
 
+        def add(graph: Graph, a: Any, b: Any) -> Any:
+            if a is None or b is None:
+                return a or b
+            fields = zip(emitters, a, b, strict=True)
+            return tuple(
+                [y if x is None else x if y is None else emit(graph, x, y) for emit, x, y in fields]
+            )
+
         def emit(graph: Graph, *operands: Any) -> Any:
             columns = [
                 operand if has_fields and operand else (operand,) * len(emitters)
@@ -104,7 +112,7 @@ class Operations:
                 [emit(graph, *row) for emit, *row in zip(emitters, *columns, strict=True)]
             )
 
-        return emit
+        return add if name == "add" else emit  # sums are most of a model's work
 
     def _concat(self, types: tuple[Data, ...], result: Data) -> Emitter:
         spaces = [[s for _, s in t.fields] if isinstance(t, Record) else [t] for t in types]

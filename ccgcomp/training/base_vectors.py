@@ -1,5 +1,5 @@
 """Base vectors from pretrained models: a sentence encoder's vector of each lemma alone, joined
-with its vector in a spaCy pipeline and reduced by PCA. Either source alone is weaker."""
+with its vector in a spaCy pipeline, reduced by PCA, and drawn towards its senses in WordNet."""
 
 import hashlib
 import logging
@@ -27,6 +27,7 @@ from ccgcomp.parsers.lemmas import base_form, normalised
 from ccgcomp.progress import progress
 from ccgcomp.resources import cache_folder
 from ccgcomp.training.recipes import Job, Settings
+from ccgcomp.training.wordnet import PARTS, Senses, WordNet
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,10 @@ class BaseVectors(Settings):
     encoder_weight: float = Field(default=0.65, ge=0, le=1)
     whitening: float = Field(default=0.75, ge=0, le=1)
     """For each source: 0 leaves its variances as they are, and 1 makes them equal."""
+    wordnet: Path = Field(default=Path("/usr/share/wordnet"), exclude=True)
+    wordnet_weight: float = Field(default=0.8, ge=0)
+    verb_weight: float = Field(default=1.2, ge=0)
+    """That of its senses as a verb, in a lemma's vector for that use."""
 
 
 def train(values: dict[str, Any], job: Job) -> str:
@@ -50,19 +55,26 @@ def train(values: dict[str, Any], job: Job) -> str:
     check_writable(job.output, None)
     if not job.corpus:
         raise CcgcompError("base vectors need a --corpus, to choose their lemmas")
+    wordnet = WordNet(settings.wordnet)
     pretrained = read_vectors(settings.vectors, limit=300_000)
     counts = _word_counts(job.corpus)
     shares = _lemma_shares(counts, pretrained.keys)
-    lemmas = [lemma for lemma, _ in shares.most_common(settings.lemmas)]
+    lemmas = sorted(shares, key=lambda lemma: (-shares[lemma], lemma))[: settings.lemmas]
     sources = (
         _encoded(lemmas, settings.encoder, job.device),
         _looked_up(lemmas, pretrained, counts),
     )
-    vectors = join(sources, settings)
     provenance = {"method": "base-vectors", "corpus": job.corpus_names, **settings.model_dump()}
     frequency = torch.tensor([[shares[lemma]] for lemma in lemmas])
+    joined = join(sources, settings)
+    senses = Senses(wordnet, lemmas, joined, frequency[:, 0])
+    vectors = _evened(normalize(joined + settings.wordnet_weight * senses.meanings(PARTS)))
+    as_verbs = normalize(joined + settings.verb_weight * senses.meanings("v"))
+    rows = [row for row, lemma in enumerate(lemmas) if ("v", lemma) in wordnet.senses]
+    verbs = Dense([lemmas[row] for row in rows], {"weights": as_verbs[rows]}, provenance)
     tables = {
         "vector": Dense(lemmas, {"weights": vectors}, provenance).stored_as("int8"),
+        "verb_senses": verbs.stored_as("int8"),
         "frequency": Dense(lemmas, {"weights": frequency}, provenance),
     }
     write_tables(job.output, tables)
@@ -78,6 +90,13 @@ def join(sources: tuple[Tensor, Tensor], settings: BaseVectors) -> Tensor:
         whitened = components / spreads.clamp_min(0.05 * spreads.median()) ** settings.whitening
         parts.append(normalize(whitened) * is_known * weight)
     return normalize(_principal(torch.cat(parts, 1))[0][:, : settings.dim])
+
+
+def _evened(vectors: Tensor) -> Tensor:
+    """Whitened halfway, and left in the same axes."""
+    centred = vectors - vectors.mean(0)
+    variances, axes = torch.linalg.eigh(centred.T @ centred)
+    return normalize(centred @ (axes * variances.clamp_min(1e-6) ** -0.25) @ axes.T)
 
 
 def _principal(vectors: Tensor) -> tuple[Tensor, Tensor]:

@@ -24,6 +24,7 @@ METHODS = {
     "glove": "ccgcomp.training.code:train_glove",
     "kronecker": "ccgcomp.training.analytic:train_kronecker",
     "relational": "ccgcomp.training.analytic:train_relational",
+    "preferences": "ccgcomp.training.preferences:train",
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }

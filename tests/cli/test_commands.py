@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -189,6 +190,17 @@ def test_train_lexicon_needs_no_corpus_and_says_what_to_run(cli, tmp_path, monke
 def test_errors_are_short(cli, arguments, cause):
     result = cli(*arguments)
     assert result.exit_code and cause in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize("bad", [b"caf\xe9 1", b"cafe\0 1"])
+@pytest.mark.parametrize(
+    "command",
+    ["compose --input", "extract --parser builtin", "eval", "lexicon import --output out"],
+)
+def test_bytes_that_are_not_text_are_named_by_line(cli, tmp_path, monkeypatch, command, bad):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.txt").write_bytes(b"dog 1\r\ncat 2\r\n" + bad)
+    assert re.search("in.txt:3: .* not UTF-8", cli(*command.split(), "in.txt").stderr)
 
 
 def test_an_error_leaves_the_output_file_alone(cli, tmp_path):

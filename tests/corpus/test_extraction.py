@@ -87,6 +87,17 @@ def test_every_kind_of_file_gives_the_same_counts(tmp_path, spacy_pipeline, pars
     assert counted(extract([tmp_path / "corpus"], parser)) == dict.fromkeys(TRIPLES, 3)
 
 
+def test_workers_do_not_run_the_callers_script_again(tmp_path):
+    path = tmp_path / "trees.conllu"
+    path.write_text(conllu(*(dependency_tree(case[1]) for case in CONSTRUCTIONS.values())))
+    (tmp_path / "script.py").write_text(
+        "from pathlib import Path\nfrom ccgcomp.corpus.extraction import extract\nprint('once')\n"
+        "assert len(extract([Path('trees.conllu')], workers=2, chunk_size=200)) > 2\n"
+    )
+    run = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True)
+    assert (run.returncode, run.stdout) == (0, b"once\n")
+
+
 def test_a_second_run_parses_only_what_is_missing(tmp_path, monkeypatch):
     path = tmp_path / "trees.conllu"
     path.write_text(conllu(*(dependency_tree(case[1]) for case in CONSTRUCTIONS.values())))

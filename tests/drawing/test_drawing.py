@@ -1,5 +1,8 @@
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from strategies import derivations
 from toys import tree
@@ -42,3 +45,13 @@ def test_words_stay_text():
     assert r"\$\_\textbackslash{}" in latex
     assert latex.isascii()
     assert "\x1b" not in draw_text(AWKWARD)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles(tmp_path):
+    every = Figure(
+        tree("a|N"), notes=["".join(map(chr, [*range(1, 0x180), *range(0x2010, 0x2030)]))]
+    )
+    (tmp_path / "a.tex").write_text(draw_latex([AWKWARD, every]), encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0

@@ -71,6 +71,13 @@ def test_faults(tmp_path, line, message):
     assert message in "\n".join(faults(tmp_path, CORE + line))
 
 
+@pytest.mark.parametrize("stray", ["\x1b", "@", "“", "$"])
+@pytest.mark.parametrize("line", ['import "core.ccg"', "param a = 1", "space U = 3"])
+def test_a_stray_character_after_a_declaration(tmp_path, line, stray):
+    (message,) = faults(tmp_path, f"{CORE}{line} {stray}")
+    assert f"found {stray!r}" in message and "\x1b" not in message
+
+
 def test_every_fault_is_reported_once(tmp_path):
     text = CORE + "def bad = w + word\nentry N = = \nentry VP = fun s -> bad + nope\nentry PP = bad"
     assert [m.split(":")[1] for m in faults(tmp_path, text)] == ["5", "6", "7"]

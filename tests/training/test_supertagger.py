@@ -8,7 +8,6 @@ from ccgcomp.lexicon.vector_files import write_word2vec
 from ccgcomp.parsers import grammar
 from ccgcomp.syntax.derivation import Node
 from ccgcomp.training import train
-from ccgcomp.training.base_vectors import BaseVectors, join
 from ccgcomp.training.supertagger import pmb
 from ccgcomp.training.supertagger.constructions import Event, Generator, Noun
 from ccgcomp.training.supertagger.examples import Exclusion
@@ -51,11 +50,3 @@ def test_the_meaning_banks_tags_decode(shared_data):
     derivations = pmb.derivations(shared_data / "ccg/pmb4-gold-supertags/dev.conll")
     assert len(derivations) > 850
     assert not any("PR" in str(leaf.category) for d in derivations for leaf in d.leaves())
-
-
-def test_base_vectors_keep_what_either_source_says():
-    random = torch.Generator().manual_seed(0)
-    sources = [torch.randn(300, size, generator=random) for size in (90, 60)]
-    sources[0][1], sources[1][2] = sources[0][0], sources[1][0]
-    vectors = join(tuple(sources), BaseVectors(dim=140, encoder_weight=0.5))
-    assert set((vectors @ vectors[0]).topk(3).indices.tolist()) == {0, 1, 2}

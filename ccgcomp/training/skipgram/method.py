@@ -149,7 +149,7 @@ def map_trainer(
     what = f"{len(pairs.words):,} {kind} tensors of shape {' x '.join(map(str, shape))}"
     check_memory(numbers, device, what, ["list fewer with --words", "--set form=shared-factor"])
     form = FORMS[kind](len(pairs.words), shape, rank, seeded(device, seed, -2))
-    vectors = _all(lexicon.vectors).to(device)
+    vectors = lexicon.vectors.whole().to(device)
     return MapTrainer(
         form,
         torch.from_numpy(pairs.rows).to(device),
@@ -177,14 +177,10 @@ def _contexts(
     rate = 0.0 if is_fixed else rate
     has_own = "context" in lexicon.tables
     if has_own and is_fixed:
-        return Contexts(_all(lexicon.tables["context"]).to(vectors.device), rate)
+        return Contexts(lexicon.tables["context"].whole().to(vectors.device), rate)
     length = float(vectors.norm(dim=1).median()) or 1.0
     offset = 0.0 if has_own else -math.log(settings.negatives)
     return Contexts(vectors * (_CONTEXT_LENGTH / length**2), rate, offset)
-
-
-def _all(table: Table) -> Tensor:
-    return table.dense(torch.arange(len(table.keys)))
 
 
 def _provenance(

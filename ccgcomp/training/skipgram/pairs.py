@@ -20,6 +20,10 @@ from ccgcomp.training.skipgram.settings import Skipgram
 _SENTENCE_REACH = 30  # words on each side
 
 
+class NoPairsError(CcgcompError):
+    """The corpus has no usable example."""
+
+
 @dataclass(frozen=True)
 class Pairs:
     words: list[str]
@@ -80,7 +84,7 @@ def collect(
     rows = rows[rows[:, 0] >= 0]
     if len(rows) < 2:
         which = "none of the listed words" if wanted else "no word"
-        raise CcgcompError(
+        raise NoPairsError(
             f"{which} is a {objective.category} {least} times or more, with arguments that the"
             " lexicon knows: give more text" + ("" if wanted else ", or --set min_count=1")
         )
