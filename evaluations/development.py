@@ -10,9 +10,9 @@ import click
 from ccgcomp import Composer
 from ccgcomp.errors import unless_error
 from ccgcomp.evaluation.datasets import load_dataset
+from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.reports import aligned
-from ccgcomp.evaluation.results import score
 from ccgcomp.evaluation.scorers import ModelScorer
 from ccgcomp.evaluation.structures import transitive, verb_object
 from ccgcomp.language.loader import load_model
@@ -62,7 +62,8 @@ def main(data_dir: Path, lexicon: Path | None, trials: tuple[str, ...]) -> None:
     for trial in ("", *trials):
         params = {name: float(value) for name, value in re.findall(r"(\w+)=([^,]+)", trial)}
         scorer = ModelScorer(Composer(load_model("default", params), tables))
-        rows.append([trial or "as shipped", *(f"{r.score:.3f}" for r in score(chosen, [scorer]))])
+        rhos = (statistic("spearman", d, scorer.score(d.pairs).scores).value for d in chosen)
+        rows.append([trial or "as shipped", *(f"{rho:.3f}" for rho in rhos)])
     click.echo(aligned(rows), nl=False)
 
 

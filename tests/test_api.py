@@ -59,3 +59,13 @@ def test_the_spacy_component():
     )
     assert ("chase", "subject", "dog") in doc._.relations
     assert not nlp("").vector.any()
+
+
+def test_a_verbs_arguments_pick_out_its_sense():
+    composer = Composer.load()
+
+    def prefers(obj, fitting, other):
+        sentence, *rivals = (f"the woman {verb} the {obj}" for verb in ("raised", fitting, other))
+        return composer.similarity(sentence, rivals[0]) > composer.similarity(sentence, rivals[1])
+
+    assert prefers("lid", "lifted", "reared") and prefers("child", "reared", "lifted")

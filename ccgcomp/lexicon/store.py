@@ -62,7 +62,7 @@ class Lexicon:
         if table not in self.tables:
             return None
         index = self.tables[table].index
-        for change in (str, str.lower, _plain):
+        for change in (str, _composed, _lower, _plain):
             for spelling in spellings:
                 if (row := index.get(change(spelling))) is not None:
                     return row
@@ -75,10 +75,10 @@ class Lexicon:
         with letters in common are a little alike.
         """
         vectors = np.zeros((len(words), self.dim), np.float32)
-        for vector, word in zip(vectors, words, strict=True):
-            marked = f"<{word.lower()[:100]}>"
+        for vector, word in zip(vectors, map(_lower, words), strict=True):
+            marked = f"<{word[:100]}>"
             pieces = [marked[start : start + 4] for start in range(len(marked) - 3)]
-            vector += _noise(word.lower(), self.dim) * max(1, len(pieces)) ** 0.5
+            vector += _noise(word, self.dim) * max(1, len(pieces)) ** 0.5
             for piece in pieces:
                 vector += _noise(piece, self.dim)
         vectors *= self._typical_length / np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -98,6 +98,15 @@ class Lexicon:
         count = len(self.vectors.keys)
         sample = torch.arange(0, count, max(1, count // 500), device=self.device)
         return float(self.vectors.dense(sample).detach().norm(dim=1).median()) or 1.0
+
+
+def _composed(word: str) -> str:
+    """An accent may be written as part of its letter, or after it."""
+    return unicodedata.normalize("NFC", word)
+
+
+def _lower(word: str) -> str:
+    return _composed(word).lower()
 
 
 def _plain(word: str) -> str:

@@ -257,3 +257,22 @@ def test_users_text_stays_text_in_items_and_plots(cli, tmp_path):
         assert [row["first"] for row in csv.DictReader(file)] == ["'=SUM(A1)", "'+cat & co", "dog"]
     titles = ElementTree.parse(tmp_path / "plot.svg").findall(".//{*}title")
     assert titles[0].text == "=SUM(A1) | <b>dog</b>"
+
+
+def test_a_sentence_encoder_is_scored_by_its_cosines(cli, encoder, tmp_path):
+    rows = "dogs chase cats,cats chase dogs,1\ndogs chase cats,dogs bark,2\ndogs bark,cats sleep,3"
+    (tmp_path / "pairs.csv").write_text(rows)
+    name = "sentence-transformers:" + encoder(["dogs", "chase", "cats", "bark", "sleep"])
+    cli("eval", tmp_path / "pairs.csv", "--model", name, "--items", tmp_path / "items.csv")
+    items = csv.DictReader((tmp_path / "items.csv").read_text("utf-8-sig").splitlines())
+    assert [float(row["score"]) for row in items] == pytest.approx([1, 6**-0.5, 0], abs=1e-4)
+
+
+def test_the_default_model_reaches_its_bars(shared_data):
+    bars = {
+        "ml2008": 0.27, "ml2010-vo": 0.65, "gs2011": 0.45, "ks2013": 0.30, "ks2014": 0.78,
+        "elldis": 0.45, "ellsim": 0.78, "simverb-test": 0.42, "sick": 0.72, "sts3k-test": 0.70,
+        "sts3k-adversarial": 0.62,
+    }  # fmt: skip
+    results = evaluate(bars, ["default"], data_dir=shared_data / "eval")
+    assert {r.dataset for r in results if r.score >= bars[r.dataset]} == set(bars)

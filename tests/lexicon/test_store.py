@@ -1,5 +1,6 @@
 import json
 import os
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -189,3 +190,9 @@ def test_spacy_vectors(tmp_path):
     pipeline.to_disk(tmp_path)
     table = read_vectors(f"spacy:{tmp_path}")
     assert torch.equal(table.dense(torch.tensor([table.index[key] for key in KEYS])), normal(3, 4))
+
+
+@pytest.mark.parametrize("word", ["café", "Café", "Zéphyrine"])
+def test_an_accent_may_follow_its_letter(word):
+    one, other = Lexicon.open().word_vectors([word, unicodedata.normalize("NFD", word)])
+    assert torch.equal(one, other)
