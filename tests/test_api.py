@@ -69,3 +69,20 @@ def test_a_verbs_arguments_pick_out_its_sense():
         return composer.similarity(sentence, rivals[0]) > composer.similarity(sentence, rivals[1])
 
     assert prefers("lid", "lifted", "reared") and prefers("child", "reared", "lifted")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{} told {} that Carl left",
+        "{} said that {} left",
+        "{} persuaded {} to leave",
+        "{} promised {} to leave",
+        "Carl persuaded {} to sue {}",
+        "the money moved from {} to {}",
+        "{} sings but {} does not",
+    ],
+)
+def test_the_default_tells_a_swap_in_any_frame(frame):
+    nouns = ("the dog", "the farmer")
+    assert Composer.load().similarity(frame.format(*nouns), frame.format(*nouns[::-1])) < 0.96

@@ -99,7 +99,9 @@ class Checker:
             term = terms.Lambda(term)
         return term
 
-    def _record(self, syntax: Syntax, expected: Record, local: Locals) -> Term:
+    def _record(
+        self, syntax: Syntax, expected: Record, local: Locals, others: Term | None = None
+    ) -> Term:
         *fields, rest = syntax.children
         given = named(self.declaration, fields)
         for name, _ in (field.children for field in fields):
@@ -107,13 +109,19 @@ class Checker:
                 raise self.fault(name, f"expected a field of {expected}, found '{name}'")
         if missing := [] if rest else [name for name in expected.names if name not in given]:
             raise self.fault(syntax, f"expected {expected}, found no field '{missing[0]}'")
-        others = self.check(rest, expected, local) if rest else terms.Neutral()
-        return terms.Fields(
-            tuple(
-                self.check(given[name], space, local) if name in given else terms.Project(others, i)
-                for i, (name, space) in enumerate(expected.fields)
-            )
-        )
+        if others is None:
+            others = self.check(rest, expected, local) if rest else terms.Neutral()
+        inner = (*local, ("..", expected))  # so that the rest is worked out once
+
+        def field(index: int, name: str, space: Space) -> Term:
+            if name in given:
+                return self.check(given[name], space, inner)
+            if isinstance(others, terms.Neutral):
+                return others
+            return terms.Project(terms.Variable(len(local)), index)
+
+        values = tuple(field(index, *each) for index, each in enumerate(expected.fields))
+        return terms.Apply(terms.Lambda(terms.Fields(values)), others)
 
     def infer(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
         with self.scope.deeper(self.declaration, syntax):
@@ -141,9 +149,14 @@ class Checker:
                 return terms.Project(record, index), type_.fields[index][1]
             case "record" if parts[-1] is None:
                 return self._new_record(parts[:-1], local)
+            case "record" if parts[-1].data != "neutral":
+                rest, type_ = self.infer(parts[-1], local)
+                if not isinstance(type_, Record):
+                    raise self.fault(parts[-1], f"expected a record, found {type_}")
+                return self._record(syntax, type_, local, rest), type_
             case operator if operator in primitives.OPERATORS:
                 return self._primitive(syntax, str(operator), parts, local)
-        what = {"function": "a function", "record": "a record with '..'"}.get(
+        what = {"function": "a function", "record": "a record with '..neutral'"}.get(
             syntax.data, "neutral"
         )
         raise self.fault(syntax, f"the type of {what} cannot be told here")

@@ -83,6 +83,12 @@ def test_every_fault_is_reported_once(tmp_path):
     assert [m.split(":")[1] for m in faults(tmp_path, text)] == ["5", "6", "7"]
 
 
+def test_a_record_takes_its_type_from_its_rest(tmp_path):
+    text = "space V = lexicon.dim\natom N, S : {a: V, b: V}\nentry N, S = {a: word, b: word}\n"
+    load_model(model_file(tmp_path, text + "def f(n : N) = {a: 2 * n.b, ..n}"))
+    assert "expected a record, found V" in faults(tmp_path, text + "def f = {a: word, ..word}")[0]
+
+
 def test_record_fields(tmp_path):
     records = "space V = lexicon.dim\natom N, S : {a: V, b: V}\nentry N, S = "
     assert "found no field 'b'" in faults(tmp_path, records + "{a: word}")[0]
