@@ -4,14 +4,26 @@ from typing import Any
 
 from spacy.language import Language
 
-_DEFAULTS = {"model": "default", "lexicon": None, "parser": "builtin", "device": "auto"}
+_DEFAULTS: dict[str, Any] = {
+    "model": "default",
+    "lexicon": None,
+    "parser": "builtin",
+    "device": "auto",
+    "params": {},
+}
 
 
 @Language.factory("ccgcomp", default_config=_DEFAULTS)
 def make_component(
-    nlp: Language, name: str, model: str, lexicon: str | None, parser: str, device: str
+    nlp: Language,
+    name: str,
+    model: str,
+    lexicon: str | None,
+    parser: str,
+    device: str,
+    params: dict[str, float],
 ) -> Any:
     from ccgcomp.composer import Composer
     from ccgcomp.spacy_component import Component
 
-    return Component(Composer.load(model, lexicon, parser, device))
+    return Component(Composer.load(model, lexicon, parser, device, params))

@@ -16,7 +16,7 @@ __all__ = ["ComposerModule"]
 class ComposerModule(nn.Module):
     """Its parameters are the named tables of the composer's lexicon, which they change in place.
 
-    By default they are all that the model uses, but for the base vectors.
+    By default they are all that the model uses, but for the base vectors and frequencies.
     """
 
     def __init__(self, composer: Composer, tables: Iterable[str] | None = None) -> None:
@@ -24,13 +24,16 @@ class ComposerModule(nn.Module):
         self.composer, known = composer, composer.lexicon.tables
         used = [tensor.name for tensor in composer.model.tensors if tensor.name in known]
         self.trained = (
-            [name for name in used if name != VECTORS] if tables is None else list(tables)
+            [name for name in used if name not in (VECTORS, "frequency")]
+            if tables is None
+            else list(tables)
         )
         for name in self.trained:
             if name not in known:
                 raise CcgcompError(f"the lexicon has no table {name!r}{suggestion(name, known)}")
             for array in known[name].arrays.values():
                 array.make_trainable()
+        self._saved: set[Path] = set()
         self.tables = nn.ModuleList(
             known[name] for name in dict.fromkeys([VECTORS, *used, *self.trained])
         )
@@ -52,4 +55,7 @@ class ComposerModule(nn.Module):
         for name in self.trained:
             lexicon.tables[name].provenance["fine_tuned"] = True
         tables = {name: lexicon.tables[name] for name in names}
-        write_tables(Path(folder), tables, extends=None if is_new else lexicon.folder)
+        path = Path(folder).resolve()
+        afresh = is_new and path in self._saved
+        write_tables(path, tables, extends=None if is_new else lexicon.folder, afresh=afresh)
+        self._saved.add(path)

@@ -3,9 +3,9 @@
 import hashlib
 import heapq
 import logging
+import zlib
 from collections.abc import Iterable, Iterator
-from importlib.metadata import version
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -17,12 +17,15 @@ from ccgcomp.atomic import replacing
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.manifest import MANIFEST
+from ccgcomp.parsers.builtin import shipped_tagger
 from ccgcomp.progress import progress
 from ccgcomp.resources import cache_folder
 
 log = logging.getLogger(__name__)
 
-_BLOCK_LINES = 2000
+MAX_CACHE_BYTES = 2_000_000_000
+
+_BLOCK_LINES = 1000  # on average
 _BLOCK_NUMBERS = 1 << 24
 
 
@@ -36,13 +39,15 @@ def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: i
     wanted = _unit(composer.encode(query))
     identity = _identity(composer)
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    remaining = iter(progress(numbered, desc="searching", unit=" lines", delay=2))
+    shown = progress(numbered, desc="searching", unit=" lines", delay=2)
+    used: set[Path] = set()
 
     def hits() -> Iterator[Hit]:
-        while block := list(
-            islice(remaining, max(1, min(_BLOCK_LINES, _BLOCK_NUMBERS // composer.dim)))
-        ):
-            scores = _vectors(composer, [line for _, line in block], identity) @ wanted
+        for block in _blocks(shown, min(4 * _BLOCK_LINES, _BLOCK_NUMBERS // composer.dim)):
+            texts = [line for _, line in block]
+            key = hashlib.sha256("\n".join([identity, *texts]).encode()).hexdigest()[:32]
+            used.add(path := cache_folder() / "search" / f"{key}.npy")
+            scores = _vectors(composer, texts, path) @ wanted
             for (number, line), score in zip(block, scores.clip(-1, 1).tolist(), strict=True):
                 if np.isnan(score):
                     log.warning("line %d cannot be composed; `ccgcomp compose` says why", number)
@@ -52,12 +57,35 @@ def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: i
     found = heapq.nlargest(count, hits(), key=lambda hit: hit.score)
     if not found:
         raise CcgcompError("there is no text to search")
+    _evict(used)
     return found
 
 
-def _vectors(composer: Composer, lines: list[str], identity: str) -> NDArray[np.float32]:
-    key = hashlib.sha256("\n".join([identity, *lines]).encode()).hexdigest()[:32]
-    path = cache_folder() / "search" / f"{key}.npy"
+def _blocks(lines: Iterable[tuple[int, str]], most: int) -> Iterator[list[tuple[int, str]]]:
+    """A line's own text says whether a block ends there, so an edit changes only one block."""
+    block: list[tuple[int, str]] = []
+    for number, line in lines:
+        block.append((number, line))
+        is_end = zlib.crc32(line.encode()) % _BLOCK_LINES == 0 and len(block) > _BLOCK_LINES // 20
+        if is_end or len(block) >= most:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def _evict(used: set[Path]) -> None:
+    """Past the cache's limit, the oldest blocks of other searches go."""
+    with suppress(FileNotFoundError):  # another search is doing the same
+        files = {path: path.stat() for path in (cache_folder() / "search").glob("*.npy")}
+        total = sum(stat.st_size for stat in files.values())
+        for path in sorted(files.keys() - used, key=lambda path: files[path].st_mtime):
+            if total > MAX_CACHE_BYTES:
+                total -= files[path].st_size
+                path.unlink()
+
+
+def _vectors(composer: Composer, lines: list[str], path: Path) -> NDArray[np.float32]:
     try:
         stored = np.load(path)
     except (EOFError, OSError, ValueError):
@@ -73,10 +101,11 @@ def _vectors(composer: Composer, lines: list[str], identity: str) -> NDArray[np.
 def _identity(composer: Composer) -> str:
     folder = composer.lexicon.folder
     tables = (folder / MANIFEST).read_text(encoding="utf-8") if folder else uuid4().hex
-    source = Path(composer.parser_name.partition(":")[2] or uuid4().hex)
-    changed = [path.stat().st_mtime_ns for path in sorted(source.rglob("*"))]
+    tagger = Path(composer.parser_name.partition(":")[2] or shipped_tagger())
+    files = [*tagger.rglob("*"), *Path(__file__).parent.rglob("*.py")]
+    changed = [path.stat().st_mtime_ns for path in sorted(files)]
     model = composer.model.source, composer.model.params
-    return repr((version("ccgcomp"), model, tables, composer.parser_name, changed))
+    return repr((model, tables, composer.parser_name, changed))
 
 
 def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -41,7 +41,7 @@ def test_a_lexicon_is_fitted_through_its_compositions(tmp_path, tables):
         optimiser.zero_grad()
         (-torch.cosine_similarity(*module(texts), dim=0)).backward()
         optimiser.step()
-    module.save(tmp_path)
+        module.save(tmp_path)
     assert Composer.load("cas", tmp_path).similarity(*texts) > before + 0.2
     assert Composer.load("cas").similarity(*texts) == pytest.approx(before)
 
@@ -58,7 +58,22 @@ def test_the_spacy_component():
         composer.similarity(doc.text, "cats chase dogs")
     )
     assert ("chase", "subject", "dog") in doc._.relations
-    assert not nlp("").vector.any()
+    assert not nlp("").vector.any() and doc.similarity(nlp("")) == 0 and doc[1:].has_vector
+
+
+@pytest.mark.filterwarnings("ignore:.*W109")
+def test_the_spacy_component_takes_params_and_its_results_can_be_saved():
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("ccgcomp", config={"params": {"roles": 1}})
+    doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp("Dogs bark.").to_bytes())
+    assert_close(doc._.vector, Composer.load(params={"roles": 1}).encode("Dogs bark."))
+    assert list(map(tuple, doc._.relations)) == [("bark", "subject", "dog")]
+
+
+def test_frequencies_are_not_fitted():
+    assert {"vector", "frequency"}.isdisjoint(ComposerModule(Composer.load()).trained)
 
 
 def test_a_verbs_arguments_pick_out_its_sense():

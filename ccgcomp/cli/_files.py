@@ -1,7 +1,7 @@
 """Commands' input and output."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -26,14 +26,22 @@ def read_lines(path: Path) -> Iterator[str]:
             yield checked(line, name, number).rstrip("\r\n")
 
 
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Before any work, refuse an output that would replace an input or cannot be written."""
+    read = [path for path in inputs if path and path.is_file()]
+    for path in (path for path in outputs if path and str(path) != "-"):
+        if not path.resolve().parent.is_dir():
+            raise CcgcompError(f"{path.resolve().parent}: no such folder")
+        if path.is_file() and any(map(path.samefile, read)):
+            raise CcgcompError(f"{path} is an input: choose another name for the output")
+
+
 @contextmanager
 def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]:
     """To a file, which an error leaves as it was; or else to standard output."""
     if path and str(path) != "-" and (path.is_file() or not path.exists()):
-        path = path.resolve()
-        if not path.parent.is_dir():
-            raise CcgcompError(f"{path.parent}: no such folder")
-        with replacing(path) as partial, partial.open("wb") as opened:
+        check_outputs([path], [])
+        with replacing(path.resolve()) as partial, partial.open("wb") as opened:
             yield opened
         return
     with click.open_file(path or "-", "wb") as stream:

@@ -52,12 +52,13 @@ def command(
       ccgcomp compose --derivations parses.auto --format json
     """
     from ccgcomp.cli import _compositions
-    from ccgcomp.cli._files import writing
+    from ccgcomp.cli._files import check_outputs, writing
     from ccgcomp.cli._inputs import Failures, read_inputs
     from ccgcomp.composer import Composer, Composition
     from ccgcomp.errors import CcgcompError
     from ccgcomp.syntax.category import parse_category
 
+    check_outputs([output], [input_, derivations, Path(choices["model"])])
     inputs, failures = read_inputs(texts, input_, derivations), Failures(len(texts))
     category = parse_category(root) if root else None
     composer = Composer.load(**choices)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,8 @@ def evaluate(
     folder = Path(data_dir) if data_dir else None
     names = [datasets] if isinstance(datasets, str | Path) else list(datasets)
     chosen = [load_dataset(name, folder) for name in names or at_hand(folder)]
+    if len({dataset.name for dataset in chosen}) < len(chosen):  # files of one name, in two folders
+        chosen = [replace(d, name=str(name)) for d, name in zip(chosen, names, strict=True)]
     chosen = [dataset.as_text() for dataset in chosen] if parse else chosen
     models = [models] if isinstance(models, str | Path) else models
     scorers = results.load_scorers(models or results.USUAL_MODELS, lexicon, parser, device, params)

@@ -29,6 +29,15 @@ def at_hand(data_dir: Path | None = None) -> list[str]:
     return [role_swap.NAME, *found]
 
 
+def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
+    own = {"task": "a passive against swapped roles", "citation": "generated", "licence": "MIT"}
+    found = at_hand(data_dir)
+    return [
+        {"dataset": name, "at_hand": name in found} | {key: entry[key] for key in own}
+        for name, entry in {role_swap.NAME: own, **registry()["datasets"]}.items()
+    ]
+
+
 def load_dataset(name: str | Path, data_dir: Path | None = None) -> Dataset:
     """A benchmark by name, or a file of rated pairs."""
     key, known = str(name).lower(), registry()["datasets"]

@@ -49,6 +49,8 @@ def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
         owners = np.array([i for i, pair in enumerate(dataset.pairs) for _ in pair.ratings])
         singles = np.array([score for pair in dataset.pairs for _, score in pair.ratings])
         return _spearman(singles, scores[owners], owners)
+    if metric == "map" and len(set(means)) > 2:
+        raise CcgcompError(f"map needs pairs marked right or wrong, and {dataset.name} is graded")
     groups = defaultdict(list)
     for index, pair in enumerate(dataset.pairs):
         groups[pair.texts[0]].append(index)
@@ -71,7 +73,7 @@ def _hits(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]
 
 
 def _average_precisions(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]:
-    """The highest rating marks a right answer. In a tie, the wrong ones come first."""
+    """The higher rating marks a right answer. In a tie, the wrong ones come first."""
     found = []
     for group in groups:
         is_right = means[group] == means.max()

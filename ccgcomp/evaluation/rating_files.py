@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import math
 import re
 from collections import Counter
@@ -11,11 +12,16 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.pairs import Rating
 from ccgcomp.text_files import read_text
 
+log = logging.getLogger(__name__)
+
 MAX_FILE_BYTES = 200_000_000
 
 _SEPARATORS = "\t;,|"
 _NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?%?")
-_SCORE = re.compile(r"score|rating|similar|related|^sim|gold|label|mean|human|judge?ment")
+_SCORE = re.compile(r"score|rating|similar|related|^sim|gold|label|mean|av(era)?g|human|judge?ment")
+_ABOUT_SCORES = re.compile(
+    r"(?<![a-z])(sd|se|std|stdev|deviation|var|variance|count|id)(?![a-z])|^(n|num|number|#)[ _.]"
+)
 _TEXT = re.compile(r"sent(?!.*id$)|text|phrase|word|first|second|premise|hypothesis|^[st]?[12ab]$")
 _RATER = re.compile(r"rater|annotator|participant|worker")
 
@@ -42,7 +48,12 @@ def read_ratings(path: Path) -> list[Rating]:
     if header and not any(_SCORE.search(c.lower()) or _TEXT.search(c.lower()) for c in header):
         header = rows[above[-1]][1]
     named = [i for i in above if rows[i][1] is header]
-    rows = [row for row in rows[named[0] + 1 if named else start :] if row[1] != header]
+    body = named[0] + 1 if named else start
+    for line, cells in rows[:body]:
+        is_header = cells is header and any(_SCORE.search(cell.lower()) for cell in cells)
+        if sum(map(bool, cells)) > 1 and not is_header:
+            log.warning("%s:%d has no score, and is taken for a heading", path, line)
+    rows = [row for row in rows[body:] if row[1] != header]
     names = [name.lower() for name in header]
     first, second, score = _columns(path, names, [cells for _, cells in rows])
     rater = next((i for i, name in enumerate(names) if _RATER.search(name) and i != score), None)
@@ -78,6 +89,9 @@ def _rows(text: str, separator: str) -> list[Row]:
             rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
         except csv.Error:
             continue
+        spanned = (c.split("\n") for _, cells in rows for c in cells if "\n" in c)
+        if any(_is_rated(line.split(separator)) for lines in spanned for line in lines):
+            continue  # two stray quotes, with whole rows between them
         for _, cells in rows:
             while cells and not cells[-1]:
                 cells.pop()
@@ -119,7 +133,11 @@ def _columns(path: Path, names: list[str], rows: list[list[str]]) -> tuple[int, 
         return cells[0].isdigit() and cells == [str(int(cells[0]) + n) for n in range(len(cells))]
 
     if len(numeric) > 1:
+        others = called(_ABOUT_SCORES, numeric)
+        numeric = [i for i in numeric if i not in others] or numeric
         numeric = called(_SCORE, numeric) or [i for i in numeric if not counts_up(i)] or numeric
+        if len(numeric) == 1:
+            log.info("%s: the scores are taken from column %d", path, numeric[0] + 1)
     if len(texts) > 2:
         texts = called(_TEXT, texts) or texts
     for found, wanted, what in ((numeric, 1, "scores"), (texts, 2, "texts")):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
+from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ccgcomp.drawing.escaping import for_latex, for_spreadsheet, for_xml
@@ -16,7 +17,9 @@ def as_json(results: Sequence[Result]) -> str:
 
 def as_csv(results: Sequence[Result]) -> str:
     rows = [
-        {**r.summary(), "interval": f"{r.interval[0]:.4f} to {r.interval[1]:.4f}"} for r in results
+        {key: value for key, value in r.summary().items() if key != "interval"}
+        | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
+        for r in results
     ]
     return _csv([list(rows[0]), *(row.values() for row in rows)])
 
@@ -67,12 +70,26 @@ def as_text(results: Sequence[Result]) -> str:
 
 
 def as_latex(results: Sequence[Result]) -> str:
-    header, *rows = (" & ".join(map(for_latex, row)) + r" \\" for row in _table(results))
-    lines = r"\begin{tabular}{lllrrrrrlr}", header, r"\hline", *rows, r"\end{tabular}"
+    return _tabular(_table(results), "lllrrrrrlr")
+
+
+def _tabular(table: Sequence[Sequence[str]], columns: str) -> str:
+    header, *rows = (" & ".join(map(for_latex, row)) + r" \\" for row in table)
+    lines = rf"\begin{{tabular}}{{{columns}}}", header, r"\hline", *rows, r"\end{tabular}"
     return "\n".join(lines) + "\n"
 
 
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}
+
+
+def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
+    if format_ == "json":
+        return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    table = [list(records[0])]
+    table += [[{True: "yes", False: "no"}.get(v, v) for v in r.values()] for r in records]
+    if format_ == "latex":
+        return _tabular(table, "l" * len(table[0]))
+    return _csv(table) if format_ == "csv" else aligned(table)
 
 
 def scatter_svg(results: Sequence[Result]) -> str:

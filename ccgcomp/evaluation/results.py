@@ -106,7 +106,9 @@ def load_scorers(
             settings["clusters"] = max(1, int(settings.get("clusters", 20)))
             fusion: tensorsim.Fusion = "middle" if kind.endswith("middle") else "late"
             used = tensorsim.NAMES.get(kind) or detail.split(",")[:2]
-            scorers.append(tensorsim.TensorScorer(str(name), tables, used, fusion, **settings))
+            scorers.append(
+                tensorsim.TensorScorer(str(name), tables, used, fusion, parser=parser, **settings)
+            )
         else:
             model = load_model(name)
             model = load_model(name, settings) if (settings := own(*model.params)) else model

@@ -15,11 +15,13 @@ from scipy.cluster.vq import kmeans2
 from torch import Tensor
 
 from ccgcomp.corpus.counts import Counts, shipped_counts
-from ccgcomp.errors import CcgcompError
+from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.evaluation.pairs import Pair
 from ccgcomp.evaluation.scorers import Scored
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.parsers import load_parser
+from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.syntax.derivation import Derivation
 
 Fusion = Literal["middle", "late"]
@@ -51,6 +53,7 @@ class TensorScorer:
         fusion: Fusion = "late",
         alpha: float = 0.5,
         clusters: int = 20,
+        parser: str = "builtin",
     ) -> None:
         for table in tables:
             if table not in lexicon.tables:
@@ -58,12 +61,13 @@ class TensorScorer:
         if fusion == "middle" and len({lexicon.tables[table].shape for table in tables}) > 1:
             raise CcgcompError("middle fusion needs tables of one shape")
         self.name, self.lexicon, self.tables = name, lexicon, tables
-        self.fusion, self.clusters = fusion, clusters
+        self.fusion, self.clusters, self.parser = fusion, clusters, parser
         self.weights = (alpha, 1 - alpha) if len(tables) == 2 else (1.0,)
 
     def score(self, pairs: Sequence[Pair]) -> Scored:
         """Where a verb lacks a tensor, the pair's base vectors are compared."""
-        verbs = [(_main_verb(pair.first), _main_verb(pair.second)) for pair in pairs]
+        sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
+        verbs = list(zip(*(_main_verbs(side, self.parser) for side in sides), strict=True))
         known = {
             verb
             for verb in {verb for both in verbs for verb in both}
@@ -122,8 +126,17 @@ def centroids(lexicon: Lexicon, role: str, clusters: int) -> Tensor:
     return torch.from_numpy(found).float().to(lexicon.device)
 
 
+def _main_verbs(phrases: list[str | Derivation], parser: str) -> list[str]:
+    """A word alone is taken to be a verb."""
+    texts = list({p for p in phrases if isinstance(p, str) and len(p.split()) > 1})
+    trees = dict(zip(texts, load_parser(parser).parse(texts) if texts else (), strict=True))
+    return [_main_verb(unless_error(trees.get(p, p)) if isinstance(p, str) else p) for p in phrases]
+
+
 def _main_verb(phrase: str | Derivation) -> str:
     if isinstance(phrase, str):
         return phrase.lower()
     leaves = phrase.leaves()
-    return next((leaf for leaf in leaves if leaf.category.target.feature == "dcl"), leaves[0]).lemma
+    verbs = [leaf for leaf in leaves if part_of_speech(leaf.category) == "VERB"]
+    full = [leaf for leaf in verbs if leaf.lemma not in ("be", "have", "do")]
+    return (full or verbs or leaves)[0].lemma

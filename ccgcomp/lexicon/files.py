@@ -63,20 +63,24 @@ def check_writable(folder: Path, base: str | None) -> dict[str, Listing]:
     return listings
 
 
-def write_tables(folder: Path, tables: Mapping[str, Table], extends: Path | None = None) -> None:
+def write_tables(
+    folder: Path, tables: Mapping[str, Table], extends: Path | None = None, *, afresh: bool = False
+) -> None:
     """Add tables to a folder, or replace them.
 
     They hold the base vectors themselves, or were trained against those of `extends`. Its tables
-    are then copied in too, so that the result outlives any change to it.
+    are then copied in too, so that the result outlives any change to it. With `afresh`, they take
+    the place of all that the folder held.
     """
     inherited = read_manifest(extends) if extends else {}
     contents = {name: _encode(name, table) for name, table in tables.items()}
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     base = checksums.get(VECTORS) or inherited[VECTORS].checksum
-    check_writable(folder, base)
+    if not afresh:
+        check_writable(folder, base)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
-        listings = dict(check_writable(folder, base))
+        listings = {} if afresh else dict(check_writable(folder, base))
         try:
             for name, listing in inherited.items():
                 if extends and name not in listings and name not in tables:

@@ -42,9 +42,14 @@ def write_word2vec(table: Table, file: IO[bytes], *, binary: bool = False) -> No
         file.write(re.sub(r"\s", "_", key).encode() + b" " + numbers + b"\n")
 
 
+def file_kind(path: Path) -> tuple[bool, bool]:
+    """By its name, whether a file is binary, and whether it is compressed."""
+    name = path.name.lower()
+    return name.removesuffix(".gz").endswith(".bin"), name.endswith(".gz")
+
+
 def _file(path: Path) -> Iterator[Entry]:
-    is_packed = path.suffix.lower() == ".gz"
-    is_binary = (path.with_suffix("") if is_packed else path).suffix.lower() == ".bin"
+    is_binary, is_packed = file_kind(path)
     opener: Any = gzip.open if is_packed else open
     try:
         with opener(path, "rb") if is_binary else opener(path, "rt", **DECODING) as file:
@@ -66,7 +71,9 @@ def _text(file: IO[str], path: Path) -> Iterator[Entry]:
         expected, dim = None, max(sorted(set(counts)), key=counts.count, default=0)
     found = 0
     for number, line in chain(first, lines):
-        word, *numbers = line.rsplit(None, dim) if dim else [line]
+        # As bytes, since a word may be what Unicode calls a space.
+        spelt, *numbers = line.encode().rsplit(None, dim) if dim else [b""]
+        word = spelt.decode()
         try:
             with np.errstate(over="ignore"):
                 vector = np.array(numbers, np.float32)
@@ -82,7 +89,7 @@ def _text(file: IO[str], path: Path) -> Iterator[Entry]:
 
 
 def _trailing_numbers(line: str) -> int:
-    fields = line.split()[1:]
+    fields = line.encode().split()[1:]
     for count, field in enumerate(reversed(fields)):
         try:
             float(field)

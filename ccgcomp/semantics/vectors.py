@@ -85,7 +85,7 @@ class Vectors(Interpreter[Use]):
         atom, value = self.interpret(resolution)
         if value is None:  # nothing but function words, which then stand for themselves
             atom = N
-            for leaf in resolution.leaves:
+            for leaf in (w for w in resolution.leaves if resolution.readings.get(id(w), w)):
                 use = self.uses[id(leaf)] = Use(self, leaf, N)
                 value = self.conjoin(N, value, self._atom_entry(use, N, self._meanings(None, N)))
         atom = self.model.atom(atom)

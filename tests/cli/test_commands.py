@@ -8,7 +8,7 @@ import pytest
 from toys import assert_close, model_file
 from trees import CONSTRUCTIONS, conllu, dependency_tree
 
-from ccgcomp import Composer
+from ccgcomp import Composer, search
 from ccgcomp.cli import main
 from ccgcomp.semantics.engine import Engine
 
@@ -102,6 +102,45 @@ def test_similarity_and_its_explanation(cli):
     effects = {effect["word"]: effect for effect in found["effects"][0]}
     assert effects["Anna"]["effect"] > effects["the"]["effect"] == 0 > effects["big"]["effect"]
     assert effects["bank"]["roles"] == ["object(sue)"]
+
+
+@pytest.mark.parametrize("first", ["dogs", "the dogs"])
+def test_a_lone_content_word_accounts_for_the_score(cli, first):
+    (found,) = records(cli("similarity", first, "cats", "--explain", "--format", "json"))
+    assert found["effects"][0][-1]["effect"] > 0.4
+
+
+def test_an_edit_encodes_one_block_again_and_the_cache_is_bounded(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("CCGCOMP_CACHE", str(tmp_path))
+    monkeypatch.setattr(search, "_BLOCK_LINES", 10)
+    lines = [f"dog {number} barks" for number in range(100)]
+
+    def blocks(lines):
+        (tmp_path / "in.txt").write_text("\n".join(lines))
+        cli("search", "dogs", "--in", tmp_path / "in.txt")
+        return set((tmp_path / "search").iterdir())
+
+    first = blocks(lines)
+    assert len(first) > 5 and len(blocks(["cats sleep", *lines]) - first) == 1
+    monkeypatch.setattr(search, "MAX_CACHE_BYTES", 0)
+    assert blocks(lines) == first
+
+
+@pytest.mark.parametrize("command", ["compose --input", "parse --input", "eval"])
+def test_an_input_is_not_overwritten(cli, tmp_path, command):
+    (path := tmp_path / "in.csv").write_text("a,b,1\nc,d,2\n")
+    assert "is an input" in cli(*command.split(), path, "--output", path).stderr
+    assert path.read_text() == "a,b,1\nc,d,2\n"
+
+
+@pytest.mark.parametrize("name", ["out.txt.gz", "out.bin.gz"])
+def test_what_is_exported_can_be_imported(cli, tmp_path, name):
+    (tmp_path / "in.txt").write_text("dog 1 0\n\xa0 0.5 2\n", encoding="utf-8")
+    cli("lexicon", "import", tmp_path / "in.txt", "--output", tmp_path / "a")
+    cli("lexicon", "export", tmp_path / name, "--lexicon", tmp_path / "a")
+    cli("lexicon", "import", tmp_path / name, "--output", tmp_path / "b")
+    found = cli("lexicon", "export", "--lexicon", tmp_path / "b").stdout
+    assert found == "2 2\ndog 1.0 0.0\n_ 0.5 2.0\n"
 
 
 def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):

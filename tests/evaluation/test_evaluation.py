@@ -136,6 +136,8 @@ SEMICOLONS = 'dogs chase cats;cats, chase dogs;1,5\n"say ""hi""";"café; tea";4\
         "\ufeffSentence 1,Sentence 2,Score\r\n" + CSV.replace("\n", "\r\n\r\n") + ",,\r\n",
         "My ratings, May;;\n;;\nA;B;Rating\n" + SEMICOLONS,
         "sep=;\n" + SEMICOLONS,
+        "s1,s2,average,n_ratings\n" + CSV.replace("\n", ",7\n"),
+        "s1,s2,value,rating SD\n" + CSV.replace("\n", ",0.5\n"),
         "".join(f"{n}\t{line}\t\n" for n, line in enumerate(TSV.splitlines(), 1)),
         "year\ttext_a\ttext_b\tsimilarity\tnote\n"
         + "".join(f"2020\t{line}\tok\n" for line in TSV.splitlines()),
@@ -144,6 +146,13 @@ SEMICOLONS = 'dogs chase cats;cats, chase dogs;1,5\n"say ""hi""";"café; tea";4\
 def test_rating_files_as_they_are_saved(tmp_path, text):
     (tmp_path / "r.csv").write_bytes(text.encode())
     assert [rating[:3] for rating in read_ratings(tmp_path / "r.csv")] == ROWS
+
+
+def test_no_row_is_lost_silently(tmp_path, caplog):
+    path = tmp_path / "r.tsv"
+    path.write_text('a\tb\tNA\n"Stop, he said\tc\t1\nd\te\t2\nf\ta nail of 5"\t3\n')
+    assert [rating.score for rating in read_ratings(path)] == [1, 2, 3]
+    assert "r.tsv:1 has no score" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -276,3 +285,39 @@ def test_the_default_model_reaches_its_bars(shared_data):
     }  # fmt: skip
     results = evaluate(bars, ["default"], data_dir=shared_data / "eval")
     assert {r.dataset for r in results if r.score >= bars[r.dataset]} == set(bars)
+
+
+def test_tensor_scorers_find_the_verb_of_a_text(tmp_path):
+    (tmp_path / "texts.csv").write_text(
+        "Dogs chase cats.,A man is buying it,1\nShe sang,He sings,2"
+    )
+    (tmp_path / "verbs.csv").write_text("chase,buy,1\nsing,sing,2")
+    texts, verbs = evaluate([tmp_path / "texts.csv", tmp_path / "verbs.csv"], "vecsim")
+    assert [item[3] for item in texts.items] == [item[3] for item in verbs.items]
+
+
+def test_map_is_refused_on_graded_ratings(tmp_path):
+    (tmp_path / "r.csv").write_text("a,b,1\na,c,2\na,d,3")
+    with pytest.raises(CcgcompError, match="right or wrong"):
+        evaluate(tmp_path / "r.csv", "additive", metric="map")
+
+
+def test_reports_for_programs(cli, tmp_path):
+    listed = list(map(json.loads, cli("eval", "--list", "--format", "json").stdout.splitlines()))
+    assert [(row["dataset"], row["at_hand"]) for row in listed[:2]] == [
+        ("role-swap", True),
+        ("ml2008", False),
+    ]
+    paths = [tmp_path / folder / "r.csv" for folder in "ab"]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text("dog,cat,2\ndog,law,1\ndog,puppy,3")
+    rows = list(
+        csv.DictReader(
+            cli("eval", *paths, "--model", "additive", "--format", "csv").stdout.splitlines()
+        )
+    )
+    assert [row["dataset"] for row in rows] == list(map(str, paths))
+    assert (
+        float(rows[0]["interval_low"]) <= float(rows[0]["score"]) <= float(rows[0]["interval_high"])
+    )
