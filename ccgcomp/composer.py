@@ -135,12 +135,17 @@ class Composer:
         """A row for each text or derivation; for a single one, its vector."""
         if isinstance(texts, Item):
             return self.compose(texts).vector
-        rows = [unless_error(result).vector for result in self._attempt(texts)]
+        rows = []
+        for index, result in enumerate(self._attempt(texts)):
+            if isinstance(result, CcgcompError):
+                raise type(result)(f"the text at index {index}: {result}")
+            rows.append(result.vector)
         return np.stack(rows) if rows else np.zeros((0, self.dim), np.float32)
 
     def similarity(self, first: Item, second: Item) -> float:
         """The cosine of their vectors."""
-        a, b = self.encode([first, second]).astype(np.float64)
+        both = map(unless_error, self._attempt([first, second]))
+        a, b = (found.vector.astype(np.float64) for found in both)
         return float(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) or 1), -1, 1))
 
     def compose(self, text: Item) -> Composition:

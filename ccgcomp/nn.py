@@ -21,6 +21,7 @@ class ComposerModule(nn.Module):
 
     def __init__(self, composer: Composer, tables: Iterable[str] | None = None) -> None:
         super().__init__()
+        tables = [tables] if isinstance(tables, str) else tables
         self.composer, known = composer, composer.lexicon.tables
         used = [tensor.name for tensor in composer.model.tensors if tensor.name in known]
         self.trained = (

@@ -4,6 +4,7 @@ import torch
 from toys import assert_close
 
 from ccgcomp import CcgcompError, Composer
+from ccgcomp.evaluation import evaluate
 from ccgcomp.nn import ComposerModule
 
 
@@ -101,3 +102,17 @@ def test_a_verbs_arguments_pick_out_its_sense():
 def test_the_default_tells_a_swap_in_any_frame(frame):
     nouns = ("the dog", "the farmer")
     assert Composer.load().similarity(frame.format(*nouns), frame.format(*nouns[::-1])) < 0.96
+
+
+def test_mistakes_in_python_are_named():
+    composer = Composer.load("cas")
+    with pytest.raises(CcgcompError, match="index 1: the text is empty"):
+        composer.encode(["dogs bark", ""])
+    with pytest.raises(CcgcompError, match="'alpha' must be a finite number"):
+        Composer.load("cas", params={"alpha": "high"})
+    assert ComposerModule(composer, "from_object").trained == ["from_object"]
+
+
+def test_a_composer_can_be_evaluated():
+    by_name, by_object = evaluate("role-swap", ["cas", Composer.load("cas")])
+    assert by_name.items == by_object.items

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from toys import model_file
 
+from ccgcomp import Composer
 from ccgcomp.language.loader import load_model
 
 ROOT = Path(__file__).parents[1]
@@ -51,9 +52,10 @@ def test_the_tutorial(cli, tmp_path, monkeypatch):
 
 
 def test_the_other_pages(tmp_path):
-    assert (
-        load_model(model_file(tmp_path, *blocks("docs/language.md", "ccg"))).params["alpha"] == 0.5
-    )
+    maps, records = blocks("docs/language.md", "ccg")
+    assert load_model(model_file(tmp_path, maps)).params["alpha"] == 0.5
+    composer = Composer.load(model_file(tmp_path, records))
+    assert composer.similarity("dogs chase cats", "cats chase dogs") < 0.9
     for page in ("README.md", "docs/commands.md"):
         (code,) = blocks(page, "python")
         exec(code, {})

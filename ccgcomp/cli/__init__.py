@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from ccgcomp.errors import CcgcompError
+from ccgcomp.errors import CcgcompError, suggestion
 
 
 class Commands(click.Group):
@@ -21,7 +21,9 @@ class Commands(click.Group):
         return sorted(name.replace("_", "-") for name in modules if not name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in (known := self.list_commands(ctx)):
+            if not ctx.resilient_parsing:
+                ctx.fail(f"no such command {cmd_name!r}{suggestion(cmd_name, known)}")
             return None
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command

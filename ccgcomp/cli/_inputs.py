@@ -1,6 +1,7 @@
 """What `compose` and `parse` take: texts, lines of a file, CoNLL-U trees, or derivations."""
 
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,8 @@ def read_inputs(
         raise click.UsageError("give a text or a file to read, and only one kind")
     path = lines or trees
     if path is None:
+        if re.fullmatch(r"\S{1,200}\.\w+", texts[0]) and Path(texts[0]).is_file():
+            log.warning("%s is taken as a text: to read that file, use --input", texts[0])
         return (Input(text, f"text {n}: " * (len(texts) > 1)) for n, text in enumerate(texts, 1))
     if path.suffix.lower() in (".conllu", ".conll"):
         from ccgcomp.parsers.conversion import convert

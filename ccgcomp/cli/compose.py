@@ -9,7 +9,15 @@ import click
 
 from ccgcomp.cli import _options
 
-_FORMATS = {".json": "json", ".jsonl": "json", ".npy": "npy", ".svg": "svg", ".tex": "latex"}
+_FORMATS = {
+    "": "text",
+    ".txt": "text",
+    ".json": "json",
+    ".jsonl": "json",
+    ".npy": "npy",
+    ".svg": "svg",
+    ".tex": "latex",
+}
 
 
 @click.command()
@@ -58,6 +66,11 @@ def command(
     from ccgcomp.errors import CcgcompError
     from ccgcomp.syntax.category import parse_category
 
+    format_ = format_ or _FORMATS.get(output.suffix.lower() if output else "")
+    if format_ is None:
+        raise click.UsageError(
+            f"give --format, or end --output in {', '.join(filter(None, _FORMATS))}"
+        )
     check_outputs([output], [input_, derivations, Path(choices["model"])])
     inputs, failures = read_inputs(texts, input_, derivations), Failures(len(texts))
     category = parse_category(root) if root else None
@@ -73,7 +86,6 @@ def command(
                     failures.report(given, result)
                 yield given.text, result
 
-    format_ = format_ or _FORMATS.get(output.suffix.lower() if output else "", "text")
     with writing(output, seekable=format_ == "npy") as file:
         _compositions.write(format_, results(), composer.dim, file)
     failures.finish()

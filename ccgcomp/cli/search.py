@@ -27,11 +27,13 @@ from ccgcomp.cli import _options
 def command(query: str, file: Path, count: int, format_: str, **choices: Any) -> None:
     """Find the lines of a file that are nearest to a query.
 
-    The lines' vectors are kept in the cache, so a second search is quick.
+    The lines' vectors are kept in the cache, so a second search is quick. The settings of the
+    second example make who did what count as much as the topic.
 
     \b
     Examples:
       ccgcomp search "the tenant sued the landlord" --in cases.txt
+      ccgcomp search "Acme sued Globex" --in cases.txt --set objects=1 --set roles=1
       ccgcomp search "dogs chase cats" --in sentences.txt -n 3 --format json
     """
     import json

@@ -74,8 +74,9 @@ def command(
 ) -> None:
     """Learn the tensors of a category's words from a corpus.
 
-    Maps are trained against the vectors of --lexicon, and the result extends it. With no
-    --corpus, verbs are trained on a shipped table of their arguments.
+    Maps are trained against the vectors of --lexicon, and the result is a copy of it with the
+    new tables, which replace any of the same name. With no --corpus,
+    verbs are trained on a shipped table of their arguments.
 
     \b
     Examples:

@@ -104,6 +104,8 @@ def _executor(workers: int, cluster: str | None) -> Iterator[tuple[Executor | No
         try:
             yield pool, workers
         except BrokenProcessPool:
-            raise CcgcompError("a worker died; run again to go on, with fewer --workers") from None
+            raise CcgcompError(
+                "a worker died: go on with `ccgcomp extract`, and fewer --workers"
+            ) from None
         finally:
             pool.shutdown(kill_workers=True)

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import logging
 import lzma
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,8 @@ from typing import IO, Any
 
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.text_files import DECODING, checked
+
+log = logging.getLogger(__name__)
 
 CHUNK_CHARACTERS = 1_000_000
 MAX_LINE_CHARACTERS = 20_000_000
@@ -40,11 +43,10 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
             raise CcgcompError(f"{path}: no such file or folder")
         found = [path]
         if path.is_dir():
-            found = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file() and _kind(file) in _KNOWN and not file.name.startswith(".")
-            ]
+            every = [f for f in sorted(path.rglob("*")) if f.is_file() and f.name[0] != "."]
+            found = [file for file in every if _kind(file) in _KNOWN]
+            if found and (others := [file for file in every if _kind(file) not in _KNOWN]):
+                log.info("Skipping %d files of other kinds, such as %s", len(others), others[0])
         if not found:
             raise CcgcompError(f"{path} holds no .txt, .jsonl or .conllu file, compressed or not")
         files.update((file.resolve(), file) for file in found)

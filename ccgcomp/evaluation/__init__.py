@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ccgcomp.composer import Composer
     from ccgcomp.evaluation.results import Result
 
 __all__ = ["evaluate"]
@@ -15,7 +16,7 @@ __all__ = ["evaluate"]
 
 def evaluate(
     datasets: Iterable[str | Path] = (),
-    models: Sequence[str | Path] = (),
+    models: Sequence[str | Path | Composer] = (),
     *,
     data_dir: str | Path | None = None,
     lexicon: str | Path | None = None,
@@ -26,7 +27,10 @@ def evaluate(
     metric: str | None = None,
     seed: int = 0,
 ) -> list[Result]:
-    """As `ccgcomp eval`: a result for each dataset and model, with its JSON keys as attributes."""
+    """As `ccgcomp eval`: a result for each dataset and model, with its JSON keys as attributes.
+
+    A model may be a Composer, which keeps its own lexicon, parser and parameters.
+    """
     from ccgcomp.evaluation import results
     from ccgcomp.evaluation.datasets import at_hand, load_dataset
     from ccgcomp.progress import progress

@@ -129,7 +129,7 @@ def _columns(path: Path, names: list[str], rows: list[list[str]]) -> tuple[int, 
         return [i for i in among if i < len(names) and pattern.search(names[i])]
 
     def counts_up(index: int) -> bool:
-        cells = columns[index]
+        cells = list(filter(_is_number, columns[index]))  # a last row may be called Total
         return cells[0].isdigit() and cells == [str(int(cells[0]) + n) for n in range(len(cells))]
 
     if len(numeric) > 1:
@@ -142,8 +142,9 @@ def _columns(path: Path, names: list[str], rows: list[list[str]]) -> tuple[int, 
         texts = called(_TEXT, texts) or texts
     for found, wanted, what in ((numeric, 1, "scores"), (texts, 2, "texts")):
         if len(found) != wanted:
+            which = f" ({', '.join(str(i + 1) for i in found)})" * bool(found)
             raise CcgcompError(
-                f"{path}: {len(found)} columns could hold the {what}: keep only three columns, or"
-                " head them sentence1, sentence2 and score"
+                f"{path}: {len(found)} columns{which} could hold the {what}: keep only three"
+                " columns, or head them sentence1, sentence2 and score"
             )
     return texts[0], texts[1], numeric[0]

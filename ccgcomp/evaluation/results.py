@@ -82,7 +82,7 @@ def _two_sided(differences: Floats) -> float:
 
 
 def load_scorers(
-    names: Sequence[str | Path],
+    names: Sequence[str | Path | Composer],
     lexicon: str | Path | None = None,
     parser: str = "builtin",
     device: str = "auto",
@@ -99,7 +99,9 @@ def load_scorers(
     scorers: list[Scorer] = []
     for name in names:
         kind, _, detail = str(name).partition(":")
-        if kind == ENCODER or kind.startswith(f"{ENCODER}/"):
+        if isinstance(name, Composer):
+            scorers.append(ModelScorer(name))
+        elif kind == ENCODER or kind.startswith(f"{ENCODER}/"):
             scorers.append(EncoderScorer(detail or kind, str(tables.device)))
         elif kind in tensorsim.NAMES or kind == "tensorsim":
             settings = own("alpha", "clusters")

@@ -147,6 +147,8 @@ class Checker:
                     raise self.fault(syntax, f"expected {wanted}, found {type_}")
                 index = type_.names.index(parts[1])
                 return terms.Project(record, index), type_.fields[index][1]
+            case "record" if whole := self._atom_record(parts):
+                return self._record(syntax, whole, local), whole
             case "record" if parts[-1] is None:
                 return self._new_record(parts[:-1], local)
             case "record" if parts[-1].data != "neutral":
@@ -160,6 +162,20 @@ class Checker:
             syntax.data, "neutral"
         )
         raise self.fault(syntax, f"the type of {what} cannot be told here")
+
+    def _atom_record(self, parts: list[Any]) -> Record | None:
+        """For a record with something neutral in it, the one atom's type that has its fields."""
+        *fields, rest = parts
+        values = [rest] if rest else [field.children[1] for field in fields]
+        if not any(value.data == "neutral" for value in values):
+            return None
+        names = {str(field.children[0]) for field in fields}
+        found = {
+            type_
+            for type_ in map(self.scope.atom_type, self.scope.atoms)
+            if isinstance(type_, Record) and names <= set(type_.names)
+        }
+        return found.pop() if len(found) == 1 else None
 
     def _new_record(self, fields: list[Syntax], local: Locals) -> tuple[Term, Type]:
         values, spaces = [], []

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations, permutations, product
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,7 @@ class _Loader:
             if name not in declared and not faults:
                 hint = suggestion(name, declared) or f": it has {', '.join(declared) or 'none'}"
                 raise CcgcompError(f"model {path.stem} has no parameter {name!r}{hint}")
-            if not math.isfinite(value):
+            if not (isinstance(value, Real) and math.isfinite(value)):
                 raise CcgcompError(f"parameter {name!r} must be a finite number")
         self.params = {n: float(params.get(n, d.parts[1])) for n, d in declared.items()}
         self.meanings: list[Closed] = []

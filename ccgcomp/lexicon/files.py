@@ -6,6 +6,7 @@ manifest in one step, and only then removes the files that nothing lists.
 
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -27,6 +28,8 @@ from ccgcomp.lexicon.manifest import (
 )
 from ccgcomp.lexicon.tables import FORMS, Table
 from ccgcomp.rows import Rows
+
+log = logging.getLogger(__name__)
 
 
 def read_table(folder: Path, listing: Listing) -> Table:
@@ -91,6 +94,12 @@ def write_tables(
                 _write(folder / file, contents[name])
                 against = None if name == VECTORS else base
                 size = list(table.shape), len(table.keys)
+                old = listings.get(name) or inherited.get(name)
+                if old and len(table.keys) < 0.9 * old.rows:
+                    log.warning(
+                        "%s had %s lemmas, and is replaced by a table of %s",
+                        *(name, f"{old.rows:,}", f"{len(table.keys):,}"),
+                    )
                 listings[name] = Listing(
                     file, table.form, *size, checksums[name], against, table.provenance
                 )

@@ -11,6 +11,7 @@ from ccgcomp.resources import shipped
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+CHECKPOINTS = ".checkpoints"
 VECTORS = "vector"  # the table of base vectors
 TABLE_FILE = re.compile(r"\w+\.[0-9a-f]{16}\.safetensors")
 
@@ -42,6 +43,10 @@ def read_manifest(folder: Path) -> dict[str, Listing]:
     path = folder / MANIFEST
     if not path.is_file():
         cause = f"is not a lexicon: it has no {MANIFEST}" if folder.exists() else "does not exist"
+        if folder.is_file():
+            cause = "is a file: make a lexicon of word vectors with `ccgcomp lexicon import`"
+        elif (folder / CHECKPOINTS).exists():
+            cause = "is not trained to the end: run the same command with --resume"
         raise LexiconError(f"{folder} {cause}")
     try:
         manifest = json.loads(path.read_bytes())

@@ -8,6 +8,7 @@ import numpy as np
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import Parse, Parser, tidied
 from ccgcomp.parsers.decoder import Scores, best_fragments, decode
+from ccgcomp.parsers.priors import as_tagged, favour_clauses
 from ccgcomp.parsers.tokens import Tagged, sentences
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import unifies
@@ -54,7 +55,11 @@ class CcgParser(Parser):
     ) -> list[list[Parse]]:
         """Sentences that are already split into words."""
         known = self.supertagger.categories
-        scores = self.supertagger.scores([[word for word, _ in s] for s in sentences])
+        words = [[word for word, _ in sentence] for sentence in sentences]
+        scores = self.supertagger.scores(list(map(as_tagged, words)))
+        for own, written in zip(scores, words, strict=True):
+            own.words = written
+            favour_clauses(own, known)
         is_free = [not any(category for _, category in sentence) for sentence in sentences]
         free = [s for s, plain in zip(scores, is_free, strict=True) if plain]
         parses = iter(decode(free, known, count, root))

@@ -15,6 +15,7 @@ Tagged = tuple[str, Category | None]
 # After the bar stands a category if it begins as one does. "this|that" is only text.
 _ATOM = r"(?:S|NP|N|PP|conj)(?:\[\w+\])?"
 _TAGGED = re.compile(rf"(?<!\S)([^\s|]+)\|(\(*{_ATOM}(?:[/\\)]\S*?)?)([.,;:!?]*)(?!\S)")
+_LAST_LETTER = re.compile(r"( [A-Z])\.$")
 
 
 def has_categories(text: str) -> bool:
@@ -29,7 +30,8 @@ def sentences(text: str) -> list[list[Tagged]]:
         pieces += [text[done : match.end(1)]]
         length += len(pieces[-1])
         ends[length], done = parse_category(match[2]), match.end(2)
-    doc = _english()("".join(pieces) + text[done:])
+    # A letter and a full stop are an initial to spaCy, even where nothing follows.
+    doc = _english()("".join(pieces) + _LAST_LETTER.sub(r"\1 .", text[done:]))
     return [
         [(token.text, ends.get(token.idx + len(token)) if ends else None) for token in sentence]
         for sentence in doc.sents

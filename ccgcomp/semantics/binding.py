@@ -37,7 +37,8 @@ def check_fit(model: Model, lexicon: Lexicon) -> None:
             )
     if missing:
         log.warning(
-            "model %s backs off, as the lexicon has no %s: see `ccgcomp train-lexicon --help`",
+            "model %s backs off, as the lexicon has no %s: train what it lacks (see"
+            " docs/training.md), or use --model additive, which needs only vectors",
             model.name,
-            " or ".join(missing),
+            " or ".join(missing[:3]) + f", and lacks {len(missing) - 3} more" * (len(missing) > 3),
         )

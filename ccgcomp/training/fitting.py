@@ -16,6 +16,7 @@ from torch import Tensor
 
 from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.lexicon.manifest import CHECKPOINTS
 from ccgcomp.progress import progress
 from ccgcomp.training.recipes import Job
 
@@ -64,6 +65,14 @@ def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) ->
             )
         log.info("%s: held-out loss %.4f", title, losses[-1])
         _save(path, trainer, {"identity": identity, "losses": " ".join(map(repr, losses))})
+    best = losses.index(min(losses))
+    if losses[-1] > 1.1 * losses[best]:
+        log.warning(
+            "%s has overfitted: its held-out loss was lowest %s. Give more text%s",
+            name,
+            f"after epoch {best}" if best else "before training",
+            f", or --set epochs={best}" * bool(best),
+        )
     return losses
 
 
@@ -72,7 +81,7 @@ def remove_checkpoints(job: Job) -> None:
 
 
 def _checkpoints(job: Job) -> Path:
-    return job.output / ".checkpoints"
+    return job.output / CHECKPOINTS
 
 
 def _save(path: Path, trainer: Trainer, metadata: dict[str, str]) -> None:

@@ -128,7 +128,7 @@ def test_an_edit_encodes_one_block_again_and_the_cache_is_bounded(cli, tmp_path,
 
 @pytest.mark.parametrize("command", ["compose --input", "parse --input", "eval"])
 def test_an_input_is_not_overwritten(cli, tmp_path, command):
-    (path := tmp_path / "in.csv").write_text("a,b,1\nc,d,2\n")
+    (path := tmp_path / "in.txt").write_text("a,b,1\nc,d,2\n")
     assert "is an input" in cli(*command.split(), path, "--output", path).stderr
     assert path.read_text() == "a,b,1\nc,d,2\n"
 
@@ -211,6 +211,9 @@ def test_train_lexicon_needs_no_corpus_and_says_what_to_run(cli, tmp_path, monke
     [
         (["compose", " "], "the text is empty"),
         (["compose"], "give a text"),
+        (["compse"], "did you mean 'compose'"),
+        (["compose", "a", "--output", "a.png"], "give --format"),
+        (["compose", "a", "--lexicon", __file__], "lexicon import"),
         (["compose", "a", "--model", "cass"], "did you mean 'cas'"),
         (["compose", "a", "--model", "nowhere.ccg"], "no such model file"),
         (["compose", "a", "--lexicon", "nowhere"], "nowhere does not exist"),

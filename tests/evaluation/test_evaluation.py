@@ -162,7 +162,8 @@ def test_no_row_is_lost_silently(tmp_path, caplog):
         (CSV + "e,f,nan\n", "r.csv:4: the score 'nan'"),
         (CSV + "e,,1\n", "r.csv:4: a text is missing"),
         (CSV + "e, then f,g,1\n", "r.csv:4: 4 columns"),
-        ("a,b,1,5\nc,d,3,2\n", "2 columns could hold the scores"),
+        ("a,b,1,5\nc,d,3,2\n", r"2 columns \(3, 4\) could hold the scores"),
+        ("Nr;A;B;Wert\n1;a;b;3\n2;c;d;1\nAverage;;;2\n", "r.csv:4: a text is missing"),
         ("just some text\n", "no row has two texts and a number"),
     ],
 )

@@ -86,6 +86,9 @@ def test_every_fault_is_reported_once(tmp_path):
 def test_a_record_takes_its_type_from_its_rest(tmp_path):
     text = "space V = lexicon.dim\natom N, S : {a: V, b: V}\nentry N, S = {a: word, b: word}\n"
     load_model(model_file(tmp_path, text + "def f(n : N) = {a: 2 * n.b, ..n}"))
+    load_model(
+        model_file(tmp_path, text + "def f = {a: word, b: neutral}\ndef g = {b: word, ..neutral}")
+    )
     assert "expected a record, found V" in faults(tmp_path, text + "def f = {a: word, ..word}")[0]
 
 

@@ -74,6 +74,20 @@ def test_a_parse_does_not_depend_on_its_batch():
     assert load_parser().parse(texts) == [parse(text) for text in texts]
 
 
+@pytest.mark.parametrize("text", ["Company A sued Company B", "Party A sued Party B."])
+def test_a_letter_may_name_a_party(text):
+    assert {("sue", "subject", "a"), ("sue", "object", "b")} < set(
+        Composer.load().compose(text).relations
+    )
+
+
+def test_a_plural_and_a_verb_are_a_sentence():
+    found = [
+        parse(text).category.bare for text in ("dogs bark", "bees buzz", "arms dealer", "sales tax")
+    ]
+    assert found == [S, S, N, N]
+
+
 def test_users_can_correct_a_parse():
     assert parse(r"table tennis|(S\NP)/NP match").category.bare is S
     assert parse("dogs chase|N/N cats.").text == "dogs chase cats ."

@@ -1,9 +1,13 @@
+from random import Random
+
 import pytest
 import torch
 from toys import model_file, tree
+from trees import conllu, dependency_tree
 
 from ccgcomp import Composer
 from ccgcomp.errors import CcgcompError
+from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import train
 
 CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -33,3 +37,31 @@ def test_a_fit_estimates_pmi(corpus, nouns, tmp_path, device):
 def test_preferences_need_text(tmp_path):
     with pytest.raises(CcgcompError, match="--corpus"):
         train(tmp_path, method="preferences")
+
+
+def test_too_little_text_is_warned_of(tmp_path, caplog):
+    words = [
+        "dog",
+        "cat",
+        "law",
+        "tree",
+        "bread",
+        "car",
+        "song",
+        "wall",
+        "king",
+        "rain",
+        "book",
+        "road",
+    ]
+    random = Random(0)
+    trees = (
+        dependency_tree(f"{random.choice(words)}/N/2/nsubj {verb}/V/0/root {noun}/N/2/obj")
+        for verb, noun in zip(
+            random.choices(["eat", "see"], k=300), Lexicon.open().vectors.keys[2000:], strict=False
+        )
+    )
+    (tmp_path / "small.conllu").write_text(conllu(*trees), encoding="utf-8")
+    train(tmp_path / "out", method="preferences", corpus=tmp_path / "small.conllu")
+    assert "wants_object has overfitted" in caplog.text
+    assert "wants_object had 3,500 lemmas, and is replaced by a table of 2" in caplog.text

@@ -66,7 +66,7 @@ def train(values: dict[str, Any], job: Job) -> str:
         owners = "" if table.keys == [""] else f" of {category}"
         type_ = " -> ".join("V" * len(table.shape))
         log.info("A model declares it as: tensor %s%s : %s", name, owners, type_)
-    model = "cas" if "from_subject" in tables else "cube" if "cube" in tables else "default"
+    model = "cas" if "from_subject" in tables else "cube" if "cube" in tables else "YOURS.ccg"
     return f'ccgcomp compose --lexicon {output} --model {model} "children play ball"'
 
 

@@ -1,0 +1,28 @@
+"""Two facts of English that a supertagger learns badly from running text."""
+
+from collections.abc import Sequence
+
+from ccgcomp.parsers.decoder import Scores
+from ccgcomp.parsers.lemmas import base_form, normalised
+from ccgcomp.syntax.category import Category, parse_category
+
+_CLAUSE_ODDS = 5.0  # added to a log-probability
+_INTRANSITIVE = parse_category(r"S[dcl]\NP")
+
+
+def as_tagged(words: Sequence[str]) -> list[str]:
+    """The capital in "Company A sued" names a party, so the tagger is shown another letter."""
+    following = [*words[1:], "."]
+    return [
+        "X"
+        if word == "A" and place and words[place - 1].isalpha() and not after[0].isupper()
+        else word
+        for place, (word, after) in enumerate(zip(words, following, strict=True))
+    ]
+
+
+def favour_clauses(scores: Scores, categories: Sequence[Category]) -> None:
+    """A compound seldom starts with a plural, so "dogs bark" alone is likelier a sentence."""
+    first = normalised(scores.words[0])
+    if len(scores.words) == 2 and base_form(first, "NOUN") != first:
+        scores.tags[1] += [_CLAUSE_ODDS * (category is _INTRANSITIVE) for category in categories]
