@@ -75,8 +75,8 @@ def command(
     """Learn the tensors of a category's words from a corpus.
 
     Maps are trained against the vectors of --lexicon, and the result is a copy of it with the
-    new tables, which replace any of the same name. With no --corpus,
-    verbs are trained on a shipped table of their arguments.
+    new tables, which replace any of the same name. With no --corpus, verbs are trained on a
+    shipped table of their arguments.
 
     \b
     Examples:

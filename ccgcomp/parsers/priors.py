@@ -12,13 +12,13 @@ _INTRANSITIVE = parse_category(r"S[dcl]\NP")
 
 def as_tagged(words: Sequence[str]) -> list[str]:
     """The capital in "Company A sued" names a party, so the tagger is shown another letter."""
-    following = [*words[1:], "."]
-    return [
-        "X"
-        if word == "A" and place and words[place - 1].isalpha() and not after[0].isupper()
-        else word
-        for place, (word, after) in enumerate(zip(words, following, strict=True))
-    ]
+    tagged = list(words)
+    for place, (before, word, after) in enumerate(
+        zip(words, words[1:], [*words[2:], "."], strict=False), 1
+    ):
+        if word == "A" and before.isalpha() and (after[0].islower() or after[0] in ".,;:!?'’"):
+            tagged[place] = "X"
+    return tagged
 
 
 def favour_clauses(scores: Scores, categories: Sequence[Category]) -> None:

@@ -16,7 +16,7 @@ import torch
 from pydantic import Field
 from scipy.sparse import coo_array
 from torch import Tensor
-from torch.nn.functional import normalize, relu, softplus
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize, relu, softplus
 
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.frames import INTRANSITIVE, TRANSITIVE, category_named
@@ -86,13 +86,10 @@ class PreferenceTrainer(Trainer):
             nouns = torch.multinomial(self.chances, _NOUNS_AT_ONCE, True, generator=random)
             seen = torch.from_numpy(self.counts[nouns.numpy()].toarray()).to(device)
             fits = self.features(nouns.to(device)) @ self.weights["verbs"].T
-            # The gradient of the loss, with each noun's counts scaled by its chance of being drawn.
-            seen /= self.chances[nouns, None].to(device)
-            errors = (
-                fits.detach().sigmoid() * (seen + seen.sum(1, keepdim=True) * self.noise) - seen
-            )
+            seen /= self.chances[nouns, None].to(device)  # as a frequent noun is drawn more often
+            both = seen + seen.sum(1, keepdim=True) * self.noise
             self.optimiser.zero_grad()
-            fits.backward(errors)
+            binary_cross_entropy_with_logits(fits, seen / both, both, reduction="sum").backward()
             self.optimiser.step()
             self.weights["verbs"].detach().mul_(1 - rate * self.settings.decay)
             yield _NOUNS_AT_ONCE
