@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from ccgcomp import Composer
-from ccgcomp.errors import unless_error
 from ccgcomp.evaluation.datasets import load_dataset
 from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
@@ -17,23 +16,12 @@ from ccgcomp.evaluation.scorers import ModelScorer
 from ccgcomp.evaluation.structures import transitive, verb_object
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers import load_parser
 from ccgcomp.syntax.derivation import Derivation
 from evaluations._harness import data_dir
+from evaluations._parsed import parsed_dataset
 
 _LABELLED = Path(__file__).with_name("model-labelled")
-
-
-def benchmarks(folder: Path) -> Iterator[Dataset]:
-    """Parsed once, for all the trials."""
-    yield load_dataset("simverb-dev", folder)
-    for name in ("sick-trial", "stsb-dev", "sts3k-dev"):
-        pairs = load_dataset(name, folder).pairs
-        first, second = (
-            map(unless_error, load_parser().parse(side))
-            for side in zip(*(pair.texts for pair in pairs), strict=True)
-        )
-        yield Dataset(name, list(map(Pair, first, second, (pair.ratings for pair in pairs))))
+_BENCHMARKS = "simverb-dev", "sick-trial", "stsb-dev", "sts3k-dev"
 
 
 def model_labelled() -> Iterator[Dataset]:
@@ -57,7 +45,7 @@ def model_labelled() -> Iterator[Dataset]:
 def main(data_dir: Path, lexicon: Path | None, trials: tuple[str, ...]) -> None:
     """Spearman's rho for each trial. A set called -apart has the pairs with no word in common."""
     tables = Lexicon.open(lexicon)
-    chosen = [*benchmarks(data_dir / "eval"), *model_labelled()]
+    chosen = [*(parsed_dataset(name, data_dir / "eval") for name in _BENCHMARKS), *model_labelled()]
     rows = [["settings", *(dataset.name for dataset in chosen)]]
     for trial in ("", *trials):
         params = {name: float(value) for name, value in re.findall(r"(\w+)=([^,]+)", trial)}

@@ -1,23 +1,20 @@
 """Tables 5 to 9 of Wijnholds, Sadrzadeh and Clark 2020, from the lexicon of the `paper` recipe."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import click
 
 from ccgcomp import Composer
-from ccgcomp.errors import unless_error
-from ccgcomp.evaluation.datasets import load_dataset
 from ccgcomp.evaluation.metrics import statistic
-from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.reports import aligned
 from ccgcomp.evaluation.scorers import ModelScorer, Scorer
 from ccgcomp.evaluation.tensorsim import TensorScorer
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers import load_parser
 from evaluations._harness import data_dir
+from evaluations._parsed import parsed_dataset
 
 ALPHAS = 0.5, 0.0, 0.25, 0.75, 1.0  # the first is the fixed setting
 VERBS = "men-verbs simlex-verbs verbsim simverb-dev simverb-test"
@@ -71,16 +68,7 @@ def main(data_dir: Path, folder: Path) -> None:
     """A cell is: one fixed setting / the best on the test set, as the paper chose (published)."""
     lexicon = Lexicon.open(folder)
 
-    @cache
-    def dataset(name: str) -> Dataset:
-        found = load_dataset(name, data_dir / "eval")
-        if found.is_structured:
-            return found
-        texts = list({text for pair in found.pairs for text in pair.texts})
-        trees = dict(zip(texts, map(unless_error, load_parser().parse(texts)), strict=True))
-        return Dataset(
-            name, [Pair(trees[p.texts[0]], trees[p.texts[1]], p.ratings) for p in found.pairs]
-        )
+    dataset = cache(partial(parsed_dataset, folder=data_dir / "eval"))
 
     def cell(name: str, scorers: list[Scorer], published: str) -> str:
         found = dataset(name)

@@ -4,6 +4,7 @@ import re
 import zlib
 
 import numpy as np
+import pytest
 import torch
 
 from ccgcomp.composer import Composer
@@ -17,6 +18,8 @@ from ccgcomp.syntax.category import parse_category
 from ccgcomp.syntax.combinators import combine
 from ccgcomp.syntax.derivation import Leaf, Node
 
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+DEVICES = ["cpu", pytest.param("cuda", marks=needs_cuda)]
 MODELS = list(shipped_models())
 DIM = 5
 WORDS = [

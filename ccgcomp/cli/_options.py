@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -83,3 +84,8 @@ parser = click.option(
     metavar="NAME",
     help="builtin, spacy[:PIPELINE] or depccg[:MODEL].",
 )
+
+
+def composer(command: Callable[..., None]) -> Callable[..., None]:
+    """The arguments of `Composer.load`."""
+    return parser(model(params(lexicon(device(command)))))

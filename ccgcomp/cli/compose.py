@@ -28,12 +28,8 @@ _FORMATS = {
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Trees in AUTO, depccg JSON, C&C XML, Jigg XML or Boxer Prolog.",
 )
-@_options.parser
 @_options.root
-@_options.model
-@_options.params
-@_options.lexicon
-@_options.device
+@_options.composer
 @click.option(
     "--format",
     "format_",

@@ -18,11 +18,7 @@ from ccgcomp.cli import _options
     help="A text on each line.",
 )
 @_options.count
-@_options.parser
-@_options.model
-@_options.params
-@_options.lexicon
-@_options.device
+@_options.composer
 @_options.text_or_json
 def command(query: str, file: Path, count: int, format_: str, **choices: Any) -> None:
     """Find the lines of a file that are nearest to a query.

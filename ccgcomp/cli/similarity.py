@@ -11,11 +11,7 @@ from ccgcomp.cli import _options
 @click.argument("first")
 @click.argument("second")
 @click.option("--explain", is_flag=True, help="Show which words, in which roles, make the score.")
-@_options.parser
-@_options.model
-@_options.params
-@_options.lexicon
-@_options.device
+@_options.composer
 @_options.text_or_json
 def command(first: str, second: str, explain: bool, format_: str, **choices: Any) -> None:
     """Print the cosine of two texts' vectors.

@@ -12,7 +12,11 @@ from ccgcomp.evaluation.results import Result
 
 
 def as_json(results: Sequence[Result]) -> str:
-    return "".join(json.dumps(result.summary(), ensure_ascii=False) + "\n" for result in results)
+    return _json_lines(result.summary() for result in results)
+
+
+def _json_lines(records: Iterable[dict[str, Any]]) -> str:
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 def as_csv(results: Sequence[Result]) -> str:
@@ -84,7 +88,7 @@ FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}
 
 def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
     if format_ == "json":
-        return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        return _json_lines(records)
     table = [list(records[0])]
     table += [[{True: "yes", False: "no"}.get(v, v) for v in r.values()] for r in records]
     if format_ == "latex":

@@ -23,6 +23,5 @@ def as_tagged(words: Sequence[str]) -> list[str]:
 
 def favour_clauses(scores: Scores, categories: Sequence[Category]) -> None:
     """A compound seldom starts with a plural, so "dogs bark" alone is likelier a sentence."""
-    first = normalised(scores.words[0])
-    if len(scores.words) == 2 and base_form(first, "NOUN") != first:
+    if len(scores.words) == 2 and base_form(first := normalised(scores.words[0]), "NOUN") != first:
         scores.tags[1] += [_CLAUSE_ODDS * (category is _INTRANSITIVE) for category in categories]

@@ -80,8 +80,11 @@ def _prepare(values: dict[str, Any], job: Job) -> tuple[Analytic, Lexicon, Pairs
 
 
 def _write(name: str, table: Table, settings: Analytic, lexicon: Lexicon, job: Job) -> str:
-    corpus = job.corpus_names or ["the shipped counts"]
-    table.provenance = {"method": name, "corpus": corpus, "settings": settings.model_dump()}
+    table.provenance = {
+        "method": name,
+        "corpus": job.corpus_names,
+        "settings": settings.model_dump(),
+    }
     write_tables(job.output, {name: table.stored_as(settings.precision)}, extends=lexicon.folder)
     output = shlex.quote(str(job.output))
     return f'ccgcomp compose --lexicon {output} --model {name} "children play ball"'

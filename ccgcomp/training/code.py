@@ -194,11 +194,5 @@ def _fit(
     )
     log.info("%s: %s focal rows, %s cells", name, f"{rows:,}", f"{trainer.size:,}")
     losses = fit(trainer, name, settings.epochs, job, settings)
-    provenance = {
-        "method": name,
-        "corpus": job.corpus_names,
-        "seed": job.seed,
-        "held_out_loss": [round(loss, 4) for loss in losses],
-        "settings": settings.model_dump(exclude_none=True),
-    }
+    provenance = job.provenance(name, losses, settings)
     return trainer.focal.vectors.cpu(), contexts.vectors.cpu(), provenance

@@ -117,13 +117,7 @@ def train(values: dict[str, Any], job: Job) -> str:
         pairs = _pairs(role, sources, lexicon, settings, job)
         trainer = PreferenceTrainer(pairs.rows, vectors, settings, job.seed)
         losses = fit(trainer, f"wants_{role}", settings.epochs, job, (settings, pairs.words))
-        provenance = {
-            "method": "preferences",
-            "corpus": job.corpus_names,
-            "seed": job.seed,
-            "held_out_loss": [round(losses[0], 4), round(losses[-1], 4)],
-            "settings": settings.model_dump(exclude_none=True),
-        }
+        provenance = job.provenance("preferences", [losses[0], losses[-1]], settings)
         weights = {name: weight.detach().cpu() for name, weight in trainer.weights.items()}
         wants = Dense(pairs.words, {"weights": weights["verbs"]}, provenance)
         features = Dense([""], {"weights": weights["features"][None]}, provenance)

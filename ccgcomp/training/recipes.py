@@ -47,7 +47,17 @@ class Job:
     @property
     def corpus_names(self) -> list[str]:
         """For provenance, which should not say where on a machine its files were."""
-        return [path.resolve().name for path in self.corpus]
+        return [path.resolve().name for path in self.corpus] or ["the shipped counts"]
+
+    def provenance(self, method: str, losses: list[float], settings: "Settings") -> dict[str, Any]:
+        """That of a trained table."""
+        return {
+            "method": method,
+            "corpus": self.corpus_names,
+            "seed": self.seed,
+            "held_out_loss": [round(loss, 4) for loss in losses],
+            "settings": settings.model_dump(exclude_none=True, exclude={"predict"}),
+        }
 
 
 class Settings(BaseModel):

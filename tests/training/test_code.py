@@ -2,7 +2,7 @@ import math
 
 import pytest
 import torch
-from toys import assert_close, composer, tensor, tree
+from toys import DEVICES, assert_close, composer, tensor, tree
 
 from ccgcomp import Composer
 from ccgcomp.lexicon.store import Lexicon
@@ -10,18 +10,7 @@ from ccgcomp.training import train
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
 
 
-@pytest.mark.parametrize(
-    "device",
-    [
-        "cpu",
-        pytest.param(
-            "cuda",
-            marks=pytest.mark.skipif(
-                not torch.cuda.is_available(), reason="there is no CUDA device"
-            ),
-        ),
-    ],
-)
+@pytest.mark.parametrize("device", DEVICES)
 def test_the_loss_is_gloves_and_a_step_follows_its_gradient(device):
     random = torch.Generator().manual_seed(0)
     focal, contexts = (Side(torch.randn(2, 3, generator=random).to(device)) for _ in range(2))

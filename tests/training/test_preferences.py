@@ -1,8 +1,7 @@
 from random import Random
 
 import pytest
-import torch
-from toys import model_file, tree
+from toys import DEVICES, model_file, tree
 from trees import conllu, dependency_tree
 
 from ccgcomp import Composer
@@ -10,10 +9,8 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import train
 
-CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 
-
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=CUDA)])
+@pytest.mark.parametrize("device", DEVICES)
 def test_a_fit_estimates_pmi(corpus, nouns, tmp_path, device):
     train(tmp_path / "out", method="preferences", corpus=corpus, lexicon=nouns, device=device)
     model = model_file(tmp_path, """

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from toys import assert_close
+from toys import DEVICES, assert_close, needs_cuda
 
 from ccgcomp import Composer
 from ccgcomp.corpus.extraction import extract
@@ -14,8 +14,6 @@ from ccgcomp.training import fitting, train
 from ccgcomp.training.skipgram import forms, maps
 from ccgcomp.training.skipgram.nouns import NounTrainer
 from ccgcomp.training.skipgram.settings import Skipgram
-
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 
 
 def normal(*shape):
@@ -91,7 +89,7 @@ def test_nouns_of_a_kind_come_out_alike(nouns):
     assert losses[-1] < 0.7 * losses[0]
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+@pytest.mark.parametrize("device", DEVICES)
 def test_the_gpu_steps_for_nouns_reach_the_compiled_ones_loss(shared_data, device):
     shards = extract([shared_data / "corpora/ud-ewt/en_ewt-ud-dev.conllu.gz"], workers=1)
     settings = Skipgram(category="noun", dim=16, epochs=1, subsample=0)

@@ -86,7 +86,7 @@ def _train_nouns(settings: Skipgram, job: Job) -> None:
     losses = fit(trainer, VECTORS, trainer.epochs, job, settings)
     tables = trainer.tables()
     for name, table in tables.items():
-        table.provenance = _provenance(settings, job, losses, words=trainer.size)
+        table.provenance = job.provenance("skipgram", losses, settings) | {"words": trainer.size}
         tables[name] = table if name == "frequency" else table.stored_as(settings.precision)
     write_tables(job.output, tables)
     remove_checkpoints(job)
@@ -114,9 +114,8 @@ def _train_map(
     )
     losses = fit(trainer, name, trainer.epochs, job, (settings, objective, pairs.words))
     table = trainer.form.table(pairs.words)
-    table.provenance = _provenance(
-        settings, job, losses, predict=str(objective), pairs=len(pairs.rows)
-    )
+    more = {"predict": str(objective), "pairs": len(pairs.rows)}
+    table.provenance = job.provenance("skipgram", losses, settings) | more
     tables = {name: table.cpu().stored_as(settings.precision)}
     if len(objective.inputs) == 1 and not objective.predicts_words:
         tables[f"{name}_mean"] = _mean(tables[name], pairs, lexicon)
@@ -181,16 +180,3 @@ def _contexts(
     length = float(vectors.norm(dim=1).median()) or 1.0
     offset = 0.0 if has_own else -math.log(settings.negatives)
     return Contexts(vectors * (_CONTEXT_LENGTH / length**2), rate, offset)
-
-
-def _provenance(
-    settings: Skipgram, job: Job, losses: list[float], **more: object
-) -> dict[str, Any]:
-    return {
-        "method": "skipgram",
-        "corpus": job.corpus_names or ["the shipped counts"],
-        "seed": job.seed,
-        "held_out_loss": [round(loss, 4) for loss in losses],
-        "settings": settings.model_dump(exclude_none=True, exclude={"predict"}),
-        **more,
-    }
