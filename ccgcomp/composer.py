@@ -15,7 +15,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ccgcomp.devices import pick_device
 from ccgcomp.drawing.figure import Figure
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
@@ -28,6 +27,7 @@ from ccgcomp.parsers import checked_name, load_parser
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.semantics.engine import Engine
 from ccgcomp.semantics.relations import Relation, relations
+from ccgcomp.support.devices import pick_device
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.readings import Resolution, ResolvedEllipsis

@@ -9,10 +9,10 @@ from typing import IO
 
 import click
 
-from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import MAX_CHARACTERS
-from ccgcomp.text_files import DECODING, checked
+from ccgcomp.support.atomic import replacing
+from ccgcomp.support.text_files import DECODING, checked
 
 
 def read_lines(path: Path) -> Iterator[str]:

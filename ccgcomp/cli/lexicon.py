@@ -72,7 +72,7 @@ def import_(source: str, output: Path, limit: int | None, precision: str) -> Non
     from ccgcomp.lexicon.files import write_tables
     from ccgcomp.lexicon.manifest import VECTORS
     from ccgcomp.lexicon.vector_files import read_vectors
-    from ccgcomp.rows import Precision
+    from ccgcomp.support.rows import Precision
 
     table = read_vectors(source, limit).stored_as(cast(Precision, precision))
     write_tables(output, {VECTORS: table})

@@ -34,10 +34,10 @@ def command(query: str, file: Path, count: int, format_: str, **choices: Any) ->
     """
     import json
 
+    from ccgcomp.analysis.search import nearest_lines
     from ccgcomp.cli._files import read_lines
     from ccgcomp.composer import Composer
     from ccgcomp.drawing.escaping import printable
-    from ccgcomp.search import nearest_lines
 
     for hit in nearest_lines(Composer.load(**choices), query, read_lines(file), count):
         record = json.dumps(hit._asdict(), ensure_ascii=False)

@@ -25,9 +25,9 @@ def command(first: str, second: str, explain: bool, format_: str, **choices: Any
     """
     import json
 
+    from ccgcomp.analysis.explanation import effects
     from ccgcomp.composer import Composer
     from ccgcomp.drawing.escaping import printable
-    from ccgcomp.explanation import effects
 
     composer = Composer.load(**choices)
     score = composer.similarity(first, second)

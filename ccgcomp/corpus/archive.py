@@ -10,8 +10,8 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.atomic import replacing
 
 
 class DamagedArchiveError(CcgcompError):

@@ -12,7 +12,7 @@ from ccgcomp.corpus.archive import DamagedArchiveError, read_archive, write_arch
 from ccgcomp.corpus.frames import frames
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.parsers.lemmas import normalised
-from ccgcomp.resources import shipped
+from ccgcomp.support.resources import shipped
 from ccgcomp.syntax.category import Category, parse_category
 
 

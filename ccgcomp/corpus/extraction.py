@@ -16,8 +16,8 @@ from ccgcomp.corpus import annotators
 from ccgcomp.corpus.readers import CHUNK_CHARACTERS, Chunk, chunks, corpus_files
 from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError
-from ccgcomp.progress import progress
-from ccgcomp.resources import cache_folder
+from ccgcomp.support.progress import progress
+from ccgcomp.support.resources import cache_folder
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ccgcomp.errors import CcgcompError, LimitError
-from ccgcomp.text_files import DECODING, checked
+from ccgcomp.support.text_files import DECODING, checked
 
 log = logging.getLogger(__name__)
 

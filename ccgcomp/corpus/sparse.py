@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, csr_array
 
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.parsers.lemmas import normalised
-from ccgcomp.progress import progress
+from ccgcomp.support.progress import progress
 from ccgcomp.syntax.derivation import is_punctuation
 
 Entries = tuple[Any, Any, Any]  # rows, columns and weights

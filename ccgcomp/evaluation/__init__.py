@@ -33,7 +33,7 @@ def evaluate(
     """
     from ccgcomp.evaluation import results
     from ccgcomp.evaluation.datasets import at_hand, load_dataset
-    from ccgcomp.progress import progress
+    from ccgcomp.support.progress import progress
 
     folder = Path(data_dir) if data_dir else None
     names = [datasets] if isinstance(datasets, str | Path) else list(datasets)

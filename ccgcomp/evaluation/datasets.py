@@ -11,7 +11,7 @@ from ccgcomp.evaluation import role_swap
 from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
 from ccgcomp.evaluation.rating_files import read_ratings
-from ccgcomp.resources import cache_folder, shipped
+from ccgcomp.support.resources import cache_folder, shipped
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation import structures as s
 from ccgcomp.evaluation.pairs import Rating
 from ccgcomp.evaluation.rating_files import number
+from ccgcomp.support.text_files import read_text
 from ccgcomp.syntax.derivation import Derivation
-from ccgcomp.text_files import read_text
 
 T = TypeVar("T")
 Reader = Callable[[Sequence[Path]], list[Rating]]

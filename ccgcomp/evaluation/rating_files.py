@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.pairs import Rating
-from ccgcomp.text_files import read_text
+from ccgcomp.support.text_files import read_text
 
 log = logging.getLogger(__name__)
 

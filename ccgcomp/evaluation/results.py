@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ccgcomp.composer import Composer
-from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.evaluation import tensorsim
 from ccgcomp.evaluation.metrics import Floats, agreement, statistic
@@ -16,6 +15,7 @@ from ccgcomp.evaluation.pairs import Dataset
 from ccgcomp.evaluation.scorers import ENCODER, EncoderScorer, ModelScorer, Scorer
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.support.devices import pick_device
 
 USUAL_MODELS = ("default", "additive", "verb-only")
 

@@ -11,8 +11,8 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from ccgcomp.errors import CcgcompError, LimitError, suggestion
-from ccgcomp.resources import shipped
-from ccgcomp.text_files import read_text
+from ccgcomp.support.resources import shipped
+from ccgcomp.support.text_files import read_text
 
 MAX_FILE_BYTES = 200_000
 MAX_FILES = 50

@@ -27,7 +27,7 @@ from ccgcomp.lexicon.manifest import (
     shipped_lexicon,
 )
 from ccgcomp.lexicon.tables import FORMS, Table
-from ccgcomp.rows import Rows
+from ccgcomp.support.rows import Rows
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.resources import shipped
+from ccgcomp.support.resources import shipped
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from ccgcomp.rows import Precision, Rows
+from ccgcomp.support.rows import Precision, Rows
 
 
 class Table(nn.Module):

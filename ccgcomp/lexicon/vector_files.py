@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
-from ccgcomp.text_files import DECODING, checked
+from ccgcomp.support.text_files import DECODING, checked
 
 Entry = tuple[str, NDArray[np.float32]]
 

@@ -11,13 +11,13 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.decoder import Scores
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary
-from ccgcomp.resources import shipped
-from ccgcomp.rows import Rows
+from ccgcomp.support.atomic import replacing
+from ccgcomp.support.resources import shipped
+from ccgcomp.support.rows import Rows
 from ccgcomp.syntax.category import Category, parse_category
 
 TAGGER_FILE = "supertagger.safetensors"

@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ccgcomp.errors import CcgcompError, LimitError
-from ccgcomp.resources import shipped
+from ccgcomp.support.resources import shipped
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree

@@ -12,8 +12,8 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, LowRank, Table
-from ccgcomp.progress import progress
-from ccgcomp.rows import Precision
+from ccgcomp.support.progress import progress
+from ccgcomp.support.rows import Precision
 from ccgcomp.training.fitting import check_memory
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.skipgram.objective import objective

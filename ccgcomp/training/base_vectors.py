@@ -16,16 +16,16 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from ccgcomp.atomic import replacing
 from ccgcomp.corpus.readers import chunks, corpus_files
-from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.lemmas import base_form, normalised
-from ccgcomp.progress import progress
-from ccgcomp.resources import cache_folder
+from ccgcomp.support.atomic import replacing
+from ccgcomp.support.devices import pick_device
+from ccgcomp.support.progress import progress
+from ccgcomp.support.resources import cache_folder
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.wordnet import PARTS, Senses, WordNet
 

@@ -15,13 +15,13 @@ from ccgcomp.corpus import paths
 from ccgcomp.corpus.apt import Apts, offset_table, path_counts, ppmi
 from ccgcomp.corpus.extraction import extract
 from ccgcomp.corpus.sparse import lemma_counts, window_counts
-from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
-from ccgcomp.rows import Precision
+from ccgcomp.support.devices import pick_device
+from ccgcomp.support.rows import Precision
 from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
 from ccgcomp.training.recipes import Job, Settings

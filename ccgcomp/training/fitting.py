@@ -14,10 +14,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from ccgcomp.atomic import replacing
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.lexicon.manifest import CHECKPOINTS
-from ccgcomp.progress import progress
+from ccgcomp.support.atomic import replacing
+from ccgcomp.support.progress import progress
 from ccgcomp.training.recipes import Job
 
 log = logging.getLogger(__name__)

@@ -21,12 +21,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize, rel
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.frames import INTRANSITIVE, TRANSITIVE, category_named
 from ccgcomp.corpus.shard import Ids
-from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
-from ccgcomp.rows import Precision
+from ccgcomp.support.devices import pick_device
+from ccgcomp.support.rows import Precision
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.fitting import Trainer, adam, fit, remove_checkpoints, seeded
 from ccgcomp.training.recipes import Job, Settings

@@ -13,8 +13,8 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ccgcomp.errors import CcgcompError, suggestion
-from ccgcomp.resources import shipped
-from ccgcomp.text_files import read_text
+from ccgcomp.support.resources import shipped
+from ccgcomp.support.text_files import read_text
 
 # Each method's `module:function`. The function takes the recipe's settings and a Job,
 # writes `job.output`, and returns a command that uses what it wrote.

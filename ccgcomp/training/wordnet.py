@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.text_files import read_text
+from ccgcomp.support.text_files import read_text
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # Pointers, by their symbols in wninput(5): broader or similar, narrower, and derived.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.text_files import read_text
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import auto, json_lines, prolog, xml_trees
 from ccgcomp.syntax.formats.building import Pending
-from ccgcomp.text_files import read_text
 
 MAX_FILE_BYTES = 500_000_000
 

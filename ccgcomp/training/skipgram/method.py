@@ -13,12 +13,12 @@ from torch import Tensor
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.extraction import extract
 from ccgcomp.corpus.frames import category_named
-from ccgcomp.devices import pick_device
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
+from ccgcomp.support.devices import pick_device
 from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.skipgram import objective as objectives

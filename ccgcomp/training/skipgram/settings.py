@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from ccgcomp.rows import Precision
+from ccgcomp.support.rows import Precision
 from ccgcomp.training.recipes import Settings
 
 

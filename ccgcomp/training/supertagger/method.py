@@ -13,13 +13,13 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ccgcomp.devices import pick_device
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.builtin import BuiltinTagger
 from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary, features
-from ccgcomp.progress import progress
-from ccgcomp.rows import Rows
+from ccgcomp.support.devices import pick_device
+from ccgcomp.support.progress import progress
+from ccgcomp.support.rows import Rows
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.supertagger.data import Data, examples

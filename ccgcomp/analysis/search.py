@@ -13,13 +13,13 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgcomp.atomic import replacing
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.manifest import MANIFEST
 from ccgcomp.parsers.builtin import shipped_tagger
-from ccgcomp.progress import progress
-from ccgcomp.resources import cache_folder
+from ccgcomp.support.atomic import replacing
+from ccgcomp.support.progress import progress
+from ccgcomp.support.resources import cache_folder
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def _identity(composer: Composer) -> str:
     folder = composer.lexicon.folder
     tables = (folder / MANIFEST).read_text(encoding="utf-8") if folder else uuid4().hex
     tagger = Path(composer.parser_name.partition(":")[2] or shipped_tagger())
-    files = [*tagger.rglob("*"), *Path(__file__).parent.rglob("*.py")]
+    files = [*tagger.rglob("*"), *Path(__file__).parents[1].rglob("*.py")]
     changed = [path.stat().st_mtime_ns for path in sorted(files)]
     model = composer.model.source, composer.model.params
     return repr((model, tables, composer.parser_name, changed))

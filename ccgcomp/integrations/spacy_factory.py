@@ -24,6 +24,6 @@ def make_component(
     params: dict[str, float],
 ) -> Any:
     from ccgcomp.composer import Composer
-    from ccgcomp.spacy_component import Component
+    from ccgcomp.integrations.spacy_component import Component
 
     return Component(Composer.load(model, lexicon, parser, device, params))

@@ -1,0 +1,1 @@
+"""What is worked out from compositions: the nearest lines, and why two texts are alike."""
