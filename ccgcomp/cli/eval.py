@@ -25,6 +25,12 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     help="A model, a tensor similarity such as matsim-late, or sentence-transformers:NAME."
     "  [default: default, additive and verb-only]",
 )
+@click.option(
+    "--columns",
+    default="",
+    metavar="FIRST,SECOND,SCORE",
+    help="The columns of a FILE to read, by heading or by number from 1.",
+)
 @_options.params
 @_options.lexicon
 @_options.parser
@@ -67,6 +73,7 @@ def command(
       ccgcomp eval
       ccgcomp eval gs2011 ks2014 --model cas --model additive
       ccgcomp eval ratings.csv --model mine.ccg --items scores.csv
+      ccgcomp eval survey.tsv --columns premise,continuation,response
     """
     from ccgcomp.cli._files import check_outputs, writing
     from ccgcomp.evaluation import datasets, evaluate, reports

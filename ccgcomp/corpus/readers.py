@@ -1,25 +1,19 @@
 """Corpus files, streamed as chunks small enough to parse and cache one at a time."""
 
-import bz2
-import gzip
 import json
 import logging
-import lzma
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
 
 from ccgcomp.errors import CcgcompError, LimitError
-from ccgcomp.support.text_files import DECODING, checked
+from ccgcomp.support.text_files import checked, format_suffix, opened
 
 log = logging.getLogger(__name__)
 
 CHUNK_CHARACTERS = 1_000_000
 MAX_LINE_CHARACTERS = 20_000_000
 
-_OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _CONLLU = (".conllu", ".conll")
 _KNOWN = (".txt", ".text", *_JSON_LINES, *_CONLLU)
@@ -44,8 +38,8 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
         found = [path]
         if path.is_dir():
             every = [f for f in sorted(path.rglob("*")) if f.is_file() and f.name[0] != "."]
-            found = [file for file in every if _kind(file) in _KNOWN]
-            if found and (others := [file for file in every if _kind(file) not in _KNOWN]):
+            found = [file for file in every if format_suffix(file) in _KNOWN]
+            if found and (others := [file for file in every if format_suffix(file) not in _KNOWN]):
                 log.info("Skipping %d files of other kinds, such as %s", len(others), others[0])
         if not found:
             raise CcgcompError(f"{path} holds no .txt, .jsonl or .conllu file, compressed or not")
@@ -55,10 +49,10 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
 
 def chunks(path: Path, size: int = CHUNK_CHARACTERS) -> Iterator[Chunk]:
     """A file in pieces of about `size` characters, cut between paragraphs or trees."""
-    parsed = _kind(path) in _CONLLU
+    parsed = format_suffix(path) in _CONLLU
     lines = _lines(path)
     if not parsed:
-        lines = _paragraphs(_texts(lines, path) if _kind(path) in _JSON_LINES else lines)
+        lines = _paragraphs(_texts(lines, path) if format_suffix(path) in _JSON_LINES else lines)
     held: list[str] = []
     length, first_line = 0, 1
     for line in lines:
@@ -71,24 +65,14 @@ def chunks(path: Path, size: int = CHUNK_CHARACTERS) -> Iterator[Chunk]:
         yield Chunk(str(path), held, parsed, first_line)
 
 
-def _kind(path: Path) -> str:
-    """The suffix that names the format, under any that names a compression."""
-    name = Path(path.name.lower())
-    return name.with_suffix("").suffix if name.suffix in _OPENERS else name.suffix
-
-
 def _lines(path: Path) -> Iterator[str]:
-    opener = _OPENERS.get(path.suffix.lower(), open)
-    try:
-        with opener(path, "rt", **DECODING) as file:
-            lines = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
-            for number, line in enumerate(lines, 1):
-                if len(line) > MAX_LINE_CHARACTERS:
-                    limit = f"{MAX_LINE_CHARACTERS:,} characters"
-                    raise LimitError(f"{path}:{number}: a line may have at most {limit}")
-                yield checked(line, path, number)
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        raise CcgcompError(f"{path} cannot be read: {error}") from None
+    with opened(path) as file:
+        lines = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                limit = f"{MAX_LINE_CHARACTERS:,} characters"
+                raise LimitError(f"{path}:{number}: a line may have at most {limit}")
+            yield checked(line, path, number)
 
 
 def _texts(lines: Iterable[str], path: Path) -> Iterator[str]:

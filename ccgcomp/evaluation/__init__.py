@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ccgcomp.errors import CcgcompError
+
 if TYPE_CHECKING:
     from ccgcomp.composer import Composer
     from ccgcomp.evaluation.results import Result
@@ -26,10 +28,25 @@ def evaluate(
     parse: bool = False,
     metric: str | None = None,
     seed: int = 0,
+    columns: str | Sequence[str | int] = (),
 ) -> list[Result]:
-    """As `ccgcomp eval`: a result for each dataset and model, with its JSON keys as attributes.
+    """Score models against human ratings, as `ccgcomp eval` does.
 
-    A model may be a Composer, which keeps its own lexicon, parser and parameters.
+    Args:
+        datasets: Names of benchmarks, or files of rated pairs. By default, all that are at hand.
+        models: Names or files of models. A `Composer` keeps its own lexicon, parser and parameters.
+        data_dir: A folder of benchmarks, to use in place of the cache.
+        lexicon, parser, device, params: As for `Composer.load`.
+        parse: Whether to parse even the phrases whose structure a benchmark states.
+        metric: The name of a metric, to use in place of each dataset's own.
+        seed: Seeds the bootstrap.
+        columns: The columns of a file's first text, second text and score, by heading or number.
+
+    Returns:
+        A result for each dataset and model, whose attributes are the keys of the JSON report.
+
+    >>> [result.pairs for result in evaluate("role-swap", "additive")]
+    [100]
     """
     from ccgcomp.evaluation import results
     from ccgcomp.evaluation.datasets import at_hand, load_dataset
@@ -37,7 +54,11 @@ def evaluate(
 
     folder = Path(data_dir) if data_dir else None
     names = [datasets] if isinstance(datasets, str | Path) else list(datasets)
-    chosen = [load_dataset(name, folder) for name in names or at_hand(folder)]
+    listed = columns.split(",") if isinstance(columns, str) and columns else columns
+    headings = [str(column).strip() for column in listed]
+    chosen = [load_dataset(name, folder, headings) for name in names or at_hand(folder)]
+    if headings and not any(dataset.columns for dataset in chosen):
+        raise CcgcompError("--columns is for a file of your own, and none is named")
     if len({dataset.name for dataset in chosen}) < len(chosen):  # files of one name, in two folders
         chosen = [replace(d, name=str(name)) for d, name in zip(chosen, names, strict=True)]
     chosen = [dataset.as_text() for dataset in chosen] if parse else chosen

@@ -2,6 +2,7 @@
 
 import logging
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.evaluation import role_swap
 from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
-from ccgcomp.evaluation.rating_files import read_ratings
+from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.support.resources import cache_folder, shipped
 
 log = logging.getLogger(__name__)
@@ -21,25 +22,32 @@ def registry() -> dict[str, Any]:
     return tomllib.loads((shipped("evaluations") / "datasets.toml").read_text(encoding="utf-8"))
 
 
+def benchmark_files(data_dir: Path | None = None) -> list[Path]:
+    """List where every benchmark's files are, or would be fetched to."""
+    return [_folder(data_dir) / name for name in registry()["files"]]
+
+
 def at_hand(data_dir: Path | None = None) -> list[str]:
-    """The datasets that need no download."""
-    folder = data_dir or cache_folder() / "eval"
+    """Name the datasets that need no download."""
+    folder = _folder(data_dir)
     entries = registry()["datasets"].items()
-    found = [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
-    return [role_swap.NAME, *found]
+    ready = [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
+    return [role_swap.NAME, *ready]
 
 
 def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
     own = {"task": "a passive against swapped roles", "citation": "generated", "licence": "MIT"}
-    found = at_hand(data_dir)
+    ready = at_hand(data_dir)
     return [
-        {"dataset": name, "at_hand": name in found} | {key: entry[key] for key in own}
+        {"dataset": name, "at_hand": name in ready} | {key: entry[key] for key in own}
         for name, entry in {role_swap.NAME: own, **registry()["datasets"]}.items()
     ]
 
 
-def load_dataset(name: str | Path, data_dir: Path | None = None) -> Dataset:
-    """A benchmark by name, or a file of rated pairs."""
+def load_dataset(
+    name: str | Path, data_dir: Path | None = None, columns: Sequence[str] = ()
+) -> Dataset:
+    """Load a benchmark by name, or a file of rated pairs from the `columns` that are named."""
     key, known = str(name).lower(), registry()["datasets"]
     if key == role_swap.NAME:
         return role_swap.role_swap()
@@ -51,7 +59,7 @@ def load_dataset(name: str | Path, data_dir: Path | None = None) -> Dataset:
         pairs = pooled(ratings) if has_raters else [Pair(a, b, [("", x)]) for a, b, x, _ in ratings]
         dataset = Dataset(key, pairs, "map" if entry["reader"] == "relpron" else "spearman")
     elif Path(name).is_file():
-        dataset = Dataset(Path(name).name, pooled(read_ratings(Path(name))))
+        dataset = read_rated_pairs(Path(name), columns)
     elif Path(name).suffix or Path(name).exists():
         raise CcgcompError(f"{name}: no such file")
     else:
@@ -62,9 +70,13 @@ def load_dataset(name: str | Path, data_dir: Path | None = None) -> Dataset:
     return dataset
 
 
+def _folder(data_dir: Path | None) -> Path:
+    return data_dir or cache_folder() / "eval"
+
+
 def _file(name: str, data_dir: Path | None) -> Path:
     source = registry()["files"][name]
-    path = (data_dir or cache_folder() / "eval") / name
+    path = _folder(data_dir) / name
     if path.is_file():
         return path
     if data_dir:

@@ -1,7 +1,7 @@
 """Rated pairs of phrases."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -38,14 +38,15 @@ class Dataset:
     pairs: list[Pair]
     metric: str = "spearman"
     is_generated: bool = False
+    columns: tuple[str, ...] | None = None
+    """The columns of a user's file that the texts and scores came from, if there was a choice."""
 
     @property
     def is_structured(self) -> bool:
         return isinstance(self.pairs[0].first, Derivation)
 
     def as_text(self) -> "Dataset":
-        pairs = [Pair(*pair.texts, pair.ratings) for pair in self.pairs]
-        return Dataset(self.name, pairs, self.metric, self.is_generated)
+        return replace(self, pairs=[Pair(*pair.texts, pair.ratings) for pair in self.pairs])
 
 
 def text_of(phrase: str | Derivation) -> str:

@@ -1,5 +1,6 @@
 """Readers of the benchmarks' published files. Each turns a row's fields into a rating."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +11,6 @@ from typing import TypeVar
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation import structures as s
 from ccgcomp.evaluation.pairs import Rating
-from ccgcomp.evaluation.rating_files import number
 from ccgcomp.support.text_files import read_text
 from ccgcomp.syntax.derivation import Derivation
 
@@ -18,9 +18,16 @@ T = TypeVar("T")
 Reader = Callable[[Sequence[Path]], list[Rating]]
 
 
+def _number(text: str) -> float:
+    value = float(text.replace(",", "."))
+    if not math.isfinite(value):
+        raise ValueError(text)
+    return value
+
+
 def _rows(path: Path, separator: str | None, header: str, read: Callable[..., T]) -> Iterator[T]:
-    """`header` is how the header line begins, if there is one."""
-    for place, line in enumerate(read_text(path).split("\n"), 1):
+    """Give each row's fields to `read`. `header` is the header's first field, if there is one."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         fields = [field.strip() for field in line.split(separator)]
         if not any(fields) or (header and fields[0].lower() == header):
             continue
@@ -28,7 +35,7 @@ def _rows(path: Path, separator: str | None, header: str, read: Callable[..., T]
             yield read(*fields)
         except (KeyError, TypeError, ValueError):
             raise CcgcompError(
-                f"{path}:{place}: not a row of this benchmark's published file"
+                f"{path}:{number}: not a row of this benchmark's published file"
             ) from None
 
 
@@ -43,23 +50,23 @@ class _Table:
 
 
 def _ml2008(rater: str, verb: str, noun: str, landmark: str, score: str, _: str) -> Rating:
-    return Rating(s.subject_verb(noun, verb), s.subject_verb(noun, landmark), number(score), rater)
+    return Rating(s.subject_verb(noun, verb), s.subject_verb(noun, landmark), _number(score), rater)
 
 
-def _ml2010(kind: str, rater: str, found: str, _: str, *rest: str) -> Rating | None:
+def _ml2010(kind: str, rater: str, group: str, _: str, *rest: str) -> Rating | None:
     a, b, c, d, score = rest
-    if found != kind:
+    if group != kind:
         return None
     if kind == "verbobjects":  # which are listed noun first
-        return Rating(s.verb_object(b, a), s.verb_object(d, c), number(score), rater)
-    return Rating(s.modified(a, b), s.modified(c, d), number(score), rater)
+        return Rating(s.verb_object(b, a), s.verb_object(d, c), _number(score), rater)
+    return Rating(s.modified(a, b), s.modified(c, d), _number(score), rater)
 
 
 def _gs2011(
     rater: str, verb: str, subject: str, obj: str, landmark: str, score: str, _: str
 ) -> Rating:
     first, second = (s.transitive(subject, word, obj) for word in (verb, landmark))
-    return Rating(first, second, number(score), rater)
+    return Rating(first, second, _number(score), rater)
 
 
 def _ks2013(*fields: str) -> Rating:
@@ -70,30 +77,30 @@ def _ks2013(*fields: str) -> Rating:
 
 def _ks2014(rater: str, *rest: str) -> Rating:
     a, b, c, d, e, f, score = rest
-    return Rating(s.transitive(a, b, c), s.transitive(d, e, f), number(score), rater)
+    return Rating(s.transitive(a, b, c), s.transitive(d, e, f), _number(score), rater)
 
 
 def _ellipsis(rater: str, first: str, second: str, score: str) -> Rating:
-    return Rating(s.elliptical(first), s.elliptical(second), number(score), rater)
+    return Rating(s.elliptical(first), s.elliptical(second), _number(score), rater)
 
 
 def _men_verbs(first: str, second: str, score: str) -> Rating | None:
     are_verbs = first.endswith("-v") and second.endswith("-v")
-    return Rating(s.verb(first[:-2]), s.verb(second[:-2]), number(score)) if are_verbs else None
+    return Rating(s.verb(first[:-2]), s.verb(second[:-2]), _number(score)) if are_verbs else None
 
 
 def _words(parts: str, first: str, second: str, part: str, score: str, *_: str) -> Rating | None:
     phrase = {"A": s.adjective, "N": s.noun, "V": s.verb}[part]
-    return Rating(phrase(first), phrase(second), number(score)) if part in parts else None
+    return Rating(phrase(first), phrase(second), _number(score)) if part in parts else None
 
 
 def _stsb(*fields: str) -> Rating:
     score, first, second = fields[4:7]
-    return Rating(first, second, number(score))
+    return Rating(first, second, _number(score))
 
 
 def _sts3k(part: str, paths: Sequence[Path]) -> list[Rating]:
-    rows = _Table(lambda first, second, score: Rating(first, second, number(score)), ";")(paths)
+    rows = _Table(lambda first, second, score: Rating(first, second, _number(score)), ";")(paths)
     kept = [i for i in range(len(rows)) if part == "all" or (i // 100 % 2 == 0) == (part == "dev")]
     adversarial = set(_rows(paths[1], None, "", int)) if part == "adversarial" else set(kept)
     return [rows[i] for i in kept if i in adversarial]
@@ -125,7 +132,7 @@ READERS: dict[str, Reader] = {
     "simlex-verbs": _Table(partial(_words, "V"), "\t", "word1"),
     "simverb": _Table(partial(_words, "V"), "\t"),
     "verbsim": _Table(lambda _, a, b, score: _words("V", a, b, "V", score), "\t", "rank"),
-    "sick": _Table(lambda _, a, b, score, *__: Rating(a, b, number(score)), "\t", "pair_id"),
+    "sick": _Table(lambda _, a, b, score, *__: Rating(a, b, _number(score)), "\t", "pair_id"),
     "stsb": _Table(_stsb, "\t"),
     "relpron": _relpron,
     "sts3k": partial(_sts3k, "all"),

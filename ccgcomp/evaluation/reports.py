@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ccgcomp.drawing.escaping import for_latex, for_spreadsheet, for_xml
+from ccgcomp.drawing.escaping import for_latex, for_spreadsheet, for_xml, printable
 from ccgcomp.evaluation.results import Result
 
 
@@ -21,8 +21,9 @@ def _json_lines(records: Iterable[dict[str, Any]]) -> str:
 
 def as_csv(results: Sequence[Result]) -> str:
     rows = [
-        {key: value for key, value in r.summary().items() if key != "interval"}
+        {key: value for key, value in r.summary().items() if key not in ("interval", "columns")}
         | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
+        | {"columns": ",".join(r.columns or ())}
         for r in results
     ]
     return _csv([list(rows[0]), *(row.values() for row in rows)])
@@ -70,11 +71,22 @@ def aligned(rows: Sequence[Sequence[str]], right: range = range(0)) -> str:
 
 
 def as_text(results: Sequence[Result]) -> str:
-    return aligned(_table(results), right=range(3, 8))
+    notes = "".join(f"\n{printable(note)}\n" for note in _column_notes(results))
+    return aligned(_table(results), right=range(3, 8)) + notes
 
 
 def as_latex(results: Sequence[Result]) -> str:
-    return _tabular(_table(results), "lllrrrrrlr")
+    notes = "".join(f"% {printable(note)}\n" for note in _column_notes(results))
+    return _tabular(_table(results), "lllrrrrrlr") + notes
+
+
+def _column_notes(results: Sequence[Result]) -> list[str]:
+    chosen = {result.dataset: result.columns for result in results if result.columns}
+    return [
+        f"{dataset}: the texts are columns {first!r} and {second!r}, and the scores are {score!r}."
+        " --columns chooses others."
+        for dataset, (first, second, score) in chosen.items()
+    ]
 
 
 def _tabular(table: Sequence[Sequence[str]], columns: str) -> str:

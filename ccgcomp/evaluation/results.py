@@ -27,7 +27,7 @@ class Result:
     metric: str
     score: float
     interval: tuple[float, float]
-    """95%, by the bootstrap."""
+    """The 95% interval of the score, by the bootstrap."""
     pairs: int
     coverage: float
     """The share of pairs whose words the model all knew. The rest were scored too."""
@@ -35,11 +35,13 @@ class Result:
     """Whether phrases came with their "structure", or as "text" for the parser."""
     generated: bool
     agreement: float | None
-    """Among the raters."""
+    """The mean of each rater's rho with the mean of the other raters."""
     p_value: float | None
-    """Of its difference from the first model's score, by a paired bootstrap."""
+    """The p-value of the difference from the first model's score, by a paired bootstrap."""
     items: list[tuple[str, str, float, float]] = field(repr=False)
     """Each pair's phrases, mean rating and score."""
+    columns: tuple[str, ...] | None = None
+    """The columns of a user's file that the texts and scores came from, if there was a choice."""
 
     def summary(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "items"}
@@ -53,14 +55,14 @@ def score(
         raters = agreement(dataset)
         for scorer in scorers:
             scores, covered = scorer.score(dataset.pairs)
-            found = statistic(metric or dataset.metric, dataset, scores)
-            samples = found.resampled(seed)
+            measure = statistic(metric or dataset.metric, dataset, scores)
+            samples = measure.resampled(seed)
             low, high = np.quantile(samples, [0.025, 0.975]).tolist()
             yield Result(
                 dataset.name,
                 scorer.name,
                 metric or dataset.metric,
-                found.value,
+                measure.value,
                 (low, high),
                 len(scores),
                 float(covered.mean()),
@@ -72,6 +74,7 @@ def score(
                     (*p.texts, p.mean, s)
                     for p, s in zip(dataset.pairs, scores.tolist(), strict=True)
                 ],
+                dataset.columns,
             )
             first = samples if first is None else first
 
@@ -88,7 +91,7 @@ def load_scorers(
     device: str = "auto",
     params: Mapping[str, float] | None = None,
 ) -> list[Scorer]:
-    """Each parameter goes to the scorers that have it."""
+    """Load a scorer for each name, and give each parameter to the scorers that declare it."""
     tables, params = Lexicon.open(lexicon, pick_device(device)), params or {}
     taken: set[str] = set()
 

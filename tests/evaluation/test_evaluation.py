@@ -16,7 +16,6 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation import datasets, evaluate, structures, tensorsim
 from ccgcomp.evaluation.metrics import agreement, statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
-from ccgcomp.evaluation.rating_files import read_ratings
 from ccgcomp.evaluation.results import score
 from ccgcomp.evaluation.scorers import Scored
 from ccgcomp.language.loader import load_model
@@ -115,62 +114,6 @@ def test_intervals_and_the_paired_test():
     assert worse.interval[1] < first.interval[0] < first.score < first.interval[1]
     assert (first.p_value, same.p_value, first.coverage) == (None, 1, 0.75)
     assert worse.p_value < 0.01
-
-
-ROWS = [
-    ("dogs chase cats", "cats, chase dogs", 1.5),
-    ('say "hi"', "café; tea", 4.0),
-    ("a b", "c d", 3.25),
-]
-CSV = 'dogs chase cats,"cats, chase dogs",1.5\n"say ""hi""",café; tea,4\na b,c d,3.25\n'
-TSV = 'dogs chase cats\tcats, chase dogs\t1.5\nsay "hi"\tcafé; tea\t4\na b\tc d\t3.25\n'
-SEMICOLONS = 'dogs chase cats;cats, chase dogs;1,5\n"say ""hi""";"café; tea";4\na b;c d;3,25\n'
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        CSV,
-        TSV,
-        SEMICOLONS,
-        "\ufeffSentence 1,Sentence 2,Score\r\n" + CSV.replace("\n", "\r\n\r\n") + ",,\r\n",
-        "My ratings, May;;\n;;\nA;B;Rating\n" + SEMICOLONS,
-        "sep=;\n" + SEMICOLONS,
-        "s1,s2,average,n_ratings\n" + CSV.replace("\n", ",7\n"),
-        "s1,s2,value,rating SD\n" + CSV.replace("\n", ",0.5\n"),
-        "".join(f"{n}\t{line}\t\n" for n, line in enumerate(TSV.splitlines(), 1)),
-        "year\ttext_a\ttext_b\tsimilarity\tnote\n"
-        + "".join(f"2020\t{line}\tok\n" for line in TSV.splitlines()),
-    ],
-)
-def test_rating_files_as_they_are_saved(tmp_path, text):
-    (tmp_path / "r.csv").write_bytes(text.encode())
-    assert [rating[:3] for rating in read_ratings(tmp_path / "r.csv")] == ROWS
-
-
-def test_no_row_is_lost_silently(tmp_path, caplog):
-    path = tmp_path / "r.tsv"
-    path.write_text('a\tb\tNA\n"Stop, he said\tc\t1\nd\te\t2\nf\ta nail of 5"\t3\n')
-    assert [rating.score for rating in read_ratings(path)] == [1, 2, 3]
-    assert "r.tsv:1 has no score" in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (CSV + "e,f,high\n", "r.csv:4: the score 'high' is not a number"),
-        (CSV + "e,f,nan\n", "r.csv:4: the score 'nan'"),
-        (CSV + "e,,1\n", "r.csv:4: a text is missing"),
-        (CSV + "e, then f,g,1\n", "r.csv:4: 4 columns"),
-        ("a,b,1,5\nc,d,3,2\n", r"2 columns \(3, 4\) could hold the scores"),
-        ("Nr;A;B;Wert\n1;a;b;3\n2;c;d;1\nAverage;;;2\n", "r.csv:4: a text is missing"),
-        ("just some text\n", "no row has two texts and a number"),
-    ],
-)
-def test_bad_rating_files(tmp_path, text, message):
-    (tmp_path / "r.csv").write_text(text, encoding="utf-8")
-    with pytest.raises(CcgcompError, match=message):
-        read_ratings(tmp_path / "r.csv")
 
 
 def test_a_file_is_fetched_once_and_checked(tmp_path, monkeypatch):

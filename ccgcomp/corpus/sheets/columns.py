@@ -1,0 +1,72 @@
+"""Which columns of a sheet hold its texts and its scores. Where that is unclear, none is chosen."""
+
+from collections.abc import Sequence
+
+from ccgcomp.corpus.sheets import headings
+from ccgcomp.corpus.sheets.layout import Sheet
+from ccgcomp.corpus.sheets.numbers import is_blank, is_number
+from ccgcomp.errors import CcgcompError
+
+
+def named_columns(sheet: Sheet, names: Sequence[str]) -> list[int]:
+    """Return the indices of the columns that a user named, by heading or by number."""
+    indices = [sheet.index(name) for name in names]
+    if len(set(indices)) < len(indices):
+        raise CcgcompError(f"{sheet.path}: --columns names one column twice")
+    return indices
+
+
+def text_columns(sheet: Sheet) -> list[int]:
+    """Return the columns that could hold the texts: a headed pair in its order, if there is one."""
+    candidates = [
+        index
+        for index in range(len(sheet.headings))
+        if 2 * sum(map(bool, sheet.column(index))) > len(sheet.rows)
+        and not _is_numeric(sheet, index)
+    ]
+    members = [(headings.pair_member(sheet.headings[index]), index) for index in candidates]
+    paired = sorted((member, index) for member, index in members if member)
+    firsts = {name for (name, side), _ in paired if side == 0}
+    pairs = firsts & {name for (name, side), _ in paired if side == 1}
+    if pairs:
+        return [index for (name, _), index in paired if name in pairs]
+    if len(candidates) <= 2:
+        return candidates
+    texts = [index for index in candidates if not headings.describes_texts(sheet.headings[index])]
+    return texts if len(texts) >= 2 else candidates
+
+
+def score_columns(sheet: Sheet) -> list[int]:
+    """Return the columns that could hold the scores."""
+    candidates = [index for index in range(len(sheet.headings)) if _is_numeric(sheet, index)]
+    if len(sheet.headings) <= 3:
+        return candidates
+    candidates = [i for i in candidates if not headings.describes_scores(sheet.headings[i])]
+    named = [index for index in candidates if headings.names_scores(sheet.headings[index])]
+    return named or [i for i in candidates if i or not _counts_up(sheet.column(i))]
+
+
+def rater_column(sheet: Sheet) -> int | None:
+    """Return the column that says who gave each score, if a heading names one."""
+    return next((i for i, text in enumerate(sheet.headings) if headings.names_raters(text)), None)
+
+
+def exactly(count: int, candidates: list[int], sheet: Sheet, what: str, usage: str) -> list[int]:
+    """Return the candidates if there are `count`, and otherwise say how to choose among them."""
+    if len(candidates) == count:
+        return candidates
+    names = f" ({', '.join(map(sheet.name, candidates))})" * bool(candidates)
+    raise CcgcompError(
+        f"{sheet.path}: {len(candidates)} column{'s' * (len(candidates) != 1)}{names} could hold"
+        f" the {what}: choose with --columns {usage}, by heading or by number"
+    )
+
+
+def _is_numeric(sheet: Sheet, index: int) -> bool:
+    cells = [cell for cell in sheet.column(index) if not is_blank(cell)][:1000]
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _counts_up(column: list[str]) -> bool:
+    cells = list(filter(is_number, column))  # a last row may be called Total
+    return cells[0].isdecimal() and cells == [str(int(cells[0]) + n) for n in range(len(cells))]
