@@ -5,16 +5,27 @@ from pathlib import Path
 
 import click
 
+from ccgcomp.support.settings import without_clashes
 
-def _settings(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, float]:
-    settings = {}
+
+def named_values(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    """Read each NAME=VALUE of `--set`, and refuse two different values for one name."""
     for pair in pairs:
-        name, _sign, value = pair.partition("=")
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE, as in epochs=3")
+    split = (pair.partition("=") for pair in pairs)
+    return without_clashes((name.strip(), value.strip()) for name, _sign, value in split)
+
+
+def _settings(
+    ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, float]:
+    for pair in pairs:
         try:
-            settings[name.strip()] = float(value)
+            float(pair.partition("=")[2])
         except ValueError:
             raise click.BadParameter(f"{pair!r} is not NAME=NUMBER, as in alpha=0.3") from None
-    return settings
+    return {name: float(value) for name, value in named_values(ctx, param, pairs).items()}
 
 
 cluster = click.option(

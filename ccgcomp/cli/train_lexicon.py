@@ -10,13 +10,6 @@ from ccgcomp.cli import _options
 _PATH = click.Path(path_type=Path)
 
 
-def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    for pair in pairs:
-        if "=" not in pair:
-            raise click.BadParameter(f"{pair!r} is not NAME=VALUE, as in epochs=3")
-    return {name.strip(): value.strip() for name, _, value in (p.partition("=") for p in pairs)}
-
-
 @click.command()
 @click.option("--category", help="noun, adjective, verb, or a category with atomic arguments.")
 @click.option(
@@ -44,7 +37,7 @@ def _pairs(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> d
     "--set",
     "overrides",
     multiple=True,
-    callback=_pairs,
+    callback=_options.named_values,
     metavar="NAME=VALUE",
     help="Change a setting, such as epochs=3 or form=dense.",
 )
@@ -87,6 +80,7 @@ def command(
       ccgcomp train-lexicon --method code --corpus texts/ --output offsets
       ccgcomp train-lexicon --recipe paper --data-dir data/
     """
+    from ccgcomp.support.settings import without_clashes
     from ccgcomp.training import recipes, train
 
     if not (category or recipe or method):
@@ -97,9 +91,8 @@ def command(
         "method": method,
         "seed": seed,
     }
-    given: dict[str, Any] = overrides | {
-        name: value for name, value in flags.items() if value is not None
-    }
+    typed = [(name, value) for name, value in flags.items() if value is not None]
+    given: dict[str, Any] = without_clashes([*typed, *overrides.items()])
     if clash := given.keys() & {"output", "words", "recipe", *job}:
         raise click.UsageError(f"give {min(clash)} as a flag, and not with --set")
     listed = recipes.read_words(words) if words else None

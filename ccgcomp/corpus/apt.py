@@ -10,11 +10,11 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from ccgcomp.corpus import paths
-from ccgcomp.corpus.archive import DamagedArchiveError, read_archive, write_archive
+from ccgcomp.corpus.archive import DamagedArchiveError, archive_bytes, read_archive
 from ccgcomp.corpus.sparse import numbered_shards, summed
 from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.lexicon.manifest import APTS
 
-FILE = "apt.npz"  # in a lexicon's folder
 MAX_LEMMAS = 2**31 // paths.PATHS
 
 Merge = Literal["union", "intersection"]
@@ -92,26 +92,27 @@ class Apts:
     def _lengths(self) -> np.ndarray:
         return np.sqrt(np.asarray(self.weights.power(2).sum(1)))
 
-    def save(self, folder: Path) -> None:
+    def to_bytes(self) -> bytes:
+        """Return the content of a lexicon's APT file."""
         matrix = self.weights
         arrays = {"columns": matrix.indices, "bounds": matrix.indptr}
         arrays["weights"] = np.rint(matrix.data * _LEVELS).astype(np.int32)
-        write_archive(folder / FILE, {"lemmas": self.lemmas}, arrays)
+        return archive_bytes({"lemmas": self.lemmas}, arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (folder / FILE).is_file():
+        if not (folder / APTS).is_file():
             raise CcgcompError(
                 f"{folder} has no APT space: `ccgcomp train-lexicon --method code` makes one"
             )
-        header, arrays = read_archive(folder / FILE)
+        header, arrays = read_archive(folder / APTS)
         try:
             size, weights = len(header["lemmas"]), arrays["weights"].astype(np.float32) / _LEVELS
             parts = weights, arrays["columns"].astype(np.int32), arrays["bounds"].astype(np.int64)
             matrix = csr_array(parts, (size, paths.PATHS * size))
             matrix.check_format()
         except (KeyError, ValueError):
-            raise DamagedArchiveError(f"{folder / FILE} is not an APT space") from None
+            raise DamagedArchiveError(f"{folder / APTS} is not an APT space") from None
         return cls(header["lemmas"], matrix)
 
 

@@ -1,5 +1,6 @@
 """A JSON header and integer arrays in one compressed .npz file, without pickle."""
 
+import io
 import json
 import zlib
 from collections.abc import Mapping
@@ -18,12 +19,17 @@ class DamagedArchiveError(CcgcompError):
     """The file is cut short, or is something else."""
 
 
-def write_archive(path: Path, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Write all or nothing, so that a kill or a full disk leaves any earlier file whole."""
+def archive_bytes(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
     members: dict[str, Any] = {name: _narrowest(array) for name, array in arrays.items()}
     members["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-    with replacing(path) as partial, partial.open("wb") as file:
-        np.savez_compressed(file, **members)
+    np.savez_compressed(buffer := io.BytesIO(), **members)
+    return buffer.getvalue()
+
+
+def write_archive(path: Path, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write all or nothing, so that a kill or a full disk leaves any earlier file whole."""
+    with replacing(path) as partial:
+        partial.write_bytes(archive_bytes(header, arrays))
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

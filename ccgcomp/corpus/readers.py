@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.lexicon.manifest import MANIFEST
 from ccgcomp.support.text_files import checked, format_suffix, opened
 
 log = logging.getLogger(__name__)
@@ -29,26 +30,32 @@ class Chunk:
     first_line: int = 1
 
 
-def corpus_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and the corpus files anywhere under the folders named, each once."""
+def corpus_files(paths: Iterable[Path], *, quiet: bool = False) -> list[Path]:
+    """List the files named, and the corpus files anywhere under the folders named, each once."""
     files: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
             raise CcgcompError(f"{path}: no such file or folder")
-        found = [path]
+        listed = [path]
         if path.is_dir():
             every = [f for f in sorted(path.rglob("*")) if f.is_file() and f.name[0] != "."]
-            found = [file for file in every if format_suffix(file) in _KNOWN]
-            if found and (others := [file for file in every if format_suffix(file) not in _KNOWN]):
+            listed = [file for file in every if _is_corpus_file(file)]
+            others = [file for file in every if not _is_corpus_file(file)]
+            if listed and others and not quiet:
                 log.info("Skipping %d files of other kinds, such as %s", len(others), others[0])
-        if not found:
+        if not listed:
             raise CcgcompError(f"{path} holds no .txt, .jsonl or .conllu file, compressed or not")
-        files.update((file.resolve(), file) for file in found)
+        files.update((file.resolve(), file) for file in listed)
     return list(files.values())
 
 
+def _is_corpus_file(path: Path) -> bool:
+    # A lexicon may be written inside a corpus's folder, and its manifest is not JSON lines.
+    return format_suffix(path) in _KNOWN and path.name != MANIFEST
+
+
 def chunks(path: Path, size: int = CHUNK_CHARACTERS) -> Iterator[Chunk]:
-    """A file in pieces of about `size` characters, cut between paragraphs or trees."""
+    """Read a file in pieces of about `size` characters, cut between paragraphs or trees."""
     parsed = format_suffix(path) in _CONLLU
     lines = _lines(path)
     if not parsed:

@@ -17,6 +17,7 @@ Entries = tuple[Any, Any, Any]  # rows, columns and weights
 
 
 def lemma_counts(shards: Sequence[Path]) -> Counter[str]:
+    """Count the lemmas. Ties in `most_common` are alphabetical, whatever the shards' order."""
     spelt: Counter[str] = Counter()
     for path in shards:
         column = Shard.load(path).lemmas
@@ -25,11 +26,11 @@ def lemma_counts(shards: Sequence[Path]) -> Counter[str]:
     for lemma, count in spelt.items():
         if not is_punctuation(lemma):
             counts[normalised(lemma)] += count
-    return counts
+    return Counter(dict(sorted(counts.items())))
 
 
 def numbered_shards(shards: Sequence[Path], lemmas: Sequence[str]) -> Iterator[tuple[Shard, Ids]]:
-    """Each with the place in `lemmas` of every token, or -1."""
+    """Load each shard, with every token's index in `lemmas`, or -1."""
     numbers = {lemma: number for number, lemma in enumerate(lemmas)}
     for path in progress(shards, desc="counting", unit="shard", delay=2):
         shard = Shard.load(path)

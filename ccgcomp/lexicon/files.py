@@ -1,14 +1,16 @@
 """Tables as safetensors files, and writes to a lexicon folder that are all or nothing.
 
 A table's file is named by its content and is never changed. A write adds files, replaces the
-manifest in one step, and only then removes the files that nothing lists.
+manifest in one step, and only then removes the files of the tables that it replaced.
 """
 
+import filecmp
 import hashlib
 import json
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 import torch
@@ -17,16 +19,18 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from ccgcomp.lexicon.manifest import (
+    APTS,
     MANIFEST,
-    TABLE_FILE,
     VECTORS,
     LexiconError,
     Listing,
+    check_folder,
     manifest_text,
+    read_listings,
     read_manifest,
-    shipped_lexicon,
 )
 from ccgcomp.lexicon.tables import FORMS, Table
+from ccgcomp.support.atomic import replacing
 from ccgcomp.support.rows import Rows
 
 log = logging.getLogger(__name__)
@@ -52,60 +56,113 @@ def read_table(folder: Path, listing: Listing) -> Table:
 
 
 def check_writable(folder: Path, base: str | None) -> dict[str, Listing]:
-    """What the folder lists, if it can take tables of these base vectors, or new vectors (None)."""
-    if folder.resolve().is_relative_to(shipped_lexicon().parent.resolve()):
-        raise LexiconError("the shipped lexicon is never written to: choose another --output")
-    if folder.exists() and not folder.is_dir():
-        raise LexiconError(f"{folder} is a file, and a lexicon is a folder")
-    listings = read_manifest(folder) if (folder / MANIFEST).exists() else {}
+    """Return a folder's listings, if it can take tables of these base vectors, or of new ones."""
+    check_folder(folder)
+    listings = read_listings(folder)
     if listings and listings[VECTORS].checksum != base:
         raise LexiconError(
             f"{folder} holds a lexicon with other base vectors: choose another --output"
             + (f", or train against those with --lexicon {folder}" if base else "")
         )
+    if not listings and (folder / APTS).exists():
+        raise LexiconError(f"{folder / APTS} is in the way: move it, or choose another --output")
     return listings
 
 
-def write_tables(
-    folder: Path, tables: Mapping[str, Table], extends: Path | None = None, *, afresh: bool = False
-) -> None:
-    """Add tables to a folder, or replace them.
+def check_extension(folder: Path, extends: Path, trained: Collection[str]) -> list[str]:
+    """Refuse a folder that cannot end as the lexicon `extends` plus what is `trained`.
 
-    They hold the base vectors themselves, or were trained against those of `extends`. Its tables
-    are then copied in too, so that the result outlives any change to it. With `afresh`, they take
-    the place of all that the folder held.
+    Returns the names of the folder's further tables, which it will keep. `APTS` counts as a table.
+    """
+    inherited = read_manifest(extends)
+    listings = check_writable(folder, inherited[VECTORS].checksum)
+    own = [name for name in [*listings, APTS] if name not in trained]
+    own = [name for name in own if name in listings or (folder / APTS).exists()]
+
+    def is_inherited(name: str) -> bool:
+        return (extends / APTS).exists() if name == APTS else name in inherited
+
+    def differs(name: str) -> bool:
+        if name == APTS:
+            return not filecmp.cmp(folder / APTS, extends / APTS, shallow=False)
+        return listings[name].checksum != inherited[name].checksum
+
+    if clashes := [name for name in own if is_inherited(name) and differs(name)]:
+        raise LexiconError(
+            f"{folder} has its own {', '.join(clashes)}, in the way of those of {extends}:"
+            f" choose another --output, or add to it with --lexicon {folder}"
+        )
+    return [name for name in own if not is_inherited(name)]
+
+
+def write_tables(
+    folder: Path,
+    tables: Mapping[str, Table],
+    extends: Path | None = None,
+    *,
+    afresh: bool = False,
+    apts: bytes | None = None,
+) -> None:
+    """Add tables to a lexicon folder, or replace those of the same names.
+
+    The tables hold the base vectors themselves, or were trained against those of `extends`, whose
+    tables and APT space are then copied in too, so that the result outlives any change to it. With
+    `afresh`, they replace all that the folder listed. `apts` is the content of a new APT file; if
+    it is empty, the lexicon is left with none.
     """
     inherited = read_manifest(extends) if extends else {}
     contents = {name: _encode(name, table) for name, table in tables.items()}
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     base = checksums.get(VECTORS) or inherited[VECTORS].checksum
-    if not afresh:
-        check_writable(folder, base)
+    check_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
+        if extends:
+            check_extension(folder, extends, [*tables, *([] if apts is None else [APTS])])
         listings = {} if afresh else dict(check_writable(folder, base))
-        try:
-            for name, listing in inherited.items():
-                if extends and name not in listings and name not in tables:
-                    _write(folder / listing.file, (extends / listing.file).read_bytes())
-                    listings[name] = listing
-            for name, table in tables.items():
-                file = f"{name}.{checksums[name][:16]}.safetensors"
-                _write(folder / file, contents[name])
-                against = None if name == VECTORS else base
-                size = list(table.shape), len(table.keys)
-                old = listings.get(name) or inherited.get(name)
-                if old and len(table.keys) < 0.9 * old.rows:
-                    log.warning(
-                        "%s had %s lemmas, and is replaced by a table of %s",
-                        *(name, f"{old.rows:,}", f"{len(table.keys):,}"),
-                    )
-                listings[name] = Listing(
-                    file, table.form, *size, checksums[name], against, table.provenance
-                )
-            _write(folder / MANIFEST, manifest_text(listings).encode())
-        finally:
-            _remove_unlisted(folder)
+        files: dict[str, bytes | Path] = {}
+        for name, listing in inherited.items():
+            if extends and name not in listings and name not in tables:
+                files[listing.file], listings[name] = extends / listing.file, listing
+        for name, table in tables.items():
+            _warn_if_smaller(name, table, listings.get(name) or inherited.get(name))
+            file = f"{name}.{checksums[name][:16]}.safetensors"
+            size, against = (list(table.shape), len(table.keys)), None if name == VECTORS else base
+            listing = Listing(file, table.form, *size, checksums[name], against, table.provenance)
+            files[file], listings[name] = contents[name], listing
+        if apts is None and extends and (extends / APTS).exists() and not (folder / APTS).exists():
+            apts = (extends / APTS).read_bytes()
+        _commit(folder, listings, files, apts)
+
+
+def _warn_if_smaller(name: str, table: Table, old: Listing | None) -> None:
+    if old and len(table.keys) < 0.9 * old.rows:
+        message = "%s had %s lemmas, and is replaced by a table of %s"
+        log.warning(message, name, f"{old.rows:,}", f"{len(table.keys):,}")
+
+
+def _commit(
+    folder: Path,
+    listings: dict[str, Listing],
+    files: Mapping[str, bytes | Path],
+    apts: bytes | None,
+) -> None:
+    """Write the files and then the manifest. Only files that a write made are ever removed."""
+    removable = {listing.file for listing in read_listings(folder).values()}
+    removable |= {name for name in files if not (folder / name).exists()}
+    try:
+        for name, content in files.items():
+            with replacing(folder / name) as partial:
+                _write(partial, content.read_bytes() if isinstance(content, Path) else content)
+        with ExitStack() as stack:  # both are written in full before either takes its name
+            for name, data in ((APTS, apts), (MANIFEST, manifest_text(listings).encode())):
+                if data:
+                    _write(stack.enter_context(replacing(folder / name)), data)
+        if apts == b"":
+            (folder / APTS).unlink(missing_ok=True)
+    finally:
+        for name in removable - {listing.file for listing in read_listings(folder).values()}:
+            (folder / name).unlink(missing_ok=True)
 
 
 def _encode(name: str, table: Table) -> bytes:
@@ -123,20 +180,7 @@ def _encode(name: str, table: Table) -> bytes:
 
 
 def _write(path: Path, data: bytes) -> None:
-    partial = path.with_name(".partial")  # the lock keeps this to one writer
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _remove_unlisted(folder: Path) -> None:
-    listings = read_manifest(folder) if (folder / MANIFEST).exists() else {}
-    listed = {listing.file for listing in listings.values()}
-    for path in folder.iterdir():
-        if TABLE_FILE.fullmatch(path.name) and path.name not in listed:
-            path.unlink()
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.resources import shipped
+from ccgcomp.support.resources import is_shipped, shipped
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+APTS = "apt.npz"
 CHECKPOINTS = ".checkpoints"
 VECTORS = "vector"  # the table of base vectors
 TABLE_FILE = re.compile(r"\w+\.[0-9a-f]{16}\.safetensors")
@@ -37,6 +38,19 @@ class Listing:
 
 def shipped_lexicon() -> Path:
     return shipped("lexicon") / "english"
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a path that cannot be the folder of a new lexicon or supertagger."""
+    if is_shipped(folder):
+        raise LexiconError("the shipped lexicon is never written to: choose another --output")
+    if folder.exists() and not folder.is_dir():
+        raise LexiconError(f"{folder} is a file, and a lexicon is a folder")
+
+
+def read_listings(folder: Path) -> dict[str, Listing]:
+    """Return what a folder's manifest lists, or nothing if the folder is not yet a lexicon."""
+    return read_manifest(folder) if (folder / MANIFEST).exists() else {}
 
 
 def read_manifest(folder: Path) -> dict[str, Listing]:

@@ -22,9 +22,27 @@ def train(
     resume: bool = False,
     **settings: Any,
 ) -> str:
-    """As `ccgcomp train-lexicon`, whose other flags and `--set` names are the settings.
+    """Train tables or a supertagger, as `ccgcomp train-lexicon` does.
 
-    Returns a command that uses the result.
+    Args:
+        output: The folder to write, or to add to.
+        corpus: Files or folders of text, JSON lines, CoNLL-U or counts.
+        lexicon: The lexicon to extend. By default, the shipped one.
+        words: The only lemmas to train.
+        recipe: The name or file of a recipe, whose paths start from `data_dir`.
+        device: `auto`, `cpu` or `cuda`.
+        cluster: The address of a Dask scheduler, whose workers parse the corpus.
+        resume: Whether to go on from the checkpoint of an interrupted run with the same inputs.
+        settings: The command's other flags and `--set` names, such as `category` and `epochs`.
+
+    Returns:
+        A command that uses the result.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     usage = train(folder, method="kronecker", words=["play"])
+    >>> usage.endswith('--model kronecker "children play ball"')
+    True
     """
     job = recipes.Job(
         output=Path(output),

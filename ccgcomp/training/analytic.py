@@ -33,16 +33,16 @@ class Analytic(Settings):
 
 
 def train_kronecker(values: dict[str, Any], job: Job) -> str:
-    """v ⊗ v, kept as its factors."""
-    settings, lexicon, pairs = _prepare(values, job)
+    """Save each verb's v ⊗ v, as its factors."""
+    settings, lexicon, pairs = _prepare("kronecker", values, job)
     factor = lexicon.word_vectors(pairs.words)[:, None]
     table = LowRank(pairs.words, {"axis0": factor, "axis1": factor.clone()})
     return _write("kronecker", table, settings, lexicon, job)
 
 
 def train_relational(values: dict[str, Any], job: Job) -> str:
-    """The sum of subject ⊗ object over a verb's uses."""
-    settings, lexicon, pairs = _prepare(values, job)
+    """Save each verb's sum of subject ⊗ object over its uses."""
+    settings, lexicon, pairs = _prepare("relational", values, job)
     count, dim = len(pairs.words), lexicon.dim
     rank = min(settings.rank, dim)
     shape = (count, dim, dim) if settings.form == "dense" else (count, 2 * rank, dim)
@@ -66,11 +66,11 @@ def train_relational(values: dict[str, Any], job: Job) -> str:
     return _write("relational", table, settings, lexicon, job)
 
 
-def _prepare(values: dict[str, Any], job: Job) -> tuple[Analytic, Lexicon, Pairs]:
+def _prepare(name: str, values: dict[str, Any], job: Job) -> tuple[Analytic, Lexicon, Pairs]:
     settings = Analytic.read(values)
     if category_named(settings.category) is not TRANSITIVE:
         raise CcgcompError("Kronecker and Relational matrices are for --category verb")
-    lexicon = base_lexicon(job)
+    lexicon = base_lexicon(job, [name])
     sources = sources_of(job, TRANSITIVE, settings.parser)
     limits = Skipgram(category="verb", min_count=settings.min_count, max_words=settings.max_words)
     pairs = collect(

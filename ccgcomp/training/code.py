@@ -17,12 +17,12 @@ from ccgcomp.corpus.extraction import extract
 from ccgcomp.corpus.sparse import lemma_counts, window_counts
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
-from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.lexicon.manifest import APTS, VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.rows import Precision
-from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
+from ccgcomp.training.fitting import check_memory, fit, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.sources import base_lexicon
@@ -79,15 +79,16 @@ def train_glove(values: dict[str, Any], job: Job) -> str:
     focal, contexts, provenance = _fit("glove", [cells], len(lemmas), lemmas, None, settings, job)
     table = Dense(lemmas, {"weights": focal + contexts}, provenance)
     write_tables(job.output, {VECTORS: table.stored_as(settings.precision)})
-    remove_checkpoints(job)
     return f"ccgcomp neighbours --lexicon {shlex.quote(str(job.output))} {shlex.quote(lemmas[-1])}"
 
 
 def train_code(values: dict[str, Any], job: Job) -> str:
-    """From scratch or, given a lexicon, with its base vectors as the frozen contexts."""
+    """Fit offsets from scratch or, given a lexicon, with its base vectors as frozen contexts."""
     settings = Code.read(values)
     wanted = [paths.path_named(name.removeprefix("_")) for name in settings.relations]
-    base = base_lexicon(job) if job.lexicon else None
+    steps = [step for relation in wanted for step in (relation, paths.inverse(relation))]
+    trained = [*map(offset_table, steps), *(["paths"] if settings.path_length > 1 else []), APTS]
+    base = base_lexicon(job, trained) if job.lexicon else None
     shards, lemmas = _corpus(settings, job, base)
     counts = path_counts(shards, lemmas)
     apts = Apts(lemmas, ppmi(counts, settings.shift, settings.min_cell))
@@ -104,16 +105,14 @@ def train_code(values: dict[str, Any], job: Job) -> str:
         name = offset_table(int(path))
         key = lemmas[word] + (f"^{paths.path_name(path)}" if name == "paths" else "")
         keys.setdefault(name, {})[key] = row
-    found = {name: (list(own), focal[list(own.values())]) for name, own in keys.items()}
-    found |= {} if base else {VECTORS: (lemmas, contexts)}
+    rows_of = {name: (list(own), focal[list(own.values())]) for name, own in keys.items()}
+    rows_of |= {} if base else {VECTORS: (lemmas, contexts)}
     tables: dict[str, Table] = {
         name: Dense(own, {"weights": weights}, provenance).stored_as(settings.precision)
-        for name, (own, weights) in found.items()
+        for name, (own, weights) in rows_of.items()
     }
-    write_tables(job.output, tables, extends=base.folder if base else None)
-    if settings.keep_apts:
-        apts.save(job.output)
-    remove_checkpoints(job)
+    space = apts.to_bytes() if settings.keep_apts else b""
+    write_tables(job.output, tables, extends=base.folder if base else None, apts=space)
     return f'ccgcomp compose --lexicon {shlex.quote(str(job.output))} --model code "white clothes"'
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import math
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,7 +14,6 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from ccgcomp.errors import CcgcompError, LimitError
-from ccgcomp.lexicon.manifest import CHECKPOINTS
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.progress import progress
 from ccgcomp.training.recipes import Job
@@ -40,7 +38,7 @@ class Trainer(ABC):
 
 def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) -> list[float]:
     """The held-out loss before training and after each epoch. A resumed run ends as a whole one."""
-    path = _checkpoints(job) / f"{name}.safetensors"
+    path = job.checkpoints / f"{name}.safetensors"
     shapes = {key: tuple(tensor.shape) for key, tensor in trainer.state.items()}
     identity = hashlib.sha256(repr((settings, job.seed, trainer.size, shapes)).encode()).hexdigest()
     losses = _restore(path, trainer, identity) if job.resume else []
@@ -77,11 +75,9 @@ def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) ->
 
 
 def remove_checkpoints(job: Job) -> None:
-    shutil.rmtree(_checkpoints(job), ignore_errors=True)
-
-
-def _checkpoints(job: Job) -> Path:
-    return job.output / CHECKPOINTS
+    """Remove this step's checkpoints, and no other run's."""
+    for checkpoint in job.checkpoints.glob("*.safetensors"):
+        checkpoint.unlink()
 
 
 def _save(path: Path, trainer: Trainer, metadata: dict[str, str]) -> None:

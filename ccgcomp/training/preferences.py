@@ -28,13 +28,14 @@ from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.rows import Precision
 from ccgcomp.syntax.category import Category
-from ccgcomp.training.fitting import Trainer, adam, fit, remove_checkpoints, seeded
+from ccgcomp.training.fitting import Trainer, adam, fit, seeded
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import NoPairsError, Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
 from ccgcomp.training.sources import base_lexicon, sources_of
 
+_TABLES = ("wants_object", "wants_subject", "object_features", "subject_features")
 _NOUNS_AT_ONCE = 256
 _HELD_OUT = 0.02
 _DAMPING = 0.75  # the power to which a pair's count is raised
@@ -109,7 +110,7 @@ def train(values: dict[str, Any], job: Job) -> str:
     settings = Preferences.read(values)
     if category_named(settings.category) is not TRANSITIVE:
         raise CcgcompError("preferences are for --category verb")
-    lexicon = base_lexicon(job)
+    lexicon = base_lexicon(job, _TABLES)
     sources = sources_of(job, TRANSITIVE, settings.parser, needs_text=True)
     vectors = lexicon.vectors.whole().to(pick_device(job.device))
     tables: dict[str, Table] = {}
@@ -124,7 +125,6 @@ def train(values: dict[str, Any], job: Job) -> str:
         tables[f"wants_{role}"] = wants.stored_as(settings.precision)
         tables[f"{role}_features"] = features.stored_as("float16")
     write_tables(job.output, tables, extends=lexicon.folder)
-    remove_checkpoints(job)
     return f'ccgcomp compose --lexicon {shlex.quote(str(job.output))} "children play ball"'
 
 

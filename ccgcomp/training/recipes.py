@@ -1,6 +1,5 @@
 """Recipes: TOML files that name a training method and hold its settings."""
 
-import hashlib
 import re
 import tomllib
 import unicodedata
@@ -8,13 +7,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from ccgcomp.corpus.readers import corpus_files
 from ccgcomp.errors import CcgcompError, suggestion
+from ccgcomp.lexicon.manifest import CHECKPOINTS, check_folder, shipped_lexicon
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.text_files import read_text
+from ccgcomp.training import resuming
 
 # Each method's `module:function`. The function takes the recipe's settings and a Job,
 # writes `job.output`, and returns a command that uses what it wrote.
@@ -28,6 +30,10 @@ METHODS = {
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
+# The flags that a method does not read.
+_UNUSED = {"base-vectors": ("lexicon", "words"), "supertagger": ("corpus", "words")}
+# The fields of a Job that say where and how it runs, and so may change before a resume.
+_NOT_INPUTS = ("output", "lexicon", "data_dir", "device", "resume", "cluster", "step")
 
 
 @dataclass(frozen=True)
@@ -43,14 +49,20 @@ class Job:
     seed: int = 0
     resume: bool = False
     cluster: str | None = None
+    step: str = ""
+    """The name of this step's folder of checkpoints."""
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.output / CHECKPOINTS / self.step
 
     @property
     def corpus_names(self) -> list[str]:
-        """For provenance, which should not say where on a machine its files were."""
+        """The corpus's names for provenance, which should not say where its files were."""
         return [path.resolve().name for path in self.corpus] or ["the shipped counts"]
 
     def provenance(self, method: str, losses: list[float], settings: "Settings") -> dict[str, Any]:
-        """That of a trained table."""
+        """Return the provenance of a table that this job trained."""
         return {
             "method": method,
             "corpus": self.corpus_names,
@@ -81,7 +93,7 @@ class Settings(BaseModel):
 
 
 def read_recipe(name: str | Path) -> dict[str, Any]:
-    """A recipe file, or the shipped recipe of that name."""
+    """Read a recipe file, or the shipped recipe of that name."""
     known = {path.stem: path for path in sorted(shipped("trainers").glob("*.toml"))}
     path = Path(name) if Path(name).is_file() else known.get(str(name))
     if path is None:
@@ -93,7 +105,7 @@ def read_recipe(name: str | Path) -> dict[str, Any]:
 
 
 def read_words(path: Path) -> frozenset[str]:
-    """A list of lemmas, parted by line ends, spaces, commas or semicolons."""
+    """Read a list of lemmas, parted by line ends, spaces, commas or semicolons."""
     text = read_text(path)
     words = frozenset(re.findall(r'[^\s,;"]+', unicodedata.normalize("NFC", text).lower()))
     if not words:
@@ -118,21 +130,34 @@ def run(recipe: Mapping[str, Any], overrides: Mapping[str, Any], job: Job) -> st
     steps = shared.pop("steps", [{}])
     if not (steps and isinstance(steps, list) and all(isinstance(step, dict) for step in steps)):
         raise CcgcompError("a recipe's steps are tables, each under [[steps]]")
-    marker = job.output / ".steps-done"
-    done = marker.read_text().split() if job.resume and marker.exists() else []
-    usage = ""
-    for number, step in enumerate(steps):
-        settings = {**shared, **step, **overrides}
-        key = hashlib.sha256(repr(settings).encode()).hexdigest()
-        if key not in done:
-            usage = _run_step(settings, replace(job, lexicon=job.output) if number else job)
-            done.append(key)
-            marker.write_text("\n".join(done))
-    marker.unlink()
-    return usage
+    check_folder(job.output)
+    tasks = [
+        _task({**shared, **step, **overrides}, replace(job, lexicon=job.output) if number else job)
+        for number, step in enumerate(steps)
+    ]
+    _refuse_unused(job, tasks)
+    records = [_record(task, is_first=task is tasks[0]) for task in tasks]
+    recorded = resuming.chained(job.output, records)
+    if job.resume:
+        resuming.check_resumable(recorded)
+    else:
+        for step in recorded:
+            step.remove()
+    usages = [_run_step(task, step) for task, step in zip(tasks, recorded, strict=True)]
+    for step in recorded:
+        step.remove()
+    return usages[-1]
 
 
-def _run_step(settings: dict[str, Any], job: Job) -> str:
+class _Task(NamedTuple):
+    """A step that is ready to run."""
+
+    method: str
+    settings: dict[str, Any]
+    job: Job
+
+
+def _task(settings: dict[str, Any], job: Job) -> _Task:
     header = _Header.read(
         {key: settings.pop(key) for key in _Header.model_fields & settings.keys()}
     )
@@ -140,8 +165,44 @@ def _run_step(settings: dict[str, Any], job: Job) -> str:
         raise CcgcompError(f"unknown method {header.method!r}: choose from {', '.join(METHODS)}")
     corpus = job.corpus or tuple(job.data_dir / path for path in header.corpus)
     for path in corpus:
-        if not path.exists() and not job.corpus:
-            raise CcgcompError(f"the recipe reads {path}, which is missing: give --data-dir")
-    module, function = METHODS[header.method].split(":")
+        if not path.exists():
+            raise CcgcompError(
+                f"{path}: no such file or folder"
+                if job.corpus
+                else f"the recipe reads {path}, which is missing: give --data-dir"
+            )
+    # In one order however they were typed, so that the same files give the same result.
+    ordered = sorted(corpus, key=lambda path: path.resolve().parts[::-1])
+    return _Task(header.method, settings, replace(job, corpus=tuple(ordered), seed=header.seed))
+
+
+def _refuse_unused(job: Job, tasks: list[_Task]) -> None:
+    """Refuse a flag that no step would read. Only the first step reads `--lexicon`."""
+    for flag, readers in (("corpus", tasks), ("words", tasks), ("lexicon", tasks[:1])):
+        if getattr(job, flag) and all(flag in _UNUSED.get(task.method, ()) for task in readers):
+            raise CcgcompError(f"the method {readers[0].method} takes no --{flag}")
+
+
+def _record(task: _Task, *, is_first: bool) -> dict[str, str]:
+    """Describe all that a step's result depends on, apart from the steps before it."""
+    job = task.job
+    inputs = {name: value for name, value in vars(job).items() if name not in _NOT_INPUTS}
+    inputs |= {"method": task.method, "corpus": corpus_files(job.corpus, quiet=True)}
+    record = {
+        name: resuming.describe(name, value, job.data_dir)
+        for name, value in (task.settings | inputs).items()
+        if value is not None
+    }
+    start = job.lexicon or shipped_lexicon()
+    return record | (resuming.describe_lexicon(start, job.output) if is_first else {})
+
+
+def _run_step(task: _Task, step: resuming.Step) -> str:
+    if result := step.result:
+        return str(result["usage"])
+    module, function = METHODS[task.method].split(":")
     train: Callable[[dict[str, Any], Job], str] = getattr(import_module(module), function)
-    return train(settings, replace(job, corpus=corpus, seed=header.seed))
+    with step.running():
+        usage = train(task.settings, replace(task.job, step=step.folder.name))
+    step.finish(usage)
+    return usage

@@ -1,28 +1,40 @@
 """What a job trains against, and on."""
 
+import logging
+from collections.abc import Collection
 from pathlib import Path
 
 from ccgcomp.corpus.counts import Counts, shipped_counts
 from ccgcomp.corpus.extraction import extract
 from ccgcomp.errors import CcgcompError
-from ccgcomp.lexicon.files import check_writable
+from ccgcomp.lexicon.files import check_extension, check_writable
 from ccgcomp.lexicon.manifest import VECTORS, read_manifest, shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.recipes import Job
 
+log = logging.getLogger(__name__)
 
-def base_lexicon(job: Job) -> Lexicon:
-    """It is an error now, not after training, if the output could not hold the result."""
+
+def base_lexicon(job: Job, trained: Collection[str] = ()) -> Lexicon:
+    """Open the lexicon that a job extends with the tables that are `trained`.
+
+    It is an error now, and not after training, if the output could not hold the result. With no
+    `--lexicon`, a job adds to the output if that is a lexicon, and else to the shipped one.
+    """
     folder = job.lexicon or shipped_lexicon()
-    check_writable(job.output, read_manifest(folder)[VECTORS].checksum)
+    is_lexicon = check_writable(job.output, read_manifest(folder)[VECTORS].checksum)
+    if is_lexicon and not job.lexicon:
+        log.info("Adding to %s, which keeps its other tables.", folder := job.output)
+    if kept := check_extension(job.output, folder, trained):
+        log.warning("%s also keeps its own %s, which %s lacks", job.output, ", ".join(kept), folder)
     return Lexicon.open(folder)
 
 
 def sources_of(
     job: Job, category: Category, parser: str, *, needs_text: bool = False
 ) -> list[Path | Counts]:
-    """The corpus's shard files and tables of counts. With no corpus, the shipped table."""
+    """Return the corpus's shard files and tables of counts or, with none, the shipped table."""
     paths = job.corpus or (shipped_counts(),)
     tables = [path for path in paths if path.suffix.lower() == ".npz"]
     counts = [Counts.load(path) for path in tables]

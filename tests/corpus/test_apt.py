@@ -60,7 +60,7 @@ def test_composition(counts):
 
 def test_ppmi(counts, tmp_path):
     """Of the 4 _amod arcs, 3 are from "white" and 1 from "clean"; 2 go to each noun."""
-    Apts(LEMMAS, ppmi(counts.weights)).save(tmp_path)
+    (tmp_path / "apt.npz").write_bytes(Apts(LEMMAS, ppmi(counts.weights)).to_bytes())
     weights = Apts.load(tmp_path)
     white, clean = (features(weights.vector(word)) for word in ("white", "clean"))
     assert white["_amod:shoe"] == pytest.approx(log(2 * 4 / (3 * 2)), abs=1e-3)

@@ -19,7 +19,7 @@ from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.support.devices import pick_device
-from ccgcomp.training.fitting import check_memory, fit, remove_checkpoints, seeded
+from ccgcomp.training.fitting import check_memory, fit, seeded
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.skipgram import objective as objectives
 from ccgcomp.training.skipgram.forms import FORMS
@@ -54,14 +54,14 @@ def train(values: dict[str, Any], job: Job) -> str:
         )
     if settings.table and not settings.table.isidentifier():
         raise CcgcompError(f"{settings.table!r} cannot name a table: use letters, digits and _")
-    lexicon = base_lexicon(job)
+    names = [settings.table or objective.table for objective in chosen]
+    lexicon = base_lexicon(job, [*names, *(f"{name}_mean" for name in names)])
     needs_text = any(objective.predicts_words for objective in chosen)
     sources = sources_of(job, category, settings.parser, needs_text=needs_text)
     tables: dict[str, Table] = {}
     for objective in chosen:
         tables |= _train_map(objective, sources, lexicon, settings, job)
     write_tables(job.output, tables, extends=lexicon.folder)
-    remove_checkpoints(job)
     for name, table in tables.items():
         owners = "" if table.keys == [""] else f" of {category}"
         type_ = " -> ".join("V" * len(table.shape))
@@ -89,7 +89,6 @@ def _train_nouns(settings: Skipgram, job: Job) -> None:
         table.provenance = job.provenance("skipgram", losses, settings) | {"words": trainer.size}
         tables[name] = table if name == "frequency" else table.stored_as(settings.precision)
     write_tables(job.output, tables)
-    remove_checkpoints(job)
 
 
 def _train_map(
