@@ -12,18 +12,24 @@ import click
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import MAX_CHARACTERS
 from ccgcomp.support.atomic import replacing
-from ccgcomp.support.text_files import DECODING, checked
+from ccgcomp.support.text_files import DECODING, opened
+
+
+def source_name(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Of a file or, for -, standard input. A line past the limit is cut just past it."""
-    name = "standard input" if str(path) == "-" else path
-    with click.open_file(path, **DECODING) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_CHARACTERS + 2), ""), 1):
+    """Yield the lines of a file or, for -, of standard input, with their bad bytes left in.
+
+    A line past the limit of a text is cut just past it.
+    """
+    with click.open_file("-", **DECODING) if str(path) == "-" else opened(path) as file:
+        for line in iter(lambda: file.readline(MAX_CHARACTERS + 2), ""):
             rest = line
             while rest and not rest.endswith("\n"):
                 rest = file.readline(MAX_CHARACTERS)
-            yield checked(line, name, number).rstrip("\r\n")
+            yield line.rstrip("\r\n")
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:

@@ -2,17 +2,24 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
-from ccgcomp.cli._files import read_lines
+from ccgcomp.cli._files import read_lines, source_name
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.text_files import checked, format_suffix, read_unchecked
 from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.syntax.formats import MAX_FILE_BYTES, derivations_in, holds_derivations
 
 log = logging.getLogger(__name__)
+
+_SAMPLE = 100  # lines, by which a file's kind is told
+_CONLLU = (".conllu", ".conll")
+_CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)\t", re.MULTILINE)
 
 
 class Input(NamedTuple):
@@ -27,24 +34,68 @@ class Input(NamedTuple):
 def read_inputs(
     texts: tuple[str, ...], lines: Path | None, trees: Path | None = None
 ) -> Iterator[Input]:
+    """Read the texts that were typed, or else the files of `--input` or of `--derivations`."""
     if sum(map(bool, (texts, lines, trees))) != 1:
         raise click.UsageError("give a text or a file to read, and only one kind")
-    path = lines or trees
-    if path is None:
-        if re.fullmatch(r"\S{1,200}\.\w+", texts[0]) and Path(texts[0]).is_file():
-            log.warning("%s is taken as a text: to read that file, use --input", texts[0])
-        return (Input(text, f"text {n}: " * (len(texts) > 1)) for n, text in enumerate(texts, 1))
-    if path.suffix.lower() in (".conllu", ".conll"):
-        from ccgcomp.parsers.conversion import convert
-        from ccgcomp.parsers.dependency import read_conllu
-
-        found = read_conllu(read_lines(path), str(path))
-        return (Input(tree if isinstance(tree, CcgcompError) else convert(tree)) for tree in found)
+    if lines:
+        return _read_input(lines)
     if trees:
-        from ccgcomp.syntax.formats import read_derivations
+        return _read_trees(read_unchecked(trees, MAX_FILE_BYTES), trees)
+    for text in texts:
+        if re.fullmatch(r"\S{1,200}\.\w+", text) and Path(text).is_file():
+            log.warning("%s is taken as a text: to read that file, use --input", text)
+    return (Input(text, f"text {n}: " * (len(texts) > 1)) for n, text in enumerate(texts, 1))
 
-        return map(Input, read_derivations(trees))
-    return (Input(line, f"{path}:{n}: ") for n, line in enumerate(read_lines(path), 1))
+
+def _read_input(path: Path) -> Iterator[Input]:
+    """Read a text from each line, unless the file's name or its first row says it holds trees."""
+    lines, name = read_lines(path), source_name(path)
+    if format_suffix(path) in _CONLLU:
+        start = list(islice(lines, _SAMPLE))
+        if holds_derivations("\n".join(start)):
+            return _read_trees(read_unchecked(path, MAX_FILE_BYTES), path)
+        return _read_conllu(chain(start, lines), name)
+    start = []
+    for line in islice(lines, _SAMPLE):
+        start.append(line)
+        if _CONLLU_ROW.match(line):
+            return _read_conllu(chain(start, lines), name)
+        if line and not line.startswith("#"):
+            break
+    return _read_texts(chain(start, lines), name)
+
+
+def readable_lines(path: Path) -> Iterator[str]:
+    """Yield a file's lines, with a warning and a blank in place of each that is not text."""
+    for given in _read_texts(read_lines(path), source_name(path)):
+        if isinstance(given.item, CcgcompError):
+            log.warning("%s", given.item)
+        yield given.text
+
+
+def _read_texts(lines: Iterable[str], name: str) -> Iterator[Input]:
+    """Give each line as a text. A line with a bad byte fails alone."""
+    for number, line in enumerate(lines, 1):
+        try:
+            yield Input(checked(line, name, number), f"{name}:{number}: ")
+        except CcgcompError as error:
+            yield Input(error)
+
+
+def _read_trees(text: str, path: Path) -> Iterator[Input]:
+    """Read derivations in any format, or CoNLL-U, whatever the file is called."""
+    is_conllu = format_suffix(path) in _CONLLU or _CONLLU_ROW.search(text)
+    if is_conllu and not holds_derivations(text):
+        return _read_conllu(text.split("\n"), str(path))
+    return map(Input, derivations_in(text, path))
+
+
+def _read_conllu(lines: Iterable[str], name: str) -> Iterator[Input]:
+    from ccgcomp.parsers.conversion import convert
+    from ccgcomp.parsers.dependency import read_conllu
+
+    trees = read_conllu(lines, name)
+    return (Input(tree if isinstance(tree, CcgcompError) else convert(tree)) for tree in trees)
 
 
 class Failures:

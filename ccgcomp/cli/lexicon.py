@@ -92,22 +92,16 @@ def export(file: Path | None, output: Path | None, lexicon: Path | None, table: 
       ccgcomp lexicon export vectors.txt
       ccgcomp lexicon export vectors.bin --lexicon trained-lexicon
     """
-    import gzip
-    from contextlib import ExitStack
-    from typing import IO, cast
-
     from ccgcomp.cli._files import writing
     from ccgcomp.errors import CcgcompError
     from ccgcomp.lexicon.store import Lexicon
-    from ccgcomp.lexicon.vector_files import file_kind, write_word2vec
+    from ccgcomp.lexicon.vector_files import is_binary, write_word2vec
+    from ccgcomp.support.text_files import packing
 
     tables, file = Lexicon.open(lexicon).tables, file or output
     if table not in tables or len(tables[table].shape) > 1:
         known = ", ".join(name for name in tables if len(tables[name].shape) == 1)
         raise CcgcompError(f"{table!r} is not a table of vectors: choose from {known}")
-    is_binary, is_packed = file_kind(file or Path())
-    with ExitStack() as stack:
-        stream = stack.enter_context(writing(file))
-        if is_packed:
-            stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", fileobj=stream)))
-        write_word2vec(tables[table], stream, binary=is_binary)
+    name = file or Path()
+    with writing(file) as target, packing(target, name) as stream:
+        write_word2vec(tables[table], stream, binary=is_binary(name))

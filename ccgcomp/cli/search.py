@@ -35,11 +35,11 @@ def command(query: str, file: Path, count: int, format_: str, **choices: Any) ->
     import json
 
     from ccgcomp.analysis.search import nearest_lines
-    from ccgcomp.cli._files import read_lines
+    from ccgcomp.cli._inputs import readable_lines
     from ccgcomp.composer import Composer
     from ccgcomp.drawing.escaping import printable
 
-    for hit in nearest_lines(Composer.load(**choices), query, read_lines(file), count):
+    for hit in nearest_lines(Composer.load(**choices), query, readable_lines(file), count):
         record = json.dumps(hit._asdict(), ensure_ascii=False)
         click.echo(
             record

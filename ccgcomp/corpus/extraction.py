@@ -77,7 +77,7 @@ def extract(
 
 
 def _shard_path(chunk: Chunk, parser: str) -> Path:
-    digest = hashlib.sha256(b"conllu" if chunk.parsed else annotators.version(parser).encode())
+    digest = hashlib.sha256(b"conllu 2" if chunk.parsed else annotators.version(parser).encode())
     digest.update("\n".join(chunk.lines).encode(errors="replace"))
     return cache_folder() / "trees" / f"{digest.hexdigest()[:32]}.npz"
 

@@ -1,10 +1,9 @@
 """Other tools' word vectors: word2vec text and binary, GloVe, and spaCy's."""
 
-import gzip
+import io
 import re
-import zlib
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,15 +13,20 @@ from numpy.typing import NDArray
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
-from ccgcomp.support.text_files import DECODING, checked
+from ccgcomp.lexicon.vector_text import HEADER, Entry, finite, read_text_vectors
+from ccgcomp.support.text_files import DECODING, format_suffix, opened
 
-Entry = tuple[str, NDArray[np.float32]]
-
-_HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,6})\s*")
+# How files begin that users take for word vectors, and what to use in their place.
+_OTHER_FORMATS = {
+    b"\xba\x16\x4f\x2f": "a fastText model: use the .vec file that comes with it",
+    b"\x80": "a pickle, as gensim's own files are: write it with save_word2vec_format",
+    b"\x93NUMPY": "a NumPy array, which has no words: write it in word2vec's format",
+    b"PK\x03\x04": "a zip archive: unpack it first",
+}
 
 
 def read_vectors(source: str, limit: int | None = None) -> Dense:
-    """From a file, or from `spacy:PIPELINE`. Of two rows for one word, the first is kept."""
+    """Read a file, or `spacy:PIPELINE`. Of two rows for one word, the first is kept."""
     entries = _spacy(source[6:]) if source.startswith("spacy:") else _file(Path(source))
     vectors: dict[str, NDArray[np.float32]] = {}
     for word, vector in islice(entries, limit):
@@ -34,7 +38,7 @@ def read_vectors(source: str, limit: int | None = None) -> Dense:
 
 
 def write_word2vec(table: Table, file: IO[bytes], *, binary: bool = False) -> None:
-    """The format cannot hold white space in a word, so that becomes _."""
+    """Write a table in word2vec's format, with _ for the white space that it cannot hold."""
     vectors = table.whole().flatten(1).numpy().astype("<f4")
     file.write(b"%d %d\n" % vectors.shape)
     for key, vector in zip(table.keys, vectors, strict=True):
@@ -42,81 +46,44 @@ def write_word2vec(table: Table, file: IO[bytes], *, binary: bool = False) -> No
         file.write(re.sub(r"\s", "_", key).encode() + b" " + numbers + b"\n")
 
 
-def file_kind(path: Path) -> tuple[bool, bool]:
-    """By its name, whether a file is binary, and whether it is compressed."""
-    name = path.name.lower()
-    return name.removesuffix(".gz").endswith(".bin"), name.endswith(".gz")
+def is_binary(path: Path) -> bool:
+    """Say whether a file's name marks it as word2vec's binary format."""
+    return format_suffix(path) == ".bin"
 
 
 def _file(path: Path) -> Iterator[Entry]:
-    is_binary, is_packed = file_kind(path)
-    opener: Any = gzip.open if is_packed else open
-    try:
-        with opener(path, "rb") if is_binary else opener(path, "rt", **DECODING) as file:
-            yield from _binary(file, path) if is_binary else _text(file, path)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise CcgcompError(f"{path} cannot be read: {error}") from None
-
-
-def _text(file: IO[str], path: Path) -> Iterator[Entry]:
-    advice = "save it as UTF-8 or, if it is binary, end its name in .bin"
-    numbered = ((n, checked(line, path, n, advice)) for n, line in enumerate(file, 1))
-    lines = ((n, line.strip(" \t\r\n")) for n, line in numbered if line.strip())
-    first = list(islice(lines, 20))
-    header = _HEADER.fullmatch(first[0][1].encode()) if first else None
-    if header:
-        expected, dim, first = int(header[1]), int(header[2]), first[1:]
-    else:  # a word may end in a number of its own, as "Windows 95" does
-        counts = [_trailing_numbers(line) for _, line in first]
-        expected, dim = None, max(sorted(set(counts)), key=counts.count, default=0)
-    found = 0
-    for number, line in chain(first, lines):
-        # As bytes, since a word may be what Unicode calls a space.
-        spelt, *numbers = line.encode().rsplit(None, dim) if dim else [b""]
-        word = spelt.decode()
-        try:
-            with np.errstate(over="ignore"):
-                vector = np.array(numbers, np.float32)
-        except ValueError:
-            vector = np.zeros(0, np.float32)
-        if not dim or len(vector) != dim or re.search(r"\s-?\d+\.\d+(e-?\d+)?$", word):
-            wanted = f"{dim} numbers" if dim else "numbers"
-            raise CcgcompError(f"{path}:{number}: expected a word and {wanted}, parted by spaces")
-        found += 1
-        yield word, _finite(vector, f"{path}:{number}")
-    if expected is not None and found != expected:
-        raise CcgcompError(f"{path} has {found:,} vectors, but its first line says {expected:,}")
-
-
-def _trailing_numbers(line: str) -> int:
-    fields = line.encode().split()[1:]
-    for count, field in enumerate(reversed(fields)):
-        try:
-            float(field)
-        except ValueError:
-            return count
-    return len(fields)
+    with opened(path, binary=True) as file:
+        start = file.peek(8)  # type: ignore[attr-defined]  # every opener's file is buffered
+        for magic, kind in _OTHER_FORMATS.items():
+            if start.startswith(magic):
+                raise CcgcompError(f"{path} is {kind}")
+        if is_binary(path):
+            yield from _binary(file, path)
+        else:
+            yield from read_text_vectors(io.TextIOWrapper(file, **DECODING), path)
 
 
 def _binary(file: IO[bytes], path: Path) -> Iterator[Entry]:
-    header = _HEADER.fullmatch(file.readline(100))
+    header = HEADER.fullmatch(file.readline(100).decode("latin-1"))
     if not header or not int(header[2]):
-        raise CcgcompError(f"{path}:1: expected the number of words and of dimensions")
-    size = 4 * int(header[2])
-    for number in range(1, int(header[1]) + 1):
+        raise CcgcompError(
+            f"{path}:1: expected the number of words and of dimensions; if the file is text, end"
+            " its name in .txt"
+        )
+    count, size = int(header[1]), 4 * int(header[2])
+    for number in range(1, count + 1):
         word = bytearray()
         while (byte := file.read(1)) not in (b" ", b""):
             word += byte
-        if len(data := file.read(size)) < size:
-            raise CcgcompError(f"{path} is cut short at vector {number:,} of {int(header[1]):,}")
-        vector = _finite(np.frombuffer(data, "<f4"), f"{path}, vector {number:,}")
+        data = file.read(size)
+        if number == 1 and re.fullmatch(rb"-?\d[\s -~]{7,}", data):
+            raise CcgcompError(f"{path} is text, and not binary: end its name in .txt")
+        if len(data) < size:
+            raise CcgcompError(f"{path} is cut short at vector {number:,} of {count:,}")
+        vector = finite(np.frombuffer(data, "<f4"), f"{path}, vector {number:,}")
         yield word.lstrip(b"\n").decode(errors="replace"), vector
-
-
-def _finite(vector: NDArray[np.float32], place: str) -> NDArray[np.float32]:
-    if not np.isfinite(vector).all():
-        raise CcgcompError(f"{place}: a number is not finite")
-    return vector
+    if file.read(100).strip():
+        raise CcgcompError(f"{path} has more than the {count:,} vectors that its first line says")
 
 
 def _spacy(name: str) -> Iterator[Entry]:

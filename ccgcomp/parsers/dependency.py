@@ -7,8 +7,14 @@ from itertools import chain
 from typing import Literal
 
 from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.lemmas import lemma
+from ccgcomp.support.text_files import check_word
+from ccgcomp.syntax.category import PP, parse_category
 
 ROOT = -1
+
+# A category for each part of speech that inflects, by its universal and its Penn tags.
+_INFLECTED = {"VERB|AUX|VB.?|MD": "S[dcl]", "NOUN|NNS?": "N", "ADJ|JJ.?": "N/N"}
 
 Scheme = Literal["spacy", "ud"]
 
@@ -44,9 +50,9 @@ class DependencyTree:
 def read_conllu(
     lines: Iterable[str], source: str = "CoNLL-U", first_line: int = 1
 ) -> Iterator[DependencyTree | CcgcompError]:
-    """The basic trees of a CoNLL-U file or, where one is bad, an error that gives its place.
+    """Yield each basic tree of a CoNLL-U file or, for a bad one, an error that names its line.
 
-    Multiword tokens and empty nodes are passed over.
+    Multiword tokens and empty nodes are passed over, and missing lemmas are worked out.
     """
     rows: list[list[str]] = []
     start = first_line
@@ -65,11 +71,25 @@ def read_conllu(
                 rows.append([field.strip() for field in fields[:8]])
 
 
+def _lemma(word: str, given: str, pos: str, tag: str) -> str:
+    """Return the lemma that the file gives, or else work one out by the part of speech."""
+    if given not in ("_", ""):
+        return given
+    for name in (pos.upper(), tag.upper()):
+        for pattern, category in _INFLECTED.items():
+            if re.fullmatch(pattern, name):
+                return lemma(word.lower(), parse_category(category))
+    return lemma(word, PP)
+
+
 def _tree_of(rows: list[list[str]]) -> DependencyTree:
     if (columns := min(map(len, rows))) < 8:
         raise CcgcompError(f"a line of this sentence has {columns} columns, and CoNLL-U has 10")
     if not all(row[1] for row in rows):
         raise CcgcompError("a word of this sentence is empty")
+    for row in rows:
+        check_word(row[1])
+        check_word(row[2])
     ids, words, lemmas, pos, tags, _, heads, labels = zip(*rows, strict=True)
     numbers = {str(number): number - 1 for number in range(len(rows) + 1)}
     if list(ids) != list(numbers)[1:]:
@@ -78,7 +98,7 @@ def _tree_of(rows: list[list[str]]) -> DependencyTree:
         raise CcgcompError("a head in this sentence is not one of its words, nor 0")
     tree = DependencyTree(
         words,
-        tuple(word if lemma == "_" else lemma for word, lemma in zip(words, lemmas, strict=True)),
+        tuple(map(_lemma, words, lemmas, pos, tags)),
         tuple(name.upper() for name in pos),
         tags,
         tuple(numbers[head] for head in heads),

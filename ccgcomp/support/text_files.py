@@ -6,9 +6,9 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from ccgcomp.errors import CcgcompError, LimitError
 
@@ -34,6 +34,14 @@ def opened(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
             yield file
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
             raise CcgcompError(f"{path} cannot be read: {error}") from None
+
+
+def packing(stream: IO[bytes], name: Path) -> AbstractContextManager[IO[bytes]]:
+    """Wrap a stream so that what is written to it is packed as the file's name asks."""
+    opener = _OPENERS.get(name.suffix.lower())
+    if opener is gzip.open:  # which would put the name of a temporary file in its header
+        return cast(IO[bytes], gzip.GzipFile("", "wb", fileobj=stream))
+    return opener(stream, "wb") if opener else nullcontext(stream)
 
 
 def checked(

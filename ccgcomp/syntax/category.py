@@ -22,7 +22,14 @@ MAX_ATOMS = 128
 MAX_CATEGORY_LENGTH = 2000
 
 PUNCTUATION = frozenset({",", ".", ";", ":", "LRB", "RRB", "LQU", "RQU"})
-_SPELLINGS = {"CONJ": "conj", "COMMA": ",", "PERIOD": ".", "SEMI": ";", "COLON": ":"}
+_SPELLINGS = {
+    "CONJ": "conj",
+    "COMMA": ",",
+    "PERIOD": ".",
+    "SEMI": ";",
+    "SEMICOLON": ";",
+    "COLON": ":",
+}
 
 
 class CategoryError(CcgcompError):

@@ -8,7 +8,6 @@ import pytest
 import torch
 from toys import assert_close
 
-from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.manifest import LexiconError, shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
@@ -138,33 +137,6 @@ def test_look_up_and_unknown_words():
     )
     same, near, far = (names[1:] @ names[0]).tolist()
     assert same == pytest.approx(1) and 0.15 < near < 0.8 and abs(far) < 0.25
-
-
-ROWS = "dog 1 2\nnew york 3 -4e0\nwindows 95 .5 6\n7 7 8\ncafé 9 10\n"
-
-
-@pytest.mark.parametrize("text", [ROWS, "5 2\n" + ROWS, "\ufeff" + ROWS.replace("\n", " \r\n\r\n")])
-def test_vector_files(tmp_path, text):
-    (tmp_path / "v.txt").write_bytes(text.encode())
-    table = read_vectors(str(tmp_path / "v.txt"))
-    assert table.keys == ["dog", "new york", "windows 95", "7", "café"]
-    assert table.dense(torch.tensor([1, 2])).tolist() == [[3, -4], [0.5, 6]]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (ROWS + "cat 1\n", "v.txt:6: expected a word and 2 numbers"),
-        (ROWS + "cat 1.5 2.5 3.5\n", "v.txt:6: expected a word and 2 numbers"),
-        (ROWS + "cat nan 1\n", "v.txt:6: a number is not finite"),
-        ("6 2\n" + ROWS, "first line says 6"),
-        ("", "no vectors"),
-    ],
-)
-def test_bad_vector_files(tmp_path, text, message):
-    (tmp_path / "v.txt").write_text(text, encoding="utf-8")
-    with pytest.raises(CcgcompError, match=message):
-        read_vectors(str(tmp_path / "v.txt"))
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.bin"])

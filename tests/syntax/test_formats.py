@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import real_derivations
@@ -99,3 +100,89 @@ def test_real_files(shared_data, tmp_path):
     assert (
         sum(tree.text.startswith("The young boys are playing outdoors and") for tree in trees) == 6
     )
+
+
+def depccg_parses():
+    """Two parses of one sentence, and the mark for a sentence that has none, as depccg has them."""
+    from depccg.cat import Category
+    from depccg.tree import ScoredTree, Tree
+    from depccg.types import Token
+
+    def word(leaf):
+        token = Token(word=leaf.word, lemma="XX", pos="XX", chunk="XX", entity="XX")
+        return Tree.make_terminal(token, Category.parse(str(leaf.category)))
+
+    def node(node, children):
+        category, name = Category.parse(str(node.category)), to_json(node)["type"]
+        if len(children) == 1:
+            return Tree.make_unary(category, *children)
+        return Tree.make_binary(category, *children, name, name)
+
+    sentences = (map(tree, PARSES), [tree("FAILED|NP")], [tree(DOGS)])
+    return [[ScoredTree(each.fold(word, node), -1.0) for each in trees] for trees in sentences]
+
+
+PARSES = [
+    r"{S[dcl] {NP owls|N} {S[dcl]\NP ;|; {S[dcl]\NP hunt|(S[dcl]\NP)/NP {NP (|LRB it's|NP}}}}",
+    r"{S[dcl] {NP {NP owls|N} ;|;} {S[dcl]\NP hunt|(S[dcl]\NP)/NP {NP (|LRB it's|NP}}}",
+]
+
+
+@pytest.mark.parametrize(
+    "name", ["auto", "auto_extended", "conll", "xml", "json", "prolog", "jigg_xml"]
+)
+def test_depccgs_parses_and_failures_come_out_alike_from_every_format(tmp_path, name):
+    from depccg.printer import to_string
+
+    *parses, failed, last = read(tmp_path, to_string(depccg_parses(), name))
+    assert list(map(repr, [*parses, last])) == [*PARSES, DOGS]
+    assert "found no parse" in str(failed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"ID=1\n\nID=2\n{GOOD['auto']}",
+        f'{{"1": [], "2": [{GOOD["json"]}]}}',
+        f"<ccg/>{GOOD['candc']}",
+        f"<sentence><tokens/></sentence>{GOOD['jigg']}",
+    ],
+)
+def test_a_sentence_with_no_parse_keeps_its_row(tmp_path, text):
+    failed, good = read(tmp_path, text)
+    assert "trees:1: the parser found no parse" in str(failed) and repr(good) == DOGS
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_a_bad_byte_loses_one_tree(tmp_path, name):
+    text = GOOD[name].replace("dogs", "dégs") + "\n" + GOOD[name]
+    bad, good = read(tmp_path, text, encoding="latin-1")
+    assert "not UTF-8" in str(bad) and repr(good) == DOGS
+
+
+def test_braces_for_brackets(tmp_path):
+    text = re.sub(r"(?<=[> ])\)", "}", GOOD["auto"].replace("(<", "{<"))
+    assert list(map(repr, read(tmp_path, text))) == [DOGS]
+
+
+def test_the_meaning_banks_attributes(tmp_path):
+    (found,) = read(
+        tmp_path,
+        "ccg(1,\n ba(s:dcl,\n  lx(np, n, t(n, 'dogs', [from:0, note:'pos:X (a)]', lemma:'dog', roles:[]])),\n"
+        "  t(s:dcl\\np, bark, [roles:['Agent','Theme'], pos:'VBP']))).",
+    )
+    assert repr(found) == DOGS
+    assert [(leaf.lemma, leaf.pos) for leaf in found.leaves()] == [("dog", ""), ("", "VBP")]
+
+
+@pytest.mark.parametrize(
+    ("written", "category"),
+    [
+        (r"S[mod=nm,form=base,fin=f]\NP[mod=nm,case=ga,fin=f]", r"S\NP[ga]"),
+        ("NP[case=X1,mod=X2,fin=f]", "NP[X]"),
+        ("S[adn=false,base=true]/NP[o,nm]", "S[base]/NP[o]"),
+    ],
+)
+def test_several_features_are_reduced_to_one(tmp_path, written, category):
+    (found,) = read(tmp_path, f"(<L {written} X X a {written}>)")
+    assert str(found.category) == category

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.text_files import read_text
-from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.support.text_files import checked, read_unchecked
+from ccgcomp.syntax.category import NP
+from ccgcomp.syntax.derivation import Derivation, Leaf
 from ccgcomp.syntax.formats import auto, json_lines, prolog, xml_trees
-from ccgcomp.syntax.formats.building import Pending
+from ccgcomp.syntax.formats.building import Pending, no_parse
 
 MAX_FILE_BYTES = 500_000_000
 
 # The first line that begins as one of these does decides, so a file's name does not matter.
 _OPENINGS = re.compile(
-    r'^[ \t]*(?:(?P<auto>\(\s*<[TL] )|(?P<json>\[?\s*\{\s*")|(?P<xml><[?\w])|(?P<prolog>ccg\())',
+    rf"^[ \t]*(?:(?P<auto>[({{]\s*<[TL] |{auto.CONLL_ROW})"
+    r'|(?P<json>\[?\s*\{\s*")|(?P<xml><[?\w])|(?P<prolog>ccg\())',
     re.MULTILINE,
 )
 _READERS = {
@@ -26,14 +28,30 @@ _READERS = {
 
 
 def read_derivations(path: Path) -> Iterator[Derivation | CcgcompError]:
-    """Each tree of a file or, where one is bad, an error that gives its place."""
-    text = read_text(path, MAX_FILE_BYTES)
+    """Yield each tree of a file or, for a bad tree, an error that names its line."""
+    return derivations_in(read_unchecked(path, MAX_FILE_BYTES), path)
+
+
+def holds_derivations(text: str) -> bool:
+    return _OPENINGS.search(text) is not None
+
+
+def derivations_in(text: str, source: object) -> Iterator[Derivation | CcgcompError]:
+    """Yield each tree of a text, as `read_derivations` does for a file."""
     opening = _OPENINGS.search(text)
     if opening is None:
-        raise CcgcompError(f"{path} holds no derivation in AUTO, JSON, XML or Prolog")
+        checked(text, source)
+        raise CcgcompError(f"{source} holds no derivation in AUTO, JSON, XML or Prolog")
     trees: Iterator[Pending] = _READERS[str(opening.lastgroup)](text)
     for line, build in trees:
         try:
-            yield build()
+            yield _unless_failed(build())
         except CcgcompError as error:
-            yield type(error)(f"{path}:{line}: {error}")
+            yield type(error)(f"{source}:{line}: {error}")
+
+
+def _unless_failed(tree: Derivation) -> Derivation:
+    """Return the tree, unless it is the one word that depccg writes where it found no parse."""
+    if isinstance(tree, Leaf) and (tree.word, tree.category) == ("FAILED", NP):
+        no_parse()
+    return tree

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.support.text_files import check_word
 from ccgcomp.syntax.category import Category, Functor, parse_category
 from ccgcomp.syntax.derivation import MAX_DEPTH, Derivation, Leaf, Node, fragments, sequence
 
@@ -16,23 +17,54 @@ T = TypeVar("T")
 SERIES = {"fragments": fragments, "sequence": sequence}
 
 _UNSTATED = ("", "XX", "_", "*", "None")
+# AUTO cannot hold a bracket, so parsers spell it thus, and the other formats do not.
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
+_FEATURE_LIST = re.compile(r"\[(\w+(?:[=,]\w+)+)\]")
+
+
+def failing(error: CcgcompError) -> Callable[[], Derivation]:
+    """Return a builder for a tree that is already known to be bad."""
+
+    def fail() -> NoReturn:
+        raise error
+
+    return fail
+
+
+def no_parse() -> NoReturn:
+    raise CcgcompError("the parser found no parse for this sentence")
 
 
 def category_of(text: object) -> Category:
-    """CCGbank writes X[conj] for a conjunction with its second conjunct, which is X\\X."""
+    """Read a category. CCGbank's X[conj], a conjunction with its second conjunct, is X\\X."""
     if not isinstance(text, str):
         raise CcgcompError("a step or a word has no category")
+    text = _FEATURE_LIST.sub(_one_feature, text)
     if text.endswith("[conj]"):
         conjunct = parse_category(text.removesuffix("[conj]"))
         return Functor(conjunct, "\\", conjunct)
     return parse_category(text)
 
 
+def _one_feature(features: re.Match[str]) -> str:
+    """Keep one of an atom's features: its case, as depccg's Prolog does, or its first flag."""
+    values = dict(feature.partition("=")[::2] for feature in features[1].split(","))
+    flags = (name for name, value in values.items() if value in ("", "true"))
+    feature = values.get("case") or next(flags, "")
+    return "[X]" if re.fullmatch(r"X\d", feature) else f"[{feature}]" * bool(feature)
+
+
 def leaf(category: object, word: object, lemma: object = None, pos: object = None) -> Leaf:
     if not isinstance(word, str) or not word:
         raise CcgcompError("a leaf has no word")
     lemma, pos = (x if isinstance(x, str) and x not in _UNSTATED else "" for x in (lemma, pos))
-    return Leaf(category_of(category), word, str(lemma).lower(), str(pos))
+    check_word(word)
+    check_word(str(lemma))
+    return Leaf(category_of(category), _spelt(word), _spelt(str(lemma)).lower(), str(pos))
+
+
+def _spelt(word: str) -> str:
+    return _BRACKETS.get(word.upper()) or word.replace("-LAB-", "<").replace("-RAB-", ">")
 
 
 def step(category: object, children: Sequence[Derivation], rule: object = None) -> Derivation:
@@ -44,7 +76,7 @@ def step(category: object, children: Sequence[Derivation], rule: object = None) 
 def built(
     root: T, children: Callable[[T], Iterable[T]], make: Callable[[T, list[Derivation]], Derivation]
 ) -> Derivation:
-    """A derivation from any tree, without recursion."""
+    """Build a derivation from any tree, without recursion."""
     stack: list[tuple[T, Iterator[T], list[Derivation]]] = [(root, iter(children(root)), [])]
     while True:
         item, waiting, done = stack[-1]
@@ -65,7 +97,7 @@ def check_depth(depth: int) -> None:
 
 
 def blocks(text: str, opening: str) -> Iterator[tuple[int, str]]:
-    """The text from each line that begins so to the next, with the number of that line."""
+    """Cut the text at each line that begins with `opening`, and give each block's line number."""
     starts = [match.start() for match in re.finditer(rf"^(?:{opening})", text, re.MULTILINE)]
     line, done = 1, 0
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):

@@ -8,7 +8,7 @@ from typing import Any
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.combinators import Combinator, Rule
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
-from ccgcomp.syntax.formats.building import Pending, built, leaf, step
+from ccgcomp.syntax.formats.building import Pending, built, failing, leaf, no_parse, step
 from ccgcomp.syntax.stack import deep_stack
 
 _MOST_BRACKETS = 2100  # open at once: two for each step of the deepest derivation
@@ -21,10 +21,10 @@ def read(text: str) -> Iterator[Pending]:
         try:
             trees = list(_trees(_loads(line)))
         except CcgcompError as error:
-            yield number, partial(_fail, error)
+            yield number, failing(error)
             continue
         for tree in trees:
-            yield number, partial(built, tree, _children, _make)
+            yield number, no_parse if tree is None else partial(built, tree, _children, _make)
 
 
 def _loads(text: str) -> Any:
@@ -37,15 +37,11 @@ def _loads(text: str) -> Any:
         raise CcgcompError(f"not JSON: {error}") from None
 
 
-def _fail(error: CcgcompError) -> Derivation:
-    raise error
-
-
 def _trees(value: Any) -> Iterator[Any]:
-    """depccg lists each sentence's parses under its number, and `compose` has a "derivation"."""
+    """Find the trees: depccg's under each sentence's number, or `compose`'s under "derivation"."""
     is_numbered = isinstance(value, dict) and value and all(key.isdigit() for key in value)
     for item in value.values() if is_numbered else [value]:
-        for tree in item if isinstance(item, list) else [item]:
+        for tree in (item or [None]) if isinstance(item, list) else [item]:
             yield tree.get("derivation", tree) if isinstance(tree, dict) else tree
 
 
@@ -73,13 +69,13 @@ def to_json(derivation: Derivation) -> dict[str, Any]:
 
 
 def json_line(value: Any) -> str:
-    """One line of JSON, which may hold the deepest derivation."""
+    """Write one line of JSON, which may hold the deepest derivation."""
     with deep_stack(_MOST_BRACKETS + 500):
         return json.dumps(value, ensure_ascii=False)
 
 
 def _name(rule: Rule) -> str:
-    """As C&C and depccg have it."""
+    """Name a rule as C&C and depccg do."""
     side = "f" if rule.forward else "b"
     match rule.combinator:
         case Combinator.APPLICATION:

@@ -1,13 +1,13 @@
 """C&C's XML, with nested rules, and Jigg's, with spans that name their children."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.derivation import Derivation
-from ccgcomp.syntax.formats.building import Pending, built, leaf, step
+from ccgcomp.syntax.formats.building import Pending, built, failing, leaf, no_parse, step
 
 
 def read(text: str) -> Iterator[Pending]:
@@ -15,15 +15,20 @@ def read(text: str) -> Iterator[Pending]:
 
     That also leaves out any document type, and with it any entity that could swell or fetch.
     """
-    tag, build = ("sentence", _jigg) if re.search(r"<sentence[\s>]", text) else ("ccg", _candc)
+    tag, trees = ("sentence", _jigg) if re.search(r"<sentence[\s>]", text) else ("ccg", _candc)
     starts = [match.start() for match in re.finditer(rf"<{tag}[\s>/]", text)]
     if not starts:
-        yield 1, partial(_candc, "<ccg/>")
+        yield 1, no_parse
     line, done = 1, 0
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         line, done = line + text.count("\n", done, start), start
         inside, close, _ = text[start:end].rpartition(f"</{tag}>")
-        yield line, partial(build, inside + close or text[start:end])
+        try:
+            builders = trees(_element(inside + close or text[start:end]))
+        except CcgcompError as error:
+            builders = [failing(error)]
+        for build in builders or [no_parse]:
+            yield line, build
 
 
 def _element(text: str) -> Element:
@@ -31,9 +36,11 @@ def _element(text: str) -> Element:
         return fromstring(text)
     except ParseError as error:
         raise CcgcompError(f"not XML: {str(error).partition(':')[0]}") from None
+    except UnicodeEncodeError:
+        raise CcgcompError("a bad byte, so not UTF-8 text: save the file as UTF-8") from None
 
 
-def _candc(text: str) -> Derivation:
+def _candc(parse: Element) -> list[Callable[[], Derivation]]:
     def make(element: Element, children: list[Derivation]) -> Derivation:
         get = element.get
         return (
@@ -42,20 +49,21 @@ def _candc(text: str) -> Derivation:
             else leaf(*map(get, ("cat", "word", "lemma", "pos")))
         )
 
-    trees = [element for element in _element(text) if element.tag in ("rule", "lf")]
-    if len(trees) != 1:
+    trees = [element for element in parse if element.tag in ("rule", "lf")]
+    if len(trees) > 1:
         raise CcgcompError(f"expected one tree in a <ccg> element, found {len(trees)}")
-    return built(trees[0], iter, make)
+    return [partial(built, tree, iter, make) for tree in trees]
 
 
-def _jigg(text: str) -> Derivation:
-    """The sentence's first parse."""
-    sentence = _element(text)
-    tree = sentence.find("ccg")
-    if tree is None:
-        raise CcgcompError("the sentence has no parse")
+def _jigg(sentence: Element) -> list[Callable[[], Derivation]]:
     tokens = {token.get("id"): token for token in sentence.iter("token")}
-    spans = {span.get("id"): span for span in tree.iter("span")}
+    return [partial(_jigg_tree, parse, tokens) for parse in sentence.findall("ccg")]
+
+
+def _jigg_tree(parse: Element, tokens: Mapping[str | None, Element]) -> Derivation:
+    spans = {span.get("id"): span for span in parse.iter("span")}
+    if not spans:
+        no_parse()
 
     def take(name: str | None) -> Element:
         if name not in spans:
@@ -69,6 +77,5 @@ def _jigg(text: str) -> Derivation:
         token = tokens.get(span.get("terminal"), span)
         return leaf(category, *map(token.get, ("surf", "base", "pos")))
 
-    return built(
-        take(tree.get("root")), lambda span: map(take, span.get("child", "").split()), make
-    )
+    root = take(parse.get("root"))
+    return built(root, lambda span: map(take, span.get("child", "").split()), make)

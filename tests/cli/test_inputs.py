@@ -1,0 +1,40 @@
+"""Files given to `compose`, `parse` and `search`, as users save them."""
+
+import gzip
+import json
+
+import pytest
+
+AUTO = r"(<T S[dcl] 1 2> (<L NP X X Mice NP>) (<L S[dcl]\NP X X slept S[dcl]\NP>) )"
+CONLLU = "# text\n1\tMice\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tslept\t_\t_\tVBD\t_\t0\troot\t_\t_\n"
+
+
+def records(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "text"),
+    [
+        ("--derivations", "a.conll", AUTO),
+        ("--derivations", "a.auto.gz", AUTO),
+        ("--derivations", "a.txt", CONLLU),
+        ("--input", "a.conll", AUTO),
+        ("--input", "a.conllu.gz", CONLLU),
+        ("--input", "a.txt", CONLLU),
+        ("--input", "a.txt.gz", "Mice slept"),
+    ],
+)
+def test_a_file_is_read_whatever_it_is_called(cli, tmp_path, flag, name, text):
+    (tmp_path / name).write_bytes(gzip.compress(text.encode()) if ".gz" in name else text.encode())
+    (record,) = records(cli("compose", flag, tmp_path / name, "--format", "json"))
+    assert [token["lemma"] for token in record["tokens"]] == ["mouse", "sleep"]
+
+
+def test_a_bad_byte_loses_only_its_line(cli, tmp_path):
+    (path := tmp_path / "in.txt").write_bytes(b"cats sleep\ncaf\xe9 au lait\ndogs bark\n")
+    result = cli("compose", "--input", path, "--format", "json")
+    assert [record["vector"] is None for record in records(result)] == [False, True, False]
+    assert result.exit_code == 1 and "in.txt:2: a bad byte" in result.stderr
+    result = cli("search", "dogs bark", "--in", path, "--format", "json")
+    assert [hit["line"] for hit in records(result)] == [3, 1] and "in.txt:2" in result.stderr
