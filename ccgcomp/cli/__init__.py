@@ -10,11 +10,12 @@ from typing import Any
 
 import click
 
+from ccgcomp.cli._guards import check_arguments
 from ccgcomp.errors import CcgcompError, suggestion
 
 
 class Commands(click.Group):
-    """Loads a command when it is asked for, and turns users' errors into short messages."""
+    """Loads a command when it is asked for, guards its files, and keeps users' errors short."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = [module.name for module in pkgutil.iter_modules(__path__)]
@@ -28,6 +29,14 @@ class Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            check_arguments(command, arguments, ctx)
+        return name, command, arguments
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -36,8 +45,8 @@ class Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click exits quietly on a closed pipe
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from error
+            source = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{source}{error.strerror or error}") from error
 
 
 class _StandardError(logging.Handler):

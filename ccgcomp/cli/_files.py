@@ -44,9 +44,8 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 @contextmanager
 def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]:
-    """To a file, which an error leaves as it was; or else to standard output."""
+    """Open a file that an error leaves as it was or, with no path, standard output."""
     if path and str(path) != "-" and (path.is_file() or not path.exists()):
-        check_outputs([path], [])
         with replacing(path.resolve()) as partial, partial.open("wb") as opened:
             yield opened
         return

@@ -76,6 +76,8 @@ def readable_lines(path: Path) -> Iterator[str]:
 def _read_texts(lines: Iterable[str], name: str) -> Iterator[Input]:
     """Give each line as a text. A line with a bad byte fails alone."""
     for number, line in enumerate(lines, 1):
+        if number == 1 and line.count("\0") > 1:  # UTF-16, or no text at all: every line would fail
+            checked(line, name)
         try:
             yield Input(checked(line, name, number), f"{name}:{number}: ")
         except CcgcompError as error:

@@ -7,6 +7,9 @@ import click
 
 from ccgcomp.support.settings import without_clashes
 
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+"""The type of every file that a command writes, by which `_guards` knows it for an output."""
+
 
 def named_values(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     """Read each NAME=VALUE of `--set`, and refuse two different values for one name."""
@@ -61,7 +64,7 @@ input_ = click.option(
 output = click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT_FILE,
     help="[default: standard output]",
 )
 root = click.option(

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from ccgcomp.cli import _options
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from ccgcomp.cli._guards import warn_of_unused
 
 
 @click.command()
@@ -50,8 +49,12 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     show_default=True,
 )
 @_options.output
-@click.option("--items", type=_FILE, metavar="FILE.csv", help="Write each pair's score.")
-@click.option("--plot", type=_FILE, metavar="FILE.svg", help="Plot scores against ratings.")
+@click.option(
+    "--items", type=_options.OUTPUT_FILE, metavar="FILE.csv", help="Write each pair's score."
+)
+@click.option(
+    "--plot", type=_options.OUTPUT_FILE, metavar="FILE.svg", help="Plot scores against ratings."
+)
 @click.option("--list", "listing", is_flag=True, help="List the benchmarks.")
 def command(
     names: tuple[str, ...],
@@ -75,14 +78,14 @@ def command(
       ccgcomp eval ratings.csv --model mine.ccg --items scores.csv
       ccgcomp eval survey.tsv --columns premise,continuation,response
     """
-    from ccgcomp.cli._files import check_outputs, writing
+    from ccgcomp.cli._files import writing
     from ccgcomp.evaluation import datasets, evaluate, reports
 
     if listing:
+        warn_of_unused(["names", "models", "items", "plot", *choices], "with --list")
         with writing(output) as file:
             file.write(reports.listing(datasets.catalogue(data_dir), format_).encode())
         return
-    check_outputs([output, items, plot], map(Path, (*names, *models)))
     scored = evaluate(names, models, data_dir=data_dir, **choices)
     for path, report in (
         (output or Path("-"), reports.FORMATS[format_]),

@@ -15,7 +15,7 @@ from ccgcomp.cli import _options
 @click.option("--category", default="verb", show_default=True, help="Whose arguments to count.")
 @click.option(
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.OUTPUT_FILE,
     metavar="FILE.npz",
     help="Save the counts, which train-lexicon takes as a --corpus.",
 )

@@ -9,6 +9,13 @@ from ccgcomp.cli import _options
 _PATH = click.Path(path_type=Path)
 
 
+def _either(argument: Path | None, option: Path | None, what: str) -> Path | None:
+    """Return the path that may be given as an argument or by an option, but not as two paths."""
+    if argument and option and argument.resolve() != option.resolve():
+        raise click.UsageError(f"{what} is given twice, as {argument} and as {option}: keep one")
+    return argument or option
+
+
 @click.group()
 def command() -> None:
     """Describe a lexicon, or exchange its vectors with other tools.
@@ -39,7 +46,7 @@ def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
     from ccgcomp.lexicon.manifest import read_manifest, shipped_lexicon
     from ccgcomp.training.recipes import read_words
 
-    folder = folder or lexicon or shipped_lexicon()
+    folder = _either(folder, lexicon, "the lexicon") or shipped_lexicon()
     wanted = read_words(words) if words else None
     listings = read_manifest(folder)
     click.echo(f"{folder}: {len(listings)} tables")
@@ -70,17 +77,18 @@ def import_(source: str, output: Path, limit: int | None, precision: str) -> Non
     from typing import cast
 
     from ccgcomp.lexicon.files import write_tables
-    from ccgcomp.lexicon.manifest import VECTORS
+    from ccgcomp.lexicon.manifest import VECTORS, check_folder
     from ccgcomp.lexicon.vector_files import read_vectors
     from ccgcomp.support.rows import Precision
 
+    check_folder(output)
     table = read_vectors(source, limit).stored_as(cast(Precision, precision))
     write_tables(output, {VECTORS: table})
     click.echo(f"Wrote {output}: {len(table.keys):,} vectors of {table.shape[0]} dimensions")
 
 
 @command.command()
-@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=_options.OUTPUT_FILE)
 @_options.output
 @_options.lexicon
 @click.option("--table", default="vector", show_default=True, help="A table of vectors.")
@@ -98,7 +106,7 @@ def export(file: Path | None, output: Path | None, lexicon: Path | None, table: 
     from ccgcomp.lexicon.vector_files import is_binary, write_word2vec
     from ccgcomp.support.text_files import packing
 
-    tables, file = Lexicon.open(lexicon).tables, file or output
+    file, tables = _either(file, output, "the output"), Lexicon.open(lexicon).tables
     if table not in tables or len(tables[table].shape) > 1:
         known = ", ".join(name for name in tables if len(tables[name].shape) == 1)
         raise CcgcompError(f"{table!r} is not a table of vectors: choose from {known}")

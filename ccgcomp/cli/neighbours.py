@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from ccgcomp.cli import _options
+from ccgcomp.cli._guards import warn_of_unused
 
 
 @click.command()
@@ -58,10 +59,12 @@ def command(
     from ccgcomp.lexicon.manifest import shipped_lexicon
 
     if apt:
-        found = neighbours.apt_neighbours(query, lexicon or shipped_lexicon(), merge, count)
+        warn_of_unused(["among", "model"], "with --apt")
+        nearest = neighbours.apt_neighbours(query, lexicon or shipped_lexicon(), merge, count)
     else:
+        warn_of_unused(["merge"], "without --apt")
         composer = Composer.load(model if len(query.split()) > 1 else "additive", lexicon)
-        found = neighbours.dense_neighbours(query, composer, among, count)
-    for word, score in found:
+        nearest = neighbours.dense_neighbours(query, composer, among, count)
+    for word, score in nearest:
         record = json.dumps({"word": word, "score": score}, ensure_ascii=False)
         click.echo(record if format_ == "json" else f"{score:.3f}  {printable(word)}")

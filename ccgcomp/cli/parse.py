@@ -40,7 +40,7 @@ def command(
       ccgcomp parse "time|N flies like an arrow" --root S
       ccgcomp parse "I saw her duck" --nbest 3 --output parses.auto
     """
-    from ccgcomp.cli._files import check_outputs, terminal_columns, writing
+    from ccgcomp.cli._files import terminal_columns, writing
     from ccgcomp.cli._inputs import Failures, read_inputs
     from ccgcomp.drawing.figure import Figure
     from ccgcomp.drawing.text import draw_text
@@ -61,7 +61,6 @@ def command(
             return f"{title}\n{to_auto(parse.derivation)}"
         return f"{title}\n{draw_text(Figure(parse.derivation), terminal_columns())}\n"
 
-    check_outputs([output], [input_])
     inputs, failures = enumerate(read_inputs(texts, input_), 1), Failures(len(texts))
     category = parse_category(root) if root else None
     with writing(output) as file:

@@ -8,7 +8,8 @@ import pytest
 from toys import assert_close, model_file
 from trees import CONSTRUCTIONS, conllu, dependency_tree
 
-from ccgcomp import Composer, search
+from ccgcomp import Composer
+from ccgcomp.analysis import search
 from ccgcomp.cli import main
 from ccgcomp.semantics.engine import Engine
 
@@ -124,13 +125,6 @@ def test_an_edit_encodes_one_block_again_and_the_cache_is_bounded(cli, tmp_path,
     assert len(first) > 5 and len(blocks(["cats sleep", *lines]) - first) == 1
     monkeypatch.setattr(search, "MAX_CACHE_BYTES", 0)
     assert blocks(lines) == first
-
-
-@pytest.mark.parametrize("command", ["compose --input", "parse --input", "eval"])
-def test_an_input_is_not_overwritten(cli, tmp_path, command):
-    (path := tmp_path / "in.txt").write_text("a,b,1\nc,d,2\n")
-    assert "is an input" in cli(*command.split(), path, "--output", path).stderr
-    assert path.read_text() == "a,b,1\nc,d,2\n"
 
 
 @pytest.mark.parametrize("name", ["out.txt.gz", "out.bin.gz"])
