@@ -1,12 +1,12 @@
 """The built-in supertagger, and the folder that it is kept in."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.decoder import Scores
+from ccgcomp.parsers.inference import CompiledNetwork
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.resources import shipped
@@ -21,7 +22,6 @@ from ccgcomp.support.rows import Rows
 from ccgcomp.syntax.category import Category, parse_category
 
 TAGGER_FILE = "supertagger.safetensors"
-_BATCH_WORDS = 4000
 
 
 class BuiltinTagger:
@@ -34,6 +34,7 @@ class BuiltinTagger:
     ) -> None:
         self.network, self.vectors = network.eval(), vectors
         self.vocabulary, self.categories = vocabulary, categories
+        self._compiled = CompiledNetwork(network), vectors().numpy(force=True)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -68,20 +69,30 @@ class BuiltinTagger:
         with replacing(folder / TAGGER_FILE) as partial:
             save_file({name: t.cpu().contiguous() for name, t in stored.items()}, partial)
 
-    @torch.inference_mode()
     def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
-        by_length = defaultdict(list)
-        for index, words in enumerate(sentences):
-            by_length[len(words)].append(index)
-        found: dict[int, Scores] = {}
-        for length, indices in by_length.items():
-            step = max(1, _BATCH_WORDS // length)
-            for batch in (indices[start : start + step] for start in range(0, len(indices), step)):
-                rows = torch.tensor([list(map(self.vocabulary.rows, sentences[i])) for i in batch])
-                logits = self.network(self.vectors(rows[:, :, 0]), rows[:, :, 1:])
-                tags, heads = (scores.log_softmax(2).numpy() for scores in logits)
-                found |= {i: Scores(sentences[i], tags[n], heads[n]) for n, i in enumerate(batch)}
-        return [found[index] for index in range(len(sentences))]
+        """Score each word's categories and heads. No sentence's scores depend on another."""
+        if not sentences:
+            return []
+        order = sorted(range(len(sentences)), key=lambda index: -len(sentences[index]))
+        lengths = [len(sentences[index]) for index in order]
+        words = [word for index in order for word in sentences[index]]
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        rows = np.array(list(map(self.vocabulary.rows, numbers)))
+        network, vectors = self._compiled
+        tags, heads = network(
+            vectors[rows[:, 0]],
+            rows[:, 1:].copy(),
+            np.fromiter(map(numbers.__getitem__, words), np.int64, len(words)),
+            lengths,
+        )
+        scores: dict[int, Scores] = {}
+        start = head_start = 0
+        for index, length in zip(order, lengths, strict=True):
+            end, head_end = start + length, head_start + length * (length + 1)
+            own_heads = heads[head_start:head_end].reshape(length, length + 1)
+            scores[index] = Scores(sentences[index], tags[start:end], own_heads)
+            start, head_start = end, head_end
+        return [scores[index] for index in range(len(sentences))]
 
 
 def shipped_tagger() -> Path:

@@ -1,15 +1,19 @@
 """The CCG parser: a supertagger's scores, decoded."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Protocol
 
 import numpy as np
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import Parse, Parser, tidied
-from ccgcomp.parsers.decoder import Scores, best_fragments, decode
+from ccgcomp.parsers.decoder import Scores, decode
+from ccgcomp.parsers.depccg_decoder import decode_nbest
+from ccgcomp.parsers.fragments import best_fragments
 from ccgcomp.parsers.priors import as_tagged, favour_clauses
 from ccgcomp.parsers.tokens import Tagged, sentences
+from ccgcomp.support.collector import collector_paused
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import unifies
 from ccgcomp.syntax.derivation import fragments, sequence
@@ -26,9 +30,12 @@ class Supertagger(Protocol):
 
 
 class CcgParser(Parser):
-    def __init__(self, supertagger: Supertagger) -> None:
-        self.supertagger = supertagger
+    """A supertagger and a decoder. depccg's decoder serves where asked, and for n-best lists."""
 
+    def __init__(self, supertagger: Supertagger, *, depccg_decoder: bool = False) -> None:
+        self.supertagger, self.depccg_decoder = supertagger, depccg_decoder
+
+    @collector_paused()
     def nbest(
         self, texts: Sequence[str], count: int, root: Category | None = None
     ) -> list[list[Parse] | CcgcompError]:
@@ -60,15 +67,26 @@ class CcgParser(Parser):
         for own, written in zip(scores, words, strict=True):
             own.words = written
             favour_clauses(own, known)
-        is_free = [not any(category for _, category in sentence) for sentence in sentences]
+        is_free = [not any(map(itemgetter(1), sentence)) for sentence in sentences]
         free = [s for s, plain in zip(scores, is_free, strict=True) if plain]
-        parses = iter(decode(free, known, count, root))
+        parses = iter(self._decode(free, known, count, root))
         results = []
         for sentence, own, plain in zip(sentences, scores, is_free, strict=True):
             categories = known if plain else _constrain(own, known, [c for _, c in sentence])
-            found = next(parses) if plain else decode([own], categories, count, root)[0]
+            found = next(parses) if plain else self._decode([own], categories, count, root)[0]
             results.append(found or [Parse(best_fragments(own, categories), -np.inf)])
         return results
+
+    def _decode(
+        self,
+        scores: list[Scores],
+        categories: Sequence[Category],
+        count: int,
+        root: Category | None,
+    ) -> list[list[Parse]]:
+        if count > 1 or self.depccg_decoder:
+            return decode_nbest(scores, categories, count, root)
+        return decode(scores, categories, root)
 
 
 def _constrain(
@@ -101,6 +119,8 @@ def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
 
 def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
     """A text's best parses differ from its very best in one sentence each."""
+    if len(text) == 1 and len(text[0]) == 1:
+        return text[0][0]
     options = [
         pieces[0]
         if len(pieces) == 1

@@ -1,22 +1,25 @@
-"""depccg's A* search, over this project's categories and combinators."""
+"""The default decoder: from a supertagger's scores to each sentence's best derivation."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgcomp.parsers import grammar
+from ccgcomp.parsers import astar, grammar
 from ccgcomp.parsers.base import Parse
 from ccgcomp.parsers.lemmas import lemma
-from ccgcomp.syntax.category import CONJ, NP, Category, N
-from ccgcomp.syntax.combinators import Combinator, combine, unifies
-from ccgcomp.syntax.derivation import Derivation, Leaf, Node, fragments
+from ccgcomp.parsers.rule_table import END, LOOSE_UNARY, UNARY, RuleTable
+from ccgcomp.support.kernels import in_threads, thread_count
+from ccgcomp.syntax.category import NP, Category, N
+from ccgcomp.syntax.combinators import unifies
+from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 
-_UNARY_PENALTY = 0.1
+_THREAD_WORDS = 1000
+_MISSING_SLOTS = 8191  # a prime, as keys are hashed by their remainder
+_MAX_RULES = 200_000
 
 
 @dataclass
@@ -30,139 +33,125 @@ class Scores:
     """(words, 1 + words), where column 0 is the root."""
 
 
-class _Search(NamedTuple):
+class Try(NamedTuple):
+    """The limits of one search."""
+
     tags: int
-    """The most that are tried for a word."""
+    """The most categories that are tried for a word."""
     ratio: float
-    """The least that a tag's probability may be, beside that of the word's best."""
+    """The least that a category's probability may be, beside that of the word's best."""
+    entries: int
+    """The most entries that the agenda takes for each word."""
     steps: int
+    """The most steps for a sentence, where the search is depccg's."""
     loose: bool
 
 
-# Each is tried on the sentences that the one before has failed on. Steps bound the time.
-_SEARCHES = (
-    _Search(4, 1e-2, 3000, False),
-    _Search(8, 2e-4, 20_000, False),
-    _Search(10, 1e-5, 50_000, True),
+# Each is made on the sentences that the one before has failed on.
+TRIES = (
+    Try(4, 1e-2, 500, 3000, False),
+    Try(8, 2e-4, 2000, 20_000, False),
+    Try(10, 1e-5, 4000, 50_000, True),
 )
 
-
-class _Step(NamedTuple):
-    """As depccg's CombinatorResult, whose labels are not needed."""
-
-    cat: Category
-    op_string: str = ""
-    op_symbol: str = ""
-    head_is_left: bool = True
+_table = RuleTable.empty()  # the rules that searches have needed so far
 
 
 def decode(
-    sentences: Sequence[Scores],
-    categories: Sequence[Category],
-    count: int = 1,
-    root: Category | None = None,
+    sentences: Sequence[Scores], categories: Sequence[Category], root: Category | None = None
 ) -> list[list[Parse]]:
-    """The best parses of each sentence, or none."""
-    parses: list[list[Parse]] = [[] for _ in sentences]
-    for search in _SEARCHES[count > 1 :]:
-        waiting = [index for index, found in enumerate(parses) if not found]
-        if not waiting:
-            break
-        roots = _roots(root, loose=search.loose)
-        results = _search([sentences[i] for i in waiting], categories, roots, search, count)
-        for index, trees in zip(waiting, results, strict=True):
-            scores = sentences[index]
-            offset = float((scores.tags.max(1) - 1).sum() + scores.heads.max(1).sum())
-            for tree, score in trees:
-                if score > -np.inf:
-                    derivation = _derivation(tree)
-                    if root and root.bare is NP and derivation.category is N:
-                        derivation = Node(NP, (derivation,))
-                    parses[index].append(Parse(derivation, score + offset))
+    """Return a list for each sentence, which holds its best parse or is empty."""
+    if not sentences:
+        return []
+    batch, results, table = _search(sentences, categories, root)
+    firsts = (batch.starts[:-1] * astar.STEPS_PER_WORD).tolist()
+    parses: list[list[Parse]] = []
+    for sentence, first, size, score in zip(
+        sentences, firsts, results.sizes.tolist(), results.scores.tolist(), strict=True
+    ):
+        if size == astar.FAILED:
+            parses.append([])
+        else:
+            steps = results.steps[first : first + size].tolist()
+            derivation = _derivation(steps, sentence.words, table.categories)
+            parses.append([Parse(rooted(derivation, root), score)])
     return parses
 
 
-def _roots(wanted: Category | None, *, loose: bool) -> list[Category]:
+def allowed_roots(wanted: Category | None, *, loose: bool) -> list[Category]:
+    """Return the categories that a whole sentence may have, if the user wants this one."""
     if wanted is None:
         return grammar.roots(loose=loose)
-    found = [root for root in grammar.roots(loose=True) if unifies(wanted, root)]
-    return [wanted, *found, *[N] * (wanted.bare is NP)]  # no unary step may span a whole sentence
+    roots = [root for root in grammar.roots(loose=True) if unifies(wanted, root)]
+    return [wanted, *roots, *[N] * (wanted.bare is NP)]  # no unary step may span a whole sentence
+
+
+def rooted(derivation: Derivation, wanted: Category | None) -> Derivation:
+    """Make a noun a noun phrase, if the user wants one."""
+    is_short = wanted and wanted.bare is NP and derivation.category is N
+    return Node(NP, (derivation,)) if is_short else derivation
 
 
 def _search(
-    sentences: list[Scores], categories: Sequence[Category], roots: Any, search: _Search, count: int
-) -> Any:
-    # The search prunes a tag whose probability is under `beta` times the best tag's *score*, and
-    # its estimate is tight only if each word's best head scores 0. Shifting rows gives both.
-    scores = [
-        (s.tags - s.tags.max(1, keepdims=True) + 1, s.heads - s.heads.max(1, keepdims=True))
-        for s in sentences
-    ]
-    return _depccg().run(
-        [list(sentence.words) for sentence in sentences],
-        scores,
-        list(categories),
-        lambda left, right: map(_Step, grammar.binary(left, right)),
-        lambda child: map(_Step, grammar.unary(child, loose=search.loose)),
-        roots,
-        num_tags=len(categories),
-        unary_penalty=_UNARY_PENALTY,
-        beta=search.ratio * math.e,
-        pruning_size=search.tags,
-        nbest=count,
-        max_step=search.steps,
+    sentences: Sequence[Scores], categories: Sequence[Category], root: Category | None
+) -> tuple[astar.Batch, astar.Results, RuleTable]:
+    """Search every sentence, and again with more rules wherever the table lacked some."""
+    global _table
+    roots = [allowed_roots(root, loose=limits.loose) for limits in TRIES]
+    table = _table if len(_table.rules.keys) < _MAX_RULES else RuleTable.empty()
+    table = table.with_categories([*categories, *(c for own in roots for c in own)])
+
+    def numbered(some: Sequence[Category]) -> NDArray[np.int64]:
+        return np.array([table.numbers[category] for category in some])
+
+    beams = tuple(
+        astar.Beam(
+            t.tags, -math.log(t.ratio), t.entries, LOOSE_UNARY if t.loose else UNARY, numbered(own)
+        )
+        for t, own in zip(TRIES, roots, strict=True)
+    )
+    lengths = np.array([len(sentence.words) for sentence in sentences])
+    batch = astar.Batch(
+        np.concatenate([sentence.tags for sentence in sentences], dtype=np.float32),
+        numbered(categories),
+        np.concatenate([sentence.heads for sentence in sentences], axis=None, dtype=np.float32),
+        np.append(0, lengths.cumsum()),
+        np.append(0, (lengths * (lengths + 1)).cumsum()),
+    )
+    results = astar.Results(
+        sizes=np.full(len(sentences), astar.INCOMPLETE),
+        tries=np.zeros(len(sentences), np.int64),
+        scores=np.zeros(len(sentences)),
+        steps=np.empty(len(batch.tags) * astar.STEPS_PER_WORD, np.int32),
+        missing=np.full(_MISSING_SLOTS, END),
     )
 
+    def search(share: NDArray[np.int64]) -> None:
+        chart = astar.empty_chart(int(lengths[share].max()), max(t.entries for t in TRIES))
+        astar.search(share, batch, table.rules, beams, chart, results)
 
-@cache
-def _depccg() -> Any:
-    """The compiled search itself: its wrapper starts a process pool, and it a progress bar."""
-    from depccg import _parsing
-
-    original = _parsing.tqdm
-
-    def progress(items: Any, **options: Any) -> Any:
-        is_ours = bool(items) and isinstance(items[0][0][0], str)
-        return items if is_ours else original(items, **options)
-
-    _parsing.tqdm = progress
-    return _parsing
+    while len(waiting := np.flatnonzero(results.sizes == astar.INCOMPLETE)):
+        threads = min(len(waiting), thread_count(int(lengths[waiting].sum()), _THREAD_WORDS))
+        in_threads(search, [waiting[first::threads].copy() for first in range(threads)])
+        if keys := sorted(results.missing[results.missing != END].tolist()):
+            table = table.with_pairs(keys)
+            results.missing.fill(END)
+    _table = table
+    return batch, results, table
 
 
-def _derivation(tree: Any) -> Derivation:
-    children = tree.children
-    if isinstance(children[0], dict):
-        word = children[0]["word"]
-        return Leaf(tree.cat, word, lemma(word, tree.cat))
-    return Node(tree.cat, [_derivation(child) for child in children])
-
-
-def best_fragments(scores: Scores, categories: Sequence[Category]) -> Derivation:
-    """Each word at its best category, joined to its neighbours wherever application will do it."""
+def _derivation(steps: list[int], words: Sequence[str], categories: list[Category]) -> Derivation:
+    """Build the derivation whose steps the search wrote."""
     stack: list[Derivation] = []
-    for word, tag in zip(reversed(scores.words), scores.tags.argmax(1)[::-1], strict=True):
-        phrase: Derivation = Leaf(categories[tag], word, lemma(word, categories[tag]))
-        while stack and (joined := _joined(phrase, stack[-1])):
-            phrase = joined
-            stack.pop()
-        stack.append(phrase)
-    parts: list[Derivation] = []
-    for phrase in reversed(stack):  # nouns are whole by now, and may be noun phrases
-        while parts and (joined := _joined(_noun_phrase(parts[-1]), phrase)):
-            phrase = joined
-            parts.pop()
-        parts.append(phrase)
-    return fragments(parts)
-
-
-def _noun_phrase(phrase: Derivation) -> Derivation:
-    return Node(NP, (phrase,)) if phrase.category is N else phrase
-
-
-def _joined(left: Derivation, right: Derivation) -> Derivation | None:
-    for second in (right, _noun_phrase(right)):
-        for category, rule in combine(left.category, second.category):
-            is_join = rule.combinator is Combinator.COORDINATION and left.category is CONJ
-            if rule.combinator in (Combinator.APPLICATION, Combinator.PUNCTUATION) or is_join:
-                return Node(category, (left, second))
-    return None
+    remaining = iter(words)
+    for step in reversed(steps):
+        category, children = categories[step >> 2], step & 3
+        if children == 2:
+            right = stack.pop()
+            stack[-1] = Node(category, (stack[-1], right))
+        elif children:
+            stack[-1] = Node(category, (stack[-1],))
+        else:
+            word = next(remaining)
+            stack.append(Leaf(category, word, lemma(word, category)))
+    return stack[0]

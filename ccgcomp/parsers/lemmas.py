@@ -1,7 +1,7 @@
 """Lemmas, from a word and its category. The dictionary is LemmInflect's."""
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf
@@ -50,9 +50,7 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     """Of a word in lower case, as a NOUN, VERB or ADJ; as any other part of speech, itself."""
     if part not in ("NOUN", "VERB", "ADJ") or form in _UNCHANGED or not form.isalpha():
         return form
-    import lemminflect
-
-    known: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(form)
+    known = dictionary_lemmas(form)
     if part == "ADJ" and part not in known:
         part = "NOUN"  # as the first word of a compound is
     if known.keys() == {"VERB"} and not is_name:
@@ -63,9 +61,37 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     is_inflected = form.endswith(("s", "ed", "ing") if part == "VERB" else "s")
     if known or (is_name and part != "VERB") or not is_inflected or not form.isascii():
         return form
-    return str(lemminflect.getLemma(form, part)[0]) or form
+    return _guessed_lemma(form, part)
 
 
+def dictionary_lemmas(form: str) -> dict[str, tuple[str, ...]]:
+    """Return the lemmas of a word in lower case, for each part of speech that it may be."""
+    entry = _dictionary().get(form)
+    return {part: tuple(map(str.lower, lemmas)) for part, lemmas in entry.items()} if entry else {}
+
+
+@cache
+def _dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
+    """Load LemmInflect's tables, since its own look-up makes two deep copies for each word."""
+    from lemminflect import config
+    from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
+    from lemminflect.codecs.OverridesCodec import OverridesCodec
+
+    entries = LemmaLUCodec.load(config.lemma_lu_fn)
+    for form, overrides in OverridesCodec.load(config.lemma_overrides_fn).items():
+        entries.setdefault(form, {}).update(overrides)
+    return entries
+
+
+@lru_cache(maxsize=1 << 14)
+def _guessed_lemma(form: str, part: str) -> str:
+    """Ask LemmInflect's network for the lemma of a word that is not in the dictionary."""
+    import lemminflect
+
+    return str(lemminflect.getAllLemmasOOV(form, part)[part][0]) or form
+
+
+@lru_cache(maxsize=1 << 12)
 def part_of_speech(category: Category) -> str:
     target = category.target
     if target.bare is S:

@@ -8,9 +8,11 @@ from functools import lru_cache
 import torch
 from torch import Tensor, nn
 
-from ccgcomp.parsers.lemmas import normalised
+from ccgcomp.parsers.lemmas import dictionary_lemmas, normalised
 
 FORBIDDEN = -1e4
+BANDS = (1, 2, 3, 4, 6, 9, 15)
+"""The greatest distance from a word to its head in each band but the last."""
 
 
 @dataclass(frozen=True)
@@ -22,17 +24,21 @@ class Sizes:
     arc: int = 96
 
 
-@lru_cache(maxsize=1 << 17)
 def features(word: str) -> tuple[str, ...]:
     """Its form, its endings, its shape, and the parts of speech that a dictionary allows it."""
-    import lemminflect
-
-    form = re.sub(r"\d", "0", normalised(word))
-    shape = re.sub(r"(.)\1+", r"\1", re.sub(r"[^\W\d]", lambda m: "xX"[m[0].isupper()], word[:20]))
-    lemmas = lemminflect.getAllLemmas(form)
-    parts = " ".join(part + "=" * (form in lemmas[part]) for part in sorted(lemmas))
-    shape = re.sub(r"\d+", "0", shape)
+    form = normalised(word) if word.isalpha() else re.sub(r"\d", "0", normalised(word))
+    lemmas = dictionary_lemmas(form)
+    parts = " ".join([part + "=" * (form in lemmas[part]) for part in sorted(lemmas)])
+    shape = _shape(word[:20])
     return f"={form}", f"-{form[-3:]}", f"~{form[-2:]}", f"{form[:1]}~", f"#{shape}", f"@{parts}"
+
+
+def _shape(word: str) -> str:
+    """Return "Xx-0" for "Covid-19": the kind of each run of characters."""
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        return "Xx" if word[0].isupper() else "x"
+    kinds = re.sub(r"[^\W\d]", lambda letter: "xX"[letter[0].isupper()], word)
+    return re.sub(r"\d+", "0", re.sub(r"(.)\1+", r"\1", kinds))
 
 
 class Network(nn.Module):
@@ -53,7 +59,7 @@ class Network(nn.Module):
         self.tag = nn.Linear(width, categories)
         self.arcs = nn.Linear(width, 2 * sizes.arc)
         self.biaffine = nn.Linear(sizes.arc, sizes.arc)
-        self.distance = nn.Linear(sizes.arc, 8)
+        self.distance = nn.Linear(sizes.arc, len(BANDS) + 1)
         nn.init.normal_(self.spelling.weight[1:], std=0.1)
 
     def forward(self, vectors: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor]:
@@ -65,7 +71,7 @@ class Network(nn.Module):
         arcs = self.biaffine(dependants) @ heads.transpose(1, 2)
         places = torch.arange(length, device=vectors.device)
         apart = places[:, None] - places
-        bands = torch.bucketize(apart, places.new_tensor([1, 2, 3, 4, 6, 9, 15]))
+        bands = torch.bucketize(apart, places.new_tensor(BANDS))
         arcs = arcs + self.distance(dependants).gather(2, bands.expand(batch, -1, -1))
         # The first word heads the sentence, and any other's head is to its left.
         root = torch.where(places == 0, 0.0, FORBIDDEN).expand(batch, -1)[:, :, None]
@@ -83,5 +89,5 @@ class Vocabulary:
 
     def _rows(self, word: str) -> tuple[int, ...]:
         """That of its vector, and those of its spelling's features."""
-        spelt = (self._spellings.get(feature, 0) for feature in features(word))
+        spelt = [self._spellings.get(feature, 0) for feature in features(word)]
         return self._words.get(normalised(word), 0), *spelt

@@ -1,5 +1,7 @@
 """Dependency trees from a spaCy pipeline."""
 
+import os
+import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
@@ -14,6 +16,14 @@ _RULES = ("attribute_ruler", "lemmatizer")
 _MOST_REMEMBERED = 500_000
 
 Key = tuple[str, str, str]  # a word, its tag and its label
+
+# Leaving a memory zone frees the strings of every thread that is in it, so threads take turns.
+# A fork takes a turn too, or the child might inherit a lock that nobody will release.
+_TURN = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_TURN.acquire, after_in_parent=_TURN.release, after_in_child=_TURN.release
+    )
 
 
 class Pipeline:
@@ -37,7 +47,7 @@ class Pipeline:
 
     def trees(self, texts: Iterable[str]) -> list[list[DependencyTree]]:
         """The sentences of each text. Collapse its white space first, or that becomes words."""
-        with self._nlp.memory_zone():  # or the vocabulary would grow with the corpus
+        with _TURN, self._nlp.memory_zone():  # or the vocabulary would grow with the corpus
             docs = [
                 (
                     [(token.text, token.tag_, token.dep_) for token in doc],
@@ -47,10 +57,10 @@ class Pipeline:
                 for doc in self._nlp.pipe(texts, batch_size=32, disable=_RULES)
             ]
             self._analyse({key for keys, _, _ in docs for key in keys})
-        return [
-            [self._tree(keys[a:b], [head - a for head in heads[a:b]]) for a, b in pairwise(bounds)]
-            for keys, heads, bounds in docs
-        ]
+            return [
+                [self._tree(keys[a:b], [h - a for h in heads[a:b]]) for a, b in pairwise(bounds)]
+                for keys, heads, bounds in docs
+            ]
 
     def _analyse(self, keys: set[Key]) -> None:
         """Lemmas and parts of speech come from rules, which need be run only once for each key."""

@@ -46,4 +46,4 @@ def depccg_parser(model: str = "") -> CcgParser:
         raise CcgcompError(f"depccg's model is not in {folder}: run `{command}`")
     if not folder.is_dir():
         raise CcgcompError(f"{model!r} is not a folder, nor one of depccg's: basic, elmo or rebank")
-    return CcgParser(DepccgTagger(folder))
+    return CcgParser(DepccgTagger(folder), depccg_decoder=True)

@@ -1,0 +1,20 @@
+"""Pausing Python's cycle collector."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Put off garbage collection while many objects are made that form no cycles.
+
+    Making them would set off full collections, each of which walks all of torch and spaCy.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,49 @@
+"""Functions that numba compiles, and threads to run them on."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import torch
+from numba import njit
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "fastmath": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,  # no counting of references to arrays, so a kernel cannot allocate any
+}
+
+
+def kernel(function: F) -> F:
+    """Compile a function at its first call, to run without the GIL, and keep the code on disk."""
+    try:
+        return cast(F, njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        return cast(F, njit(**_OPTIONS)(function))
+
+
+def subroutine(function: F) -> F:
+    """Compile a function that only kernels call, which is quicker as Python needs no way in."""
+    return cast(F, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def thread_count(work: int, least: int) -> int:
+    """Return as many threads as torch may use, or fewer, so that each has the `least` work."""
+    return max(1, min(torch.get_num_threads(), work // least))
+
+
+def in_threads(function: Callable[[T], object], shares: Sequence[T]) -> None:
+    """Call the function on every share at once. No thread outlives the call, so forking is safe."""
+    if len(shares) == 1:
+        function(shares[0])
+        return
+    with ThreadPoolExecutor(len(shares) - 1) as pool:
+        others = [pool.submit(function, share) for share in shares[1:]]
+        function(shares[0])
+    for other in others:
+        other.result()
