@@ -3,6 +3,7 @@
 import hashlib
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 
 from ccgcomp.corpus.ccg_trees import builtin_trees
 from ccgcomp.corpus.readers import Chunk
@@ -10,6 +11,9 @@ from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
+
+# Besides the supertagger's weights, this code decides the built-in parser's trees.
+_BUILTIN_CODE = ("parsers/*.py", "syntax/*.py", "semantics/relations.py", "corpus/ccg_trees.py")
 
 
 def choose(parser: str) -> str:
@@ -30,8 +34,11 @@ def version(parser: str) -> str:
     if parser == "builtin":
         from ccgcomp.parsers.builtin import TAGGER_FILE, shipped_tagger
 
-        tagger = (shipped_tagger() / TAGGER_FILE).read_bytes()
-        return f"builtin {hashlib.sha256(tagger).hexdigest()}"
+        digest = hashlib.sha256((shipped_tagger() / TAGGER_FILE).read_bytes())
+        package = Path(__file__).parents[1]
+        for source in sorted(path for pattern in _BUILTIN_CODE for path in package.glob(pattern)):
+            digest.update(source.read_bytes())
+        return f"builtin {digest.hexdigest()}"
     return load_pipeline(parser.removeprefix("spacy:")).version
 
 

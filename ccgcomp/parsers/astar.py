@@ -37,7 +37,7 @@ _MAX_COST = 2**27
 # In place of the second, it may say that the first takes a unary step, or is a word's tag.
 _ITEM_BITS = 17
 _MASK = 2**_ITEM_BITS - 1
-_ALONE, _TAG = _MASK, _MASK - 1
+_ALONE, _TAG = np.int64(_MASK), np.int64(_MASK - 1)  # numba compiles anew for each plain int
 _MAX_ITEMS = _MASK - 64
 _LOOKS_PER_ENTRY = 8  # looking at a neighbour that cannot combine is about this much cheaper
 
@@ -205,7 +205,7 @@ def _search(length: int, categories: Any, rules: Any, beam: Any, chart: Any, mis
             spanning[start, end] = _NONE
     for word in range(length):
         for tag in range(word * MAX_TAGS, word * MAX_TAGS + beam.tags):
-            _push(agenda, costs[tag] + outside[word, word + 1], tag, np.int64(_TAG))
+            _push(agenda, costs[tag] + outside[word, word + 1], tag, _TAG)
 
     count, misses, budget = 0, 0, beam.entries * length * _LOOKS_PER_ENTRY
     while agenda[0] and budget > 0 and count < _MAX_ITEMS:
@@ -246,7 +246,7 @@ def _search(length: int, categories: Any, rules: Any, beam: Any, chart: Any, mis
                         if root == category:
                             return INCOMPLETE if misses else item
                 if (end - start < length or length == 1) and budget > 0:
-                    _push(agenda, cost + _UNARY_COST + outside[start, end], item, np.int64(_ALONE))
+                    _push(agenda, cost + _UNARY_COST + outside[start, end], item, _ALONE)
                     budget -= _LOOKS_PER_ENTRY
                 for side in range(2):
                     other = starting[end] if side else ending[start]
@@ -301,7 +301,7 @@ def _position(keys: Any, key: int) -> int:
 
 
 @subroutine
-def _push(heap: Any, cost: int, left: int, right: int) -> None:
+def _push(heap: Any, cost: int, left: int, right: Any) -> None:
     """Add an entry to a binary heap, whose first element is its size."""
     if cost < _MAX_COST:
         entry = (cost << _ITEM_BITS | left) << _ITEM_BITS | right

@@ -73,8 +73,9 @@ def _tile_product(height: int) -> Any:
         index = tile.type
 
         def address(array: Any, element: Any, *indices: Any) -> Any:
-            padded = [*indices, *[index(0)] * (array[0].ndim - len(indices))]
-            pointer = cgutils.get_item_pointer(context, builder, *array, padded)
+            kind, value = array
+            padded = [*indices, *[index(0)] * (kind.ndim - len(indices))]
+            pointer = cgutils.get_item_pointer(context, builder, kind, value, padded)
             return builder.bitcast(pointer, element.as_pointer())
 
         def load(pointer: Any, offset: Any) -> Any:

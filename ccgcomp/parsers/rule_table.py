@@ -62,7 +62,8 @@ class RuleTable:
         """Return a table that also has the rules for these keys, which are new and in order."""
         made = [self._ask_grammar(*divmod(key, 2**PAIR_BITS)) for key in keys]
         table = self.with_categories(category for categories in made for category in categories)
-        old, starts, results = table.rules, [], []
+        old, starts = table.rules, []
+        results: list[int] = []
         for categories in made:
             starts.append(len(old.results) + len(results))
             results += [*map(table.numbers.__getitem__, categories), END]
