@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from ccgcomp.errors import CcgcompError
 
 if TYPE_CHECKING:
-    from ccgcomp.composer import Composer, Composition
+    from ccgcomp.composer import Composer, Composition, Program
 
-__all__ = ["CcgcompError", "Composer", "Composition"]
+__all__ = ["CcgcompError", "Composer", "Composition", "Program"]
 
 
 def __getattr__(name: str) -> Any:

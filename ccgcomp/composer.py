@@ -3,121 +3,61 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, Literal, Self, TypeVar, overload
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ccgcomp.drawing.figure import Figure
-from ccgcomp.drawing.svg import draw_svg
-from ccgcomp.drawing.text import draw_text
+from ccgcomp.compiler.batches import Item, batches, checked, holds_numbers
+from ccgcomp.compiler.binding import check_fit, signature_of
+from ccgcomp.compiler.executor import execute
+from ccgcomp.compiler.graph import concatenate
+from ccgcomp.compiler.program import Program
+from ccgcomp.compiler.tracer import MAX_NUMBERS, Compiler
+from ccgcomp.composition import Composition
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
-from ccgcomp.language.model import Model
-from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.language.model import Model, check_parameter_name, check_parameter_value
+from ccgcomp.language.types import size
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name, load_parser
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.semantics.engine import Engine
-from ccgcomp.semantics.relations import Relation, relations
-from ccgcomp.support.devices import pick_device
-from ccgcomp.syntax.category import Category
-from ccgcomp.syntax.derivation import Derivation
-from ccgcomp.syntax.readings import Resolution, ResolvedEllipsis
+from ccgcomp.support.devices import pick_device, survive_fork
+from ccgcomp.support.progress import progress
+from ccgcomp.support.workers import spread
+from ccgcomp.syntax.category import Category, parse_category
 from ccgcomp.syntax.resolve import resolve
+from ccgcomp.syntax.term import Term
 
-_BATCH_TEXTS = 1000
-_BATCH_NUMBERS = 1 << 24
+__all__ = ["Composer", "Composition", "Item", "Program"]
 
-Item = str | Derivation
-
-
-class Token(NamedTuple):
-    word: str
-    lemma: str
-    category: str
-    backoff: str | None
-    """Which of its tensors the lexicon lacks, if any."""
-
-
-@dataclass(eq=False)
-class Composition:
-    """A text's vector, and how it came about."""
-
-    text: str
-    vector: NDArray[np.float32]
-    _resolution: Resolution = field(repr=False)
-    _lacks: Mapping[int, Sequence[str]] = field(repr=False)
-    _model: Model = field(repr=False)
-
-    @property
-    def derivation(self) -> Derivation:
-        return self._resolution.derivation
-
-    @property
-    def fallback(self) -> bool:
-        """Whether fragments were composed, for want of a full parse."""
-        return self.derivation.fallback
-
-    @property
-    def ellipses(self) -> list[ResolvedEllipsis]:
-        return self._resolution.ellipses
-
-    @cached_property
-    def relations(self) -> list[Relation]:
-        """Who did what to whom, with passives, relative clauses and ellipsis resolved."""
-        return relations(self._resolution)
-
-    @cached_property
-    def tokens(self) -> list[Token]:
-        return [
-            Token(
-                leaf.word, leaf.lemma, str(leaf.category), _backoff(self._lacks.get(id(leaf), ()))
-            )
-            for leaf in self._resolution.leaves
-        ]
-
-    @property
-    def unknown_words(self) -> list[str]:
-        """Those that have no base vector."""
-        leaves = self._resolution.leaves if self._lacks else ()
-        return [leaf.word for leaf in leaves if VECTORS in self._lacks.get(id(leaf), ())]
-
-    def figure(self) -> Figure:
-        notes = ["fallback: no full parse was found, so fragments were composed"] * self.fallback
-        notes += map(str, self.ellipses)
-        words: dict[str, dict[str, None]] = {}
-        for token in self.tokens:
-            if token.backoff:
-                words.setdefault(token.backoff, {})[token.word] = None
-        notes += [f"back-off: {', '.join(each)}: {cause}" for cause, each in words.items()]
-        return Figure(self.derivation, self._model.space_of, notes)
-
-    def __str__(self) -> str:
-        return draw_text(self.figure())
-
-    def _repr_svg_(self) -> str:
-        return draw_svg([self.figure()])
+T = TypeVar("T")
+Vectors = NDArray[np.float32]
 
 
 class Composer:
-    """A parser, a composition model and a lexicon, together.
+    """A parser, a composition model and a lexicon. It pickles, and threads may share it.
 
-    Methods that start with _ serve the rest of the package, and may change.
+    Wherever a method takes a text, it also takes a composition's `derivation` or `term`.
+
+    >>> composer = Composer.load()
+    >>> composer.encode(["dogs chase cats", "cats chase dogs"]).shape
+    (2, 768)
     """
 
     def __init__(self, model: Model, lexicon: Lexicon, parser: str = "builtin") -> None:
+        check_fit(model, lexicon)
         self.model, self.lexicon, self.parser_name = model, lexicon, checked_name(parser)
-        self._engine = Engine(model, lexicon)
-        self.dim = self._engine.dim
+        self.dim = size(model.output_space, lexicon.dim)
         """The size of the vectors."""
+        if self.dim > MAX_NUMBERS:
+            raise LimitError(f"a model's vectors may have at most {MAX_NUMBERS:,} dimensions")
+        self._compiled: Compiler | None = None
 
     @classmethod
     def load(
@@ -128,113 +68,268 @@ class Composer:
         device: str = "auto",
         params: Mapping[str, float] | None = None,
     ) -> Self:
-        """A shipped model or a .ccg file, with the shipped lexicon or a folder."""
+        """Return a composer, by default of what ships with the package.
+
+        Args:
+            model: A shipped model's name, or a `.ccg` file.
+            lexicon: A lexicon's folder.
+            parser: `builtin`, `spacy[:PIPELINE]` or `depccg[:MODEL]`.
+            device: `cpu`, `cuda`, or `auto` for a GPU if there is one.
+            params: Values for the model's parameters.
+
+        >>> Composer.load("cas", params={"alpha": 0.3}).dim
+        256
+        """
         return cls(load_model(model, params), Lexicon.open(lexicon, pick_device(device)), parser)
 
-    def encode(self, texts: Item | Iterable[Item]) -> NDArray[np.float32]:
-        """A row for each text or derivation; for a single one, its vector."""
-        if isinstance(texts, Item):
-            return self.compose(texts).vector
-        rows = []
-        for index, result in enumerate(self._attempt(texts)):
-            if isinstance(result, CcgcompError):
-                raise type(result)(f"the text at index {index}: {result}")
-            rows.append(result.vector)
-        return np.stack(rows) if rows else np.zeros((0, self.dim), np.float32)
-
-    def similarity(self, first: Item, second: Item) -> float:
-        """The cosine of their vectors."""
-        both = map(unless_error, self._attempt([first, second]))
-        a, b = (found.vector.astype(np.float64) for found in both)
-        return float(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) or 1), -1, 1))
+    def __getstate__(self) -> dict[str, Any]:
+        self._compiler()  # which reads the model's tables, so that they travel too
+        return {**vars(self), "_compiled": None}
 
     def compose(self, text: Item) -> Composition:
-        return unless_error(next(self._attempt([text])))
+        """Return a text's vector, with its derivation, tokens, relations and ellipses.
 
-    def _attempt(
-        self, texts: Iterable[Item], root: Category | None = None
+        >>> print(Composer.load().compose("children play ball").term)
+        play@1([NP](ball@2))([NP](child@0))
+        """
+        return unless_error(self._compositions(list(checked([text])))[0])
+
+    def encode(
+        self,
+        texts: Item | Iterable[Item],
+        *,
+        batch_size: int | None = None,
+        normalize_embeddings: bool = False,
+        show_progress_bar: bool | None = False,
+        convert_to_numpy: bool = True,
+        convert_to_tensor: bool = False,
+        workers: int = 1,
+        cluster: str | None = None,
+    ) -> Any:
+        """Return a float32 array with a row for each text or, for a single text, its vector.
+
+        Args:
+            texts: A text, or any iterable of them, such as a pandas Series or a generator.
+            batch_size: The most texts composed at once. The default is the fastest.
+            normalize_embeddings: Whether to scale each vector to length 1.
+            show_progress_bar: Whether to show progress on standard error.
+            convert_to_numpy: If False, the result is a list of tensors.
+            convert_to_tensor: If True, the result is one tensor, on the lexicon's device.
+            workers: How many processes share the work; -1 is one for each core.
+            cluster: The address of a Dask scheduler, whose workers then do the work.
+
+        >>> vector = Composer.load().encode("dogs bark", normalize_embeddings=True)
+        >>> round(float(vector @ vector), 3)
+        1.0
+        """
+        if isinstance(texts, Item):
+            rows = self.compose(texts).vector[None]
+        else:
+            items = batches(checked(texts), self.dim, batch_size)
+            vectors = _raising(spread(self._vectors, items, workers, cluster))
+            if show_progress_bar:
+                total = len(texts) if isinstance(texts, Sized) else None
+                vectors = progress(vectors, desc="encoding", total=total, unit=" texts")
+            rows = np.fromiter(vectors, np.dtype((np.float32, (self.dim,))))
+        if normalize_embeddings:
+            _normalise(rows)
+        result: Any = rows
+        if convert_to_tensor or not convert_to_numpy:
+            tensor = torch.from_numpy(rows).to(self.lexicon.device)
+            result = tensor if convert_to_tensor else list(tensor)
+        return result[0] if isinstance(texts, Item) else result
+
+    @overload
+    def pipe(
+        self, texts: Iterable[Item], *, return_errors: Literal[False] = False, **options: Any
+    ) -> Iterator[Composition]: ...
+
+    @overload
+    def pipe(
+        self, texts: Iterable[Item], *, return_errors: bool, **options: Any
+    ) -> Iterator[Composition | CcgcompError]: ...
+
+    def pipe(  # type: ignore[misc]
+        self,
+        texts: Iterable[Item],
+        *,
+        root: str | Category | None = None,
+        return_errors: bool = False,
+        batch_size: int | None = None,
+        workers: int = 1,
+        cluster: str | None = None,
     ) -> Iterator[Composition | CcgcompError]:
-        """For each text its composition, or the error that it alone met. Memory stays flat."""
-        remaining = iter(texts)
-        while batch := list(
-            islice(remaining, max(1, min(_BATCH_TEXTS, _BATCH_NUMBERS // self.dim)))
-        ):
-            with _without_collection(), torch.no_grad():
-                results = self._compose_batch(batch, root)
-            yield from results
+        """Yield a composition for each text, in order, reading only a few batches ahead.
 
-    def _compose_batch(
-        self, batch: list[Item], root: Category | None
-    ) -> list[Composition | CcgcompError]:
-        resolved = self._resolve(batch, root)
-        usable = [found for found in resolved if isinstance(found, Resolution)]
-        outcomes = (
-            pair
-            for rows, lacks in self._engine.run(usable)
-            for pair in zip(_finite_rows(rows), lacks, strict=True)
-        )
-        results: list[Composition | CcgcompError] = []
-        for item, found in zip(batch, resolved, strict=True):
-            if isinstance(found, CcgcompError):
-                results.append(found)
-                continue
-            vector, lacks = next(outcomes)
-            text = item if isinstance(item, str) else " ".join(leaf.word for leaf in found.leaves)
-            if isinstance(lacks, CcgcompError):
-                results.append(lacks)
-            elif vector is None:
-                message = f"model {self.model.name} gives numbers that are not finite"
-                results.append(CcgcompError(f"{message} for {text[:60]!r}"))
-            else:
-                results.append(Composition(text, vector, found, lacks, self.model))
-        return results
+        Args:
+            texts: Any iterable of texts. It may be endless.
+            root: The category that each text must have as a whole, such as `NP`.
+            return_errors: Whether a text that fails gives its error, rather than raising it.
+            batch_size, workers, cluster: As for `encode`.
 
-    def _resolve(
-        self, batch: Sequence[Item], root: Category | None = None
-    ) -> list[Resolution | CcgcompError]:
-        """The first half of composing, which no model or lexicon affects."""
-        for item in batch:
-            if not isinstance(item, Item):
-                raise TypeError(f"expected a text or a derivation, found {type(item).__name__}")
+        >>> [str(each.derivation.category) for each in Composer.load().pipe(["dogs bark"])]
+        ['S[dcl]']
+        """
+        work = partial(self._compositions, root=_category(root))
+        results = spread(work, batches(checked(texts), self.dim, batch_size), workers, cluster)
+        return results if return_errors else _raising(results)
+
+    def similarity(self, first: Any, second: Any) -> Any:
+        """Return the cosine of two texts, or else a matrix of cosines.
+
+        Each argument is a text, a list of texts, or vectors from `encode`. The matrix has a row
+        for each of `first` and a column for each of `second`, and is a tensor if either is.
+
+        >>> Composer.load().similarity(["dogs bark", "owls hunt"], ["it rains"]).shape
+        (2, 1)
+        """
+        if isinstance(first, Item) and isinstance(second, Item):
+            both = np.array([unless_error(row) for row in self._vectors([first, second])], float)
+            return float(np.clip(np.dot(*_normalise(both)), -1, 1))
+        left, right = (_normalise(self._as_rows(side)) for side in (first, second))
+        if left.shape[1] != right.shape[1]:
+            raise CcgcompError(f"the vectors have {left.shape[1]} and {right.shape[1]} dimensions")
+        cosines = (left @ right.T).clip(-1, 1)
+        tensors = [side for side in (first, second) if isinstance(side, torch.Tensor)]
+        return torch.from_numpy(cosines).to(tensors[0].device) if tensors else cosines
+
+    def compile(self, texts: Item | Iterable[Item], root: str | Category | None = None) -> Program:
+        """Return the program that computes a vector for each text, for `run`.
+
+        Args:
+            texts: A text, or any iterable of them.
+            root: The category that each text must have as a whole, such as `NP`.
+
+        >>> len(Composer.load().compile(["dogs bark", "owls hunt mice"]))
+        2
+        """
+        compiler, category = self._compiler(), _category(root)
+        graphs, done = [], 0
+        for batch in batches(checked(texts), 1):
+            with _without_collection():
+                terms = list(_raising(self._terms(batch, category), done))
+                graph, outcomes = compiler.trace(terms)
+            done += len(list(_raising(outcomes, done)))
+            graphs.append(graph.subgraph(graph.roots))
+        whole = concatenate(graphs or [compiler.trace([])[0]])
+        return Program.of(whole, whole.roots, compiler.signature)
+
+    def run(
+        self, program: Program, params: Mapping[str, float | torch.Tensor] | None = None
+    ) -> torch.Tensor:
+        """Run a program, and return a tensor with a row for each of its texts.
+
+        Args:
+            program: What `compile` gave, for this model and a lexicon with the same words.
+            params: Values for the model's parameters, in place of the composer's own.
+
+        Gradients reach the tables that are trainable (see `ccgcomp.nn.ComposerModule`), and any
+        parameter that is given as a tensor which requires them.
+
+        >>> composer = Composer.load("cas")
+        >>> alpha = torch.tensor(0.5, requires_grad=True)
+        >>> composer.run(composer.compile("owls hunt mice"), {"alpha": alpha}).sum().backward()
+        >>> alpha.grad.shape
+        torch.Size([])
+        """
+        if not isinstance(program, Program):
+            raise TypeError(f"expected a program from `compile`, found {type(program).__name__}")
+        program.signature.check(signature_of(self.model, self.lexicon))
+        for name, value in (params or {}).items():
+            check_parameter_name(self.model.name, self.model.params, name)
+            if not (isinstance(value, torch.Tensor) and value.numel() == 1):
+                check_parameter_value(name, value)
+        survive_fork()
+        return execute(program, self.lexicon, {**self.model.params, **(params or {})}, self.dim)
+
+    def _compiler(self) -> Compiler:
+        """Return the compiler, which is made anew if the lexicon's tables have other keys."""
+        compiler = self._compiled
+        if compiler is None or compiler.signature != signature_of(self.model, self.lexicon):
+            compiler = self._compiled = Compiler(self.model, self.lexicon)
+        return compiler
+
+    def _terms(self, batch: Sequence[Item], root: Category | None) -> list[Term | CcgcompError]:
+        survive_fork()
         texts = [item for item in batch if isinstance(item, str)]
         parses = iter(load_parser(self.parser_name).parse(texts, root) if texts else ())
-        resolved: list[Resolution | CcgcompError] = []
+        terms: list[Term | CcgcompError] = []
         for item in batch:
-            found = next(parses) if isinstance(item, str) else lemmatised(item)
             try:
-                resolved.append(found if isinstance(found, CcgcompError) else resolve(found))
-            except LimitError as error:
-                resolved.append(error)
-        return resolved
+                if isinstance(item, str):
+                    item = resolve(unless_error(next(parses)))
+                terms.append(item if isinstance(item, Term) else resolve(lemmatised(item)))
+            except CcgcompError as error:
+                terms.append(error.with_traceback(None))
+        return terms
 
-    def _tensors(self, resolutions: Sequence[Resolution]) -> torch.Tensor:
-        """The second half, with gradients."""
-        parts = [torch.zeros(0, self.dim, device=self.lexicon.device)]
-        for rows, lacks in self._engine.run(resolutions):
-            list(map(unless_error, lacks))
-            parts.append(rows)
-        return torch.cat(parts)
+    def _compositions(
+        self, batch: Sequence[Item], root: Category | None = None
+    ) -> list[Composition | CcgcompError]:
+        """Return for each text its composition, or the error that it alone met."""
+        with _without_collection(), torch.no_grad():
+            terms, compiler = self._terms(batch, root), self._compiler()
+            graph, outcomes = compiler.trace([term for term in terms if isinstance(term, Term)])
+            vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
+            composed = zip(vectors, np.isfinite(vectors).all(1).tolist(), outcomes, strict=True)
+            return [
+                self._composition(item, term, *next(composed)) if isinstance(term, Term) else term
+                for item, term in zip(batch, terms, strict=True)
+            ]
+
+    def _composition(
+        self, item: Item, term: Term, vector: Vectors, is_finite: bool, missing: Any
+    ) -> Composition | CcgcompError:
+        if isinstance(missing, CcgcompError):
+            return missing
+        text = item if isinstance(item, str) else " ".join([leaf.word for leaf in term.leaves])
+        if is_finite:
+            return Composition(text, vector, term, missing, self.model.atoms)
+        message = f"model {self.model.name} gives numbers that are not finite"
+        return CcgcompError(f"{message} for {text[:60]!r}")
+
+    def _vectors(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
+        with _without_collection():
+            results = self._compositions(batch)
+            return [each if isinstance(each, CcgcompError) else each.vector for each in results]
+
+    def _as_rows(self, side: Any) -> Vectors:
+        """Return a new array of some vectors, or of some texts' vectors."""
+        if isinstance(side, Iterator):
+            side = list(side)
+        if isinstance(side, list) and side and isinstance(side[0], torch.Tensor):
+            side = torch.stack(side)
+        if isinstance(side, torch.Tensor):
+            side = side.detach().float().cpu().numpy()
+        return np.array(side if holds_numbers(side) else self.encode(side), np.float32, ndmin=2)
 
 
-def _finite_rows(rows: torch.Tensor) -> list[NDArray[np.float32] | None]:
-    vectors = rows.cpu().numpy()
-    are_finite = np.isfinite(vectors).all(1).tolist()
-    return [row if is_finite else None for row, is_finite in zip(vectors, are_finite, strict=True)]
+def _raising(results: Iterable[T | CcgcompError], start: int = 0) -> Iterator[T]:
+    """Yield results, but raise the first error, with the position of its text."""
+    for index, result in enumerate(results, start):
+        if isinstance(result, CcgcompError):
+            raise type(result)(f"the text at index {index}: {result}")
+        yield result
 
 
-def _backoff(tables: Sequence[str]) -> str | None:
-    if VECTORS in tables:
-        return "unknown word: its vector is made from its spelling"
-    return f"no {' or '.join(tables)} in the lexicon" if tables else None
+def _category(root: str | Category | None) -> Category | None:
+    return parse_category(root) if isinstance(root, str) else root
+
+
+def _normalise(rows: NDArray[Any]) -> NDArray[Any]:
+    """Scale rows to length 1 in place, leaving zeros as they are, and return them."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows, dtype=float))[:, None]
+    return np.divide(rows, lengths, out=rows, where=lengths > 0, casting="same_kind")
 
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
     """A batch makes many small closures, and collecting as they come would take half its time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

@@ -1,12 +1,12 @@
 """A composer as a torch module, so that a lexicon can be fitted through its compositions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from torch import Tensor, nn
 
-from ccgcomp.composer import Composer, Item
-from ccgcomp.errors import CcgcompError, suggestion, unless_error
+from ccgcomp.composer import Composer, Item, Program
+from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.manifest import VECTORS
 
@@ -14,9 +14,18 @@ __all__ = ["ComposerModule"]
 
 
 class ComposerModule(nn.Module):
-    """Its parameters are the named tables of the composer's lexicon, which they change in place.
+    """A torch module whose parameters are tables of a composer's lexicon, changed in place.
 
-    By default they are all that the model uses, but for the base vectors and frequencies.
+    Args:
+        composer: The composer to fit.
+        tables: The names of the tables to train. By default they are all that the model uses,
+            but for the base vectors and the frequencies.
+
+    >>> module = ComposerModule(Composer.load("cas"), ["from_object"])
+    >>> program = module.composer.compile(["owls hunt mice", "farmers grow wheat"])
+    >>> module(program[:1]).sum().backward()
+    >>> all(weights.grad.any() for weights in module.parameters())
+    True
     """
 
     def __init__(self, composer: Composer, tables: Iterable[str] | None = None) -> None:
@@ -39,12 +48,13 @@ class ComposerModule(nn.Module):
             known[name] for name in dict.fromkeys([VECTORS, *used, *self.trained])
         )
 
-    def forward(self, texts: Sequence[Item]) -> Tensor:
-        """A row for each text. Derivations, parsed once, make each epoch quicker."""
-        return self.composer._tensors(list(map(unless_error, self.composer._resolve(texts))))
+    def forward(self, texts: Iterable[Item] | Program) -> Tensor:
+        """Return a differentiable row for each text. A program, compiled once, is quickest."""
+        composer = self.composer
+        return composer.run(texts if isinstance(texts, Program) else composer.compile(texts))
 
     def save(self, folder: str | Path) -> None:
-        """As a lexicon. Other tables come too, or if the base vectors changed, only the model's."""
+        """Save the whole lexicon or, if the base vectors were trained, the model's tables."""
         lexicon = self.composer.lexicon
         is_new = VECTORS in self.trained or lexicon.folder is None
         own = set(self.tables)

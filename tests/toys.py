@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import torch
 
+from ccgcomp.compiler.binding import shape_of
 from ccgcomp.composer import Composer
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.source import shipped_models
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.semantics.binding import shape_of
 from ccgcomp.syntax.category import parse_category
 from ccgcomp.syntax.combinators import combine
 from ccgcomp.syntax.derivation import Leaf, Node

@@ -90,7 +90,7 @@ def _vectors(composer: Composer, lines: list[str], path: Path) -> NDArray[np.flo
         stored = np.load(path)
     except (EOFError, OSError, ValueError):
         failed = np.full(composer.dim, np.nan, np.float32)
-        results = composer._attempt(lines)
+        results = composer.pipe(lines, return_errors=True)
         rows = [failed if isinstance(r, CcgcompError) else _unit(r.vector) for r in results]
         stored = np.array(rows, np.float16)
         with replacing(path) as partial, partial.open("wb") as file:

@@ -75,7 +75,7 @@ def command(
     def results() -> Iterator[tuple[str, Composition | CcgcompError]]:
         while batch := list(islice(inputs, 1000)):
             items = [given.item for given in batch if not isinstance(given.item, CcgcompError)]
-            composed = composer._attempt(items, category)
+            composed = composer.pipe(items, root=category, return_errors=True)
             for given in batch:
                 result = given.item if isinstance(given.item, CcgcompError) else next(composed)
                 if isinstance(result, CcgcompError):

@@ -36,7 +36,7 @@ def command(text: str, model: str | None, dim: int | None, lexicon: Path | None)
             raise CcgcompError(f"'{text}' has the unknown atom {atom.name}{hint}")
         return atom
 
-    type_ = checked.type_of(category.map_atoms(check))
+    type_ = checked.atoms.type_of(category.map_atoms(check))
     dim = dim or read_manifest(lexicon or shipped_lexicon())[VECTORS].shape[0]
     sizes = [str(types.size(factor, dim)) for factor in types.tensor_space(type_)]
     click.echo(f"category  {category}")

@@ -60,11 +60,11 @@ def apt_neighbours(query: str, folder: Path, merge: Merge, count: int) -> Neighb
         words = [next((form for form in _forms(word) if form in apts.index), word)]
         vector = apts.vector(words[0], path)
     else:
-        resolution = resolve(unless_error(load_parser().parse([query])[0]))
-        arcs = list(dependencies(resolution))
+        term = resolve(unless_error(load_parser().parse([query])[0]))
+        arcs = list(dependencies(term))
         if len(arcs) != 1:
             raise CcgcompError("in the APT space, a phrase is a head and one dependant")
-        head, dependant = (resolution.leaves[i] for i in (arcs[0].predicate, arcs[0].argument))
+        head, dependant = (term.leaves[i] for i in (arcs[0].predicate, arcs[0].argument))
         is_adjective = part_of_speech(dependant.category) == "ADJ" and _is_adjective(
             apts, dependant.lemma
         )

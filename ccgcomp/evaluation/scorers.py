@@ -43,20 +43,18 @@ class ModelScorer:
         return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _score(self, pairs: Sequence[Pair]) -> Scored:
-        def key(phrase: str | Derivation) -> object:
-            return phrase if isinstance(phrase, str) else id(phrase)
-
-        phrases = {key(phrase): phrase for pair in pairs for phrase in (pair.first, pair.second)}
+        phrases: dict[str | Derivation, int] = {}
+        sides = [phrase for pair in pairs for phrase in (pair.first, pair.second)]
+        rows = [phrases.setdefault(phrase, len(phrases)) for phrase in sides]
         vectors = np.zeros((len(phrases), self.composer.dim), np.float32)
         is_known = np.zeros(len(phrases), bool)
-        results = self.composer._attempt(phrases.values())
-        for row, (phrase, result) in enumerate(zip(phrases.values(), results, strict=True)):
+        results = self.composer.pipe(phrases, return_errors=True)
+        for row, (phrase, result) in enumerate(zip(phrases, results, strict=True)):
             if isinstance(result, CcgcompError):
                 log.warning("%r is scored 0: %s", text_of(phrase)[:60], result)
             else:
                 vectors[row], is_known[row] = result.vector, not result.unknown_words
-        rows = {name: row for row, name in enumerate(phrases)}
-        a, b = np.array([(rows[key(pair.first)], rows[key(pair.second)]) for pair in pairs]).T
+        a, b = rows[::2], rows[1::2]
         return Scored(cosines(vectors[a], vectors[b]), is_known[a] & is_known[b])
 
 

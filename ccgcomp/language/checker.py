@@ -1,7 +1,6 @@
 """The type checker: from an expression and the type expected of it to a term."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 from lark import Token
@@ -25,8 +24,8 @@ class Checker:
     outwards elsewhere (`infer`).
     """
 
-    def __init__(self, scope: Scope, declaration: Declaration, params: Mapping[str, float]) -> None:
-        self.scope, self.declaration, self.params = scope, declaration, params
+    def __init__(self, scope: Scope, declaration: Declaration) -> None:
+        self.scope, self.declaration = scope, declaration
         self.fault = declaration.fault
         self._tensors: dict[Tensor, None] = {}
         self._own_type: Type | None = None
@@ -42,7 +41,8 @@ class Checker:
         """What a `param`, `tensor` or `def` declares."""
         name, *parts = self.declaration.parts
         if self.declaration.kind == "param":
-            return Closed(terms.Constant(self.params.get(name, self._number(parts[0]))), SCALAR)
+            self._number(parts[0])
+            return Closed(terms.Parameter(str(name)), SCALAR)
         if self.declaration.kind == "tensor":
             tensor = self._tensor(str(name), *parts)
             return Closed(tensor, tensor.type, (tensor,))
@@ -197,7 +197,7 @@ class Checker:
             if bound == name:
                 return terms.Variable(level), type_
         if name in self.scope.values:
-            value = settled_value(self.scope, name, self.params)
+            value = settled_value(self.scope, name)
             self._tensors.update(dict.fromkeys(value.tensors))
             return value, value.type
         if name == "word":
@@ -276,5 +276,5 @@ class Checker:
         return terms.Merge(head, atoms[result], dependant, atoms[other]), result
 
 
-def settled_value(scope: Scope, name: str, params: Mapping[str, float]) -> Closed:
-    return scope.settle(scope.values[name], lambda d: Checker(scope, d, params).value())
+def settled_value(scope: Scope, name: str) -> Closed:
+    return scope.settle(scope.values[name], lambda d: Checker(scope, d).value())

@@ -1,17 +1,22 @@
 """Loading a model: every declaration is checked, and then that together they are complete."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations, permutations, product
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from ccgcomp.errors import CcgcompError, LimitError, suggestion
+from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.language import terms, types
 from ccgcomp.language.checker import WORD, Checker, settled_value
-from ccgcomp.language.model import Entry, Model, step_category
+from ccgcomp.language.model import (
+    AtomTypes,
+    Entry,
+    Model,
+    check_parameter_name,
+    check_parameter_value,
+    step_category,
+)
 from ccgcomp.language.patterns import is_variable, matches, overlap
 from ccgcomp.language.scope import Scope
 from ccgcomp.language.source import (
@@ -58,11 +63,9 @@ class _Loader:
         self.scope = Scope(declarations, faults)
         declared = {n: d for n, d in self.scope.values.items() if d.kind == "param"}
         for name, value in params.items():
-            if name not in declared and not faults:
-                hint = suggestion(name, declared) or f": it has {', '.join(declared) or 'none'}"
-                raise CcgcompError(f"model {path.stem} has no parameter {name!r}{hint}")
-            if not (isinstance(value, Real) and math.isfinite(value)):
-                raise CcgcompError(f"parameter {name!r} must be a finite number")
+            if not faults:  # which might hide its declaration
+                check_parameter_name(path.stem, declared, name)
+            check_parameter_value(name, value)
         self.params = {n: float(params.get(n, d.parts[1])) for n, d in declared.items()}
         self.meanings: list[Closed] = []
 
@@ -88,7 +91,7 @@ class _Loader:
             self.path,
             "".join(d.place.text[d.place.start : d.place.end] for d in self.declarations),
             self.params,
-            atoms,
+            AtomTypes(atoms),
             tuple(_tensors(self.meanings)),
             entries,
             rules,
@@ -128,10 +131,10 @@ class _Loader:
                 scope.alias(name)
         for name in scope.values:
             with scope.noting_faults():
-                settled_value(scope, name, self.params)
+                settled_value(scope, name)
 
     def _checked(self, declaration: Declaration, type_: types.Type, **how: bool) -> Closed:
-        checker = Checker(self.scope, declaration, self.params)
+        checker = Checker(self.scope, declaration)
         meaning = checker.closed(declaration.parts[-1], type_, **how)
         if declaration.kind != "entry" and any(t.category for t in _tensors([meaning])):
             message = (
@@ -227,7 +230,7 @@ class _Loader:
         return clauses
 
     def _output_space(self, clause: Declaration, type_: Data) -> Space:
-        checker, body = Checker(self.scope, clause, self.params), clause.parts[-1]
+        checker, body = Checker(self.scope, clause), clause.parts[-1]
         if body.data == "function" and len(body.children) == 2:
             name, body = body.children
             found = checker.infer(body, ((str(name), type_),))[1]

@@ -1,10 +1,13 @@
 """A composition model, checked and ready to interpret."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from numbers import Real
 from pathlib import Path
 
+from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.language.patterns import matches
 from ccgcomp.language.source import Place
 from ccgcomp.language.terms import Closed, Tensor
@@ -32,15 +35,35 @@ def step_category(result: Category, *children: Category) -> Category:
     return result
 
 
+class AtomTypes(dict[Atom, Data]):
+    """The type of each atom that a model declares. Any other atom is treated as N."""
+
+    def declared(self, category: Category) -> Atom:
+        """Return the declared atom that a category ends in."""
+        atom = category.target.bare.target
+        return atom if atom in self else N
+
+    def type_of(self, category: Category) -> Type:
+        if isinstance(category, Functor):
+            return Function(self.type_of(category.argument), self.type_of(category.result))
+        return self[self.declared(category)]
+
+    def space_of(self, category: Category) -> str:
+        """Return the tensor space that its meanings would be in, if they were multilinear maps."""
+        names = [short_name(factor) for factor in tensor_space(self.type_of(category))]
+        runs = [(name, len(list(run))) for name, run in groupby(names)]
+        return "⊗".join(f"{n}^{count}" if count > 3 else "⊗".join([n] * count) for n, count in runs)
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
-    """The clauses are keyed by the declared atoms. Any other atom is treated as N."""
+    """A checked `.ccg` file. Its clauses are keyed by the declared atoms."""
 
     path: Path
     source: str
     """The text of its declarations, the imported ones too."""
     params: Mapping[str, float]
-    atoms: Mapping[Atom, Data]
+    atoms: AtomTypes
     tensors: tuple[Tensor, ...]
     entries: Mapping[str | None, list[Entry]]
     rules: Mapping[int, list[Entry]]
@@ -55,21 +78,8 @@ class Model:
     def name(self) -> str:
         return self.path.stem
 
-    def atom(self, category: Category) -> Atom:
-        """The declared atom that a category ends in."""
-        atom = category.target.bare.target
-        return atom if atom in self.atoms else N
-
-    def type_of(self, category: Category) -> Type:
-        if isinstance(category, Functor):
-            return Function(self.type_of(category.argument), self.type_of(category.result))
-        return self.atoms[self.atom(category)]
-
-    def space_of(self, category: Category) -> str:
-        """The tensor space that its meanings would be in, if they were multilinear maps."""
-        names = [short_name(factor) for factor in tensor_space(self.type_of(category))]
-        runs = [(name, len(list(run))) for name, run in groupby(names)]
-        return "⊗".join(f"{n}^{count}" if count > 3 else "⊗".join([n] * count) for n, count in runs)
+    def __deepcopy__(self, memo: object) -> "Model":
+        return self
 
     def entries_for(self, word: str | None, category: Category) -> list[Entry]:
         """The entries for this very word (or for any) that match, the most specific first."""
@@ -79,6 +89,17 @@ class Model:
         rules = self.rules.get(len(children))
         found = _ranked(rules, step_category(result, *children)) if rules else []
         return found[0] if found else None
+
+
+def check_parameter_name(model: str, declared: Collection[str], name: str) -> None:
+    if name not in declared:
+        hint = suggestion(name, declared) or f": it has {', '.join(declared) or 'none'}"
+        raise CcgcompError(f"model {model} has no parameter {name!r}{hint}")
+
+
+def check_parameter_value(name: str, value: object) -> None:
+    if not (isinstance(value, Real) and math.isfinite(value)):
+        raise CcgcompError(f"parameter {name!r} must be a finite number")
 
 
 def _ranked(entries: list[Entry], category: Category) -> list[Entry]:

@@ -44,6 +44,13 @@ class Constant:
 
 
 @dataclass(frozen=True, eq=False)
+class Parameter:
+    """A number that is given when a program is run."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
 class Neutral:
     """Nothing at all: every operation passes over it."""
 
@@ -97,6 +104,7 @@ Term = (
     | Fields
     | Project
     | Constant
+    | Parameter
     | Neutral
     | Scheme
     | Primitive

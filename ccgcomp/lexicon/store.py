@@ -58,15 +58,8 @@ class Lexicon:
         return self.vectors.arrays["weights"].values.device
 
     def find(self, table: str, *spellings: str) -> int | None:
-        """The row of the first spelling that has one: as given, in lower case, or unaccented."""
-        if table not in self.tables:
-            return None
-        index = self.tables[table].index
-        for change in (str, _composed, _lower, _plain):
-            for spelling in spellings:
-                if (row := index.get(change(spelling))) is not None:
-                    return row
-        return None
+        """Return the row of the first spelling that has one, or else of a variant of one."""
+        return self.tables[table].find(variants(*spellings)) if table in self.tables else None
 
     def unknown(self, words: Sequence[str]) -> Tensor:
         """Vectors made from spelling alone, as long as a known word's.
@@ -98,6 +91,13 @@ class Lexicon:
         count = len(self.vectors.keys)
         sample = torch.arange(0, count, max(1, count // 500), device=self.device)
         return float(self.vectors.dense(sample).detach().norm(dim=1).median()) or 1.0
+
+
+def variants(*spellings: str) -> list[str]:
+    """Return the keys to try for a word: as it is spelt, then in lower case, then unaccented."""
+    changes = (str.lower,) if all(map(str.isascii, spellings)) else (_composed, _lower, _plain)
+    changed = [change(spelling) for change in changes for spelling in spellings]
+    return list(dict.fromkeys([*spellings, *changed]))
 
 
 def _composed(word: str) -> str:

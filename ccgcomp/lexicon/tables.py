@@ -4,7 +4,9 @@ A shape is the result's size and then the arguments', last taken first. So a ver
 (sentence, subject, object), and is applied to the object and then the subject.
 """
 
-from collections.abc import Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -13,9 +15,12 @@ from torch import Tensor, nn
 
 from ccgcomp.support.rows import Precision, Rows
 
+Parts = Mapping[str, Tensor]
+"""Of each array of a table, the rows of some lemmas; or all of it, if lemmas share it."""
+
 
 class Table(nn.Module):
-    """A tensor that all words share has the one key ""."""
+    """A tensor for each key. A tensor that all words share has the one key ""."""
 
     form: ClassVar[str]
 
@@ -33,9 +38,26 @@ class Table(nn.Module):
             self.arrays[name] = array if isinstance(array, Rows) else Rows(array)
             self.add_module(name, self.arrays[name])
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what is cached, so that equal tables pickle alike."""
+        state = super().__getstate__()
+        return {name: value for name, value in state.items() if not _is_cached(self, name)}
+
     @cached_property
     def index(self) -> dict[str, int]:
         return {key: row for row, key in enumerate(self.keys)}
+
+    @cached_property
+    def keys_digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.keys).encode()).hexdigest()
+
+    def find(self, keys: Iterable[str]) -> int | None:
+        """Return the row of the first key that has one."""
+        index = self.index
+        for key in keys:
+            if key in index:
+                return index[key]
+        return None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -45,12 +67,37 @@ class Table(nn.Module):
         """Whether its arrays fit one another and its keys."""
         raise NotImplementedError
 
-    def forward(self, rows: Tensor, *arguments: Tensor) -> Tensor:
-        """Each row's tensor, applied to its own row of each argument."""
+    def is_shared(self, array: str) -> bool:
+        """Tell whether every key uses the whole of an array, rather than a row of it."""
+        return False
+
+    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        """Return each selected tensor, applied to its own row of each argument."""
         raise NotImplementedError
 
-    def dense(self, rows: Tensor) -> Tensor:
+    def expand(self, parts: Parts) -> Tensor:
+        """Return each selected tensor in full."""
         raise NotImplementedError
+
+    def select(self, rows: Tensor) -> Parts:
+        arrays = self.arrays.items()
+        return {name: array(None if self.is_shared(name) else rows) for name, array in arrays}
+
+    @cached_property
+    def numbers_per_row(self) -> int:
+        """How many numbers `select` copies for each row."""
+        arrays = self.arrays.items()
+        return sum(a.values.shape[1:].numel() for name, a in arrays if not self.is_shared(name))
+
+    def forward(self, rows: Tensor, *arguments: Tensor) -> Tensor:
+        """Return each row's tensor, applied to its own row of each argument."""
+        step = max(1, (1 << 20) // max(1, self.numbers_per_row))
+        chunks = zip(*(tensor.split(step) for tensor in (rows, *arguments)), strict=True)
+        return torch.cat([self.contract(self.select(some), *own) for some, *own in chunks])
+
+    def dense(self, rows: Tensor) -> Tensor:
+        """Return each row's tensor in full."""
+        return self.expand(self.select(rows))
 
     def whole(self) -> Tensor:
         """Every row's tensor."""
@@ -74,16 +121,21 @@ class Dense(Table):
     def is_consistent(self) -> bool:
         return bool(self.shape) and len(self.arrays["weights"].values) == len(self.keys)
 
-    def forward(self, rows: Tensor, *arguments: Tensor) -> Tensor:
-        step = max(1, (1 << 20) // self.arrays["weights"].values[0].numel())
-        results = []
-        for start in range(0, len(rows), step):
-            result = self.dense(rows[start : start + step]).flatten(1)
-            for argument in arguments:
-                vectors = argument[start : start + step, :, None]
-                result = (result.unflatten(1, (-1, vectors.shape[1])) @ vectors)[:, :, 0]
-            results.append(result)
-        return torch.cat(results)
+    def is_shared(self, array: str) -> bool:
+        return len(self.keys) == 1
+
+    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        result = parts["weights"].flatten(1)
+        for argument in arguments:
+            matrices = result.unflatten(1, (-1, argument.shape[1]))
+            if len(matrices) == 1:
+                result = argument @ matrices[0].T
+            else:
+                result = (argument[:, None] @ matrices.transpose(1, 2))[:, 0]
+        return result
+
+    def expand(self, parts: Parts) -> Tensor:
+        return parts["weights"]
 
     def dense(self, rows: Tensor) -> Tensor:
         weights: Tensor = self.arrays["weights"](rows)
@@ -93,10 +145,13 @@ class Dense(Table):
 class _Factored(Table):
     """A sum of `rank` outer products, with a factor for each axis: `axis0`, `axis1` and so on."""
 
+    @cached_property
+    def axes(self) -> list[str]:
+        return [f"axis{axis}" for axis in range(sum(n.startswith("axis") for n in self.arrays))]
+
     @property
     def factors(self) -> list[Rows]:
-        count = sum(name.startswith("axis") for name in self.arrays)
-        return [self.arrays[f"axis{axis}"] for axis in range(count)]
+        return [self.arrays[axis] for axis in self.axes]
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -119,16 +174,15 @@ class LowRank(_Factored):
         starts = {factor.values.shape[:-1] for factor in self.factors}
         return len(self.factors) > 1 and [(s[0], len(s)) for s in starts] == [(len(self.keys), 2)]
 
-    def forward(self, rows: Tensor, *arguments: Tensor) -> Tensor:
-        result, *inputs = self.factors
-        weights = torch.ones((), device=rows.device)
+    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        result, *inputs = (parts[axis] for axis in self.axes)
+        weights = result.new_ones(())
         for factor, argument in zip(reversed(inputs), arguments, strict=True):
-            weights = weights * (factor(rows) @ argument[:, :, None])
-        products: Tensor = weights.transpose(1, 2) @ result(rows)
-        return products[:, 0]
+            weights = weights * (factor @ argument[:, :, None])
+        return (weights.transpose(1, 2) @ result)[:, 0]
 
-    def dense(self, rows: Tensor) -> Tensor:
-        first, *others = (factor(rows) for factor in self.factors)
+    def expand(self, parts: Parts) -> Tensor:
+        first, *others = (parts[axis] for axis in self.axes)
         return self._outer(first, others)
 
 
@@ -141,17 +195,23 @@ class SharedFactor(_Factored):
         wanted = {(len(self.keys), *factor.values.shape[:-1]) for factor in self.factors}
         return len(self.factors) > 1 and wanted == {tuple(self.arrays["weights"].values.shape)}
 
-    def forward(self, rows: Tensor, *arguments: Tensor) -> Tensor:
-        result, *inputs = self.factors
-        weights = self.arrays["weights"](rows)
-        for factor, argument in zip(reversed(inputs), arguments, strict=True):
-            weights = weights * (argument @ factor().T)
-        products: Tensor = weights @ result()
-        return products
+    def is_shared(self, array: str) -> bool:
+        return array != "weights"
 
-    def dense(self, rows: Tensor) -> Tensor:
-        first, *others = (factor() for factor in self.factors)
-        return self._outer(self.arrays["weights"](rows)[:, :, None] * first, others)
+    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        result, *inputs = (parts[axis] for axis in self.axes)
+        weights = parts["weights"]
+        for factor, argument in zip(reversed(inputs), arguments, strict=True):
+            weights = weights * (argument @ factor.T)
+        return weights @ result
+
+    def expand(self, parts: Parts) -> Tensor:
+        first, *others = (parts[axis] for axis in self.axes)
+        return self._outer(parts["weights"][:, :, None] * first, others)
+
+
+def _is_cached(table: Table, name: str) -> bool:
+    return isinstance(getattr(type(table), name, None), cached_property)
 
 
 FORMS: dict[str, type[Table]] = {table.form: table for table in (Dense, LowRank, SharedFactor)}

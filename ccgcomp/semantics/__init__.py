@@ -1,1 +1,1 @@
-"""From a derivation to an operation graph, and from the graph to vectors."""
+"""Meanings that no model affects: the evaluator of terms, the default scheme, and relations."""

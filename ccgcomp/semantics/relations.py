@@ -1,16 +1,15 @@
-"""Who did what to whom: the interpreter run over the heads of phrases in place of vectors."""
+"""Who did what to whom: terms evaluated over the heads of phrases in place of vectors."""
 
 from itertools import islice, product
 from typing import NamedTuple
 
 from ccgcomp.language.patterns import matches
-from ccgcomp.semantics.interpreter import Interpreter, Value, curry
-from ccgcomp.semantics.scheme import Plan, plan_for
+from ccgcomp.semantics.evaluator import Evaluator, Value, curry
+from ccgcomp.semantics.scheme import Plan, Scheme, plan_for
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.english import ARTICLES, AUXILIARIES, CONJUNCTIONS, SUBJECT_CONTROL
-from ccgcomp.syntax.readings import Resolution
-from ccgcomp.syntax.stack import deep_stack
+from ccgcomp.syntax.term import Term, Word
 
 _ROLE_ORDER = {"subject": 0, "object": 1, "indirect-object": 2, "complement": 3}
 _CLAUSE_TYPES = ("em", "bem", "qem", "wq", "for")
@@ -27,7 +26,7 @@ class Relation(NamedTuple):
 
 
 class Dependency(NamedTuple):
-    """A relation between the words at two places."""
+    """A relation between two tokens, by their positions."""
 
     predicate: int
     role: str
@@ -35,48 +34,47 @@ class Dependency(NamedTuple):
 
 
 class _Head(NamedTuple):
-    place: int
+    token: int
     preposition: str = ""
 
 
-def dependencies(resolution: Resolution) -> set[Dependency]:
-    return _interpreted(resolution).found
+def dependencies(term: Term) -> set[Dependency]:
+    return _evaluated(term).dependencies
 
 
-def argument_heads(resolution: Resolution, category: Category) -> set[tuple[int, ...]]:
-    """For each word of a category with atomic arguments, its place and its arguments' heads'.
+def argument_heads(term: Term, category: Category) -> set[tuple[int, ...]]:
+    """For each word of a category with atomic arguments, return its token and its arguments' heads.
 
-    The place of an argument that it lacks is -1.
+    An argument that it lacks has the head -1.
     """
-    return _interpreted(resolution, category).frames
+    return _evaluated(term, category).frames
 
 
-def _interpreted(resolution: Resolution, watched: Category | None = None) -> "_Heads":
-    heads = _Heads(resolution, watched)
-    with deep_stack():
-        heads.interpret(resolution)
+def _evaluated(term: Term, watched: Category | None = None) -> "_Heads":
+    heads = _Heads(term, watched)
+    heads.evaluate(term)
     return heads
 
 
-def relations(resolution: Resolution) -> list[Relation]:
-    """Each once and in a fixed order, so that paraphrases give equal lists."""
-    lemmas = [leaf.lemma for leaf in resolution.leaves]
-    found = {Relation(lemmas[p], role, lemmas[a]) for p, role, a in dependencies(resolution)}
-    return sorted(found, key=lambda r: (r.predicate, _ROLE_ORDER.get(r.role, 4), r))
+def relations(term: Term) -> list[Relation]:
+    """Return each relation once and in a fixed order, so that paraphrases give equal lists."""
+    lemmas = [leaf.lemma for leaf in term.leaves]
+    triples = {Relation(lemmas[p], role, lemmas[a]) for p, role, a in dependencies(term)}
+    return sorted(triples, key=lambda r: (r.predicate, _ROLE_ORDER.get(r.role, 4), r))
 
 
-class _Heads(Interpreter[int]):
+class _Heads(Scheme[int], Evaluator):
     """An atom's value is the tuple of its heads: several, if it is a coordination."""
 
-    def __init__(self, resolution: Resolution, watched: Category | None) -> None:
+    def __init__(self, term: Term, watched: Category | None) -> None:
         super().__init__()
         self.watched = watched
         self.frames: set[tuple[int, ...]] = set()
-        self.lemmas = [leaf.lemma for leaf in resolution.leaves]
-        self.places = {id(leaf): place for place, leaf in enumerate(resolution.leaves)}
-        self.found: set[Dependency] = set()
+        self.lemmas = [leaf.lemma for leaf in term.leaves]
+        self.dependencies: set[Dependency] = set()
 
-    def word(self, leaf: Leaf, category: Category) -> Value:
+    def word(self, word: Word, leaf: Leaf) -> Value:
+        category = word.category
         if leaf.is_punctuation or category.is_punctuation:
             return self.neutral(category)
         match category.bare:
@@ -85,7 +83,10 @@ class _Heads(Interpreter[int]):
             ):
                 return curry(lambda both: self.coordinate(left, both[1], both[0], None, S), 2)
         plan = plan_for(category, subject_control=leaf.lemma in SUBJECT_CONTROL)
-        return self.scheme(plan, self.places[id(leaf)])
+        return self.scheme(plan, word.token)
+
+    def silent_word(self, category: Category, children: tuple[Category, ...]) -> Value:
+        return self.scheme(plan_for(category, *children), None)
 
     def alone(self, word: int, atom: Atom) -> Value:
         return (_Head(word),)
@@ -99,16 +100,16 @@ class _Heads(Interpreter[int]):
         own = None if word is None or plan.fills_gap else (_Head(word),)
         lemma = "" if word is None else self.lemmas[word]
         if word is not None and self.watched and matches(self.watched, plan.category):
-            places = ([head.place for head in heads or ()] or [-1] for heads in arguments)
-            self.frames.update(islice(product([word], *places), _MOST_HEADS))
+            tokens = ([head.token for head in heads or ()] or [-1] for heads in arguments)
+            self.frames.update(islice(product([word], *tokens), _MOST_HEADS))
         if plan.host is not None:
-            if plan.parts[0].place == plan.host or plan.arguments[plan.host].arguments:
+            if plan.parts[0].position == plan.host or plan.arguments[plan.host].arguments:
                 return self._modified(results[0], own, lemma, results[1:])
             return arguments[plan.host]  # a relative clause, whose own verb relates the noun
         if own is None or self._is_auxiliary(plan, lemma):
             return next(filter(None, reversed(results)), None)
         if plan.target is PP and results:
-            return tuple(_Head(head.place, lemma) for head in results[-1] or ()) or own
+            return tuple(_Head(head.token, lemma) for head in results[-1] or ()) or own
         if plan.target.bare is NP and results and plan.parts[-1].category.target.bare is N:
             for owner in results[:-1]:
                 self._relate(results[-1], "possessor", owner)
@@ -155,15 +156,15 @@ class _Heads(Interpreter[int]):
             subject = objects.pop()
         if subject is not None:
             self._relate(own, "subject", arguments[subject])
-        for place in objects:
-            role = "object" if place == objects[-1] else "indirect-object"
-            self._relate(own, "complement" if lemma == "be" else role, arguments[place])
+        for index in objects:
+            role = "object" if index == objects[-1] else "indirect-object"
+            self._relate(own, "complement" if lemma == "be" else role, arguments[index])
 
     def _is_expletive(self, heads: Value) -> bool:
-        return any(self.lemmas[head.place] == "there" for head in heads or ())
+        return any(self.lemmas[head.token] == "there" for head in heads or ())
 
     def _relate(self, predicates: Value, role: str, arguments: Value) -> None:
         for predicate in predicates or ():
-            for place, preposition in arguments or ():
-                if place != predicate.place:
-                    self.found.add(Dependency(predicate.place, preposition or role, place))
+            for token, preposition in arguments or ():
+                if token != predicate.token:
+                    self.dependencies.add(Dependency(predicate.token, preposition or role, token))

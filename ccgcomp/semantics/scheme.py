@@ -5,12 +5,16 @@ shares, and neutral for the rest; the word is then merged with what comes back. 
 (S\NP)\(S\NP), is `fun vp subj -> merge(vp(subj), word)`. A handed argument is not merged again.
 """
 
+from abc import ABC, abstractmethod
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
+from ccgcomp.semantics.evaluator import Budget, Value, curry
 from ccgcomp.syntax.category import NP, Atom, Category, Functor, N, S
 
-WORD = -1  # as a source: the word itself fills the slot, as "who" does in "who runs"
+OWN_WORD = -1  # as a source: the word itself fills the slot, as "who" does in "who runs"
+
+W = TypeVar("W")
 
 _NON_FINITE = ("to", "b", "ng", "pss", "pt", "adj")
 
@@ -18,10 +22,10 @@ _NON_FINITE = ("to", "b", "ng", "pss", "pt", "adj")
 class Part(NamedTuple):
     """An argument whose result is merged."""
 
-    place: int
+    position: int
     category: Category
     sources: tuple[int | None, ...]
-    """For each of its slots, the argument handed to it, `WORD`, or None for neutral."""
+    """For each of its slots, the argument handed to it, `OWN_WORD`, or None for neutral."""
 
 
 class Plan(NamedTuple):
@@ -34,6 +38,52 @@ class Plan(NamedTuple):
     host: int | None
     """The argument that the word modifies, if it is a modifier."""
     fills_gap: bool
+
+
+class Scheme(ABC, Generic[W]):
+    """Turns plans into values. A subclass says what atoms are; `W` is its account of a word."""
+
+    budget: Budget
+
+    @abstractmethod
+    def alone(self, word: W, atom: Atom) -> Value:
+        """Return the word as a value of an atom."""
+
+    @abstractmethod
+    def conclude(
+        self, plan: Plan, word: W | None, arguments: tuple[Value, ...], results: list[Value]
+    ) -> Value:
+        """Return the value of the whole, given the result of each part of the plan."""
+
+    def convert(self, value: Value, source: Category, target: Category) -> Value:
+        """Return a value of one atom as a value of another."""
+        return value
+
+    def scheme(self, plan: Plan, word: W | None) -> Value:
+        """Return the meaning that a plan gives a word, or a silent word."""
+
+        def finish(arguments: tuple[Value, ...]) -> Value:
+            self.budget.spend()
+            results = []
+            for position, category, sources in plan.parts:
+                value = arguments[position]
+                for slot, source in zip(category.arguments, sources, strict=True):
+                    if source is None or (source == OWN_WORD and word is None):
+                        value = value(self.neutral(slot))
+                    elif source == OWN_WORD and word is not None:
+                        value = value(self.alone(word, slot.target))
+                    elif slot.bare is plan.arguments[source].bare:
+                        value = value(arguments[source])
+                    else:
+                        value = value(self.convert(arguments[source], plan.arguments[source], slot))
+                results.append(value)
+            return self.conclude(plan, word, arguments, results)
+
+        return curry(finish, len(plan.arguments))
+
+    def neutral(self, category: Category) -> Value:
+        """Return the value that adds nothing. A functor's passes its arguments on, losing none."""
+        return self.scheme(plan_for(category), None) if category.arguments else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -49,23 +99,23 @@ def plan_for(category: Category, *children: Category, subject_control: bool = Fa
     host = next(hosts, None)
     parts: list[Part] = []
     handed: set[int | None] = set()
-    for place, argument in enumerate(arguments):
-        if place in handed:
+    for position, argument in enumerate(arguments):
+        if position in handed:
             continue
-        sources = _shared(arguments, place)
-        before = place - 1
-        is_controlled = slashes[before] == slashes[place] == "/" and place != host
-        if place and before not in handed and _is_nominal(arguments[before]) and sources:
+        sources = _shared(arguments, position)
+        before = position - 1
+        is_controlled = slashes[before] == slashes[position] == "/" and position != host
+        if position and before not in handed and _is_nominal(arguments[before]) and sources:
             # "Persuade Ben to go", "does Ben go", "which book Ben read".
             if is_controlled and _is_nominal(argument.arguments[-1]) and not subject_control:
                 slot = 0 if argument.target.feature not in _NON_FINITE else len(sources) - 1
                 sources[slot] = before if _is_nominal(argument.arguments[slot]) else sources[slot]
-        elif sources[:1] == [None] and not children and _has_gap(arguments, place, target):
-            sources[0] = WORD
+        elif sources[:1] == [None] and not children and _has_gap(arguments, position, target):
+            sources[0] = OWN_WORD
         handed.update(sources)
-        parts.append(Part(place, argument, tuple(sources)))
-    parts = sorted((p for p in parts if p.place not in handed), key=lambda p: p.place != host)
-    return Plan(category, arguments, tuple(slashes), target, tuple(parts), host, WORD in handed)
+        parts.append(Part(position, argument, tuple(sources)))
+    parts = sorted((p for p in parts if p.position not in handed), key=lambda p: p.position != host)
+    return Plan(category, arguments, tuple(slashes), target, tuple(parts), host, OWN_WORD in handed)
 
 
 def _is_nominal(category: Category) -> bool:
@@ -82,35 +132,35 @@ def _is_result(category: Category, later: tuple[Category, ...], target: Atom) ->
     ]
 
 
-def _is_host(arguments: tuple[Category, ...], place: int, target: Atom, is_silent: bool) -> bool:
+def _is_host(arguments: tuple[Category, ...], position: int, target: Atom, is_silent: bool) -> bool:
     """Verbs state their features, which tells "help", (S[b]\\NP)/(S[b]\\NP), from an adverb."""
-    argument = arguments[place]
-    return _is_result(argument, arguments[place + 1 :], target) and (
+    argument = arguments[position]
+    return _is_result(argument, arguments[position + 1 :], target) and (
         is_silent
         or target.bare is not S
         or (argument.target is target and target.feature in (None, "X", "adj"))
     )
 
 
-def _shared(arguments: tuple[Category, ...], place: int) -> list[int | None]:
+def _shared(arguments: tuple[Category, ...], position: int) -> list[int | None]:
     """Slots are paired with later arguments from the last back, so subject meets subject."""
-    slots = arguments[place].arguments
+    slots = arguments[position].arguments
     sources: list[int | None] = [None] * len(slots)
     end = len(arguments)
     for slot in reversed(range(len(slots))):
-        alike = (i for i in range(end - 1, place, -1) if _same_shape(arguments[i], slots[slot]))
+        alike = (i for i in range(end - 1, position, -1) if _same_shape(arguments[i], slots[slot]))
         sources[slot] = found = next(alike, None)
         end = found or end
     # In "easy to please" and "a book to read", what is shared is the infinitive's object.
     lacks_object = len(slots) == 2 and sources[0] is None and all(map(_is_nominal, slots))
-    return sources[::-1] if lacks_object and arguments[place].target.feature == "to" else sources
+    return sources[::-1] if lacks_object and arguments[position].target.feature == "to" else sources
 
 
-def _has_gap(arguments: tuple[Category, ...], place: int, target: Atom) -> bool:
+def _has_gap(arguments: tuple[Category, ...], position: int, target: Atom) -> bool:
     """Whether the word is a question word, a free relative, or a noun phrase born raised."""
-    argument = arguments[place]
+    argument = arguments[position]
     if not (isinstance(argument, Functor) and _is_nominal(argument.argument)):
         return False
     if argument.target.bare is not S or argument.target.feature in _NON_FINITE:
         return False
-    return target.bare is NP or _is_result(argument.result, arguments[place + 1 :], target)
+    return target.bare is NP or _is_result(argument.result, arguments[position + 1 :], target)

@@ -19,10 +19,14 @@ class Rows(nn.Module):
         self.register_buffer("values", values)
         self.register_buffer("scales", scales)
 
-    def forward(self, rows: Tensor | slice = slice(None)) -> Tensor:
-        values = self.values[rows].float()
+    def forward(self, rows: Tensor | None = None) -> Tensor:
+        """Return some rows, or all of them, in float32."""
+        values, scales = self.values, self.scales
+        if rows is not None:
+            values = _selected(values, rows)
+            scales = None if scales is None else _selected(scales, rows)
         # No level of int8 stands for zero, which would wipe out a dimension of any product.
-        return values if self.scales is None else (values + 0.5) * self.scales[rows]
+        return values.float() if scales is None else values.float().add_(0.5).mul_(scales)
 
     def stored_as(self, precision: Precision) -> "Rows":
         values = self().detach()
@@ -36,3 +40,9 @@ class Rows(nn.Module):
         values = self().detach().clone()
         del self.values
         self.values, self.scales = nn.Parameter(values), None
+
+
+def _selected(array: Tensor, rows: Tensor) -> Tensor:
+    if rows.dim() == 1 and rows.device == array.device:
+        return array.index_select(0, rows)  # several times as fast as indexing
+    return array[rows]

@@ -6,26 +6,27 @@ from itertools import islice
 
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 from ccgcomp.syntax.english import AUXILIARIES, DATIVE_VERBS
-from ccgcomp.syntax.readings import Call, Recast, Resolution
+from ccgcomp.syntax.phrases import Call, Phrase, Resolution
+from ccgcomp.syntax.term import Neutral
 
 _REACH = 12  # steps above a verb, within which its phrases are sought
 _ACTIVE = Atom("S", "dcl")
 
-Slot = tuple[Category, Derivation | int | None]
+Slot = tuple[Category, Phrase | Neutral | int]
 
 
 def resolve_alternations(resolution: Resolution) -> None:
+    """Read each passive verb, and each dative with "to", as the active verb with its objects."""
     sites = [ellipsis.index for ellipsis in resolution.ellipses]
-    for leaf in resolution.leaves:
+    for index, leaf in enumerate(resolution.leaves):
         category = leaf.category
         if (
             (category.target.feature == "pss" or leaf.lemma in DATIVE_VERBS)
             and _is_verb(category)
-            and id(leaf) not in resolution.readings
+            and resolution.words[index].reading is None
         ):
-            _Verb(resolution, leaf, sites).read()
+            _Verb(resolution.words[index], sites).read()
 
 
 def _is_verb(category: Category) -> bool:
@@ -39,18 +40,19 @@ def _is_verb(category: Category) -> bool:
 class _Verb:
     """A verb's frame, as slots that name where each argument comes from. The subject is last."""
 
-    def __init__(self, resolution: Resolution, leaf: Leaf, sites: list[int]) -> None:
-        self.resolution, self.leaf, self.sites = resolution, leaf, sites
-        self.slots: list[Slot] = [(c, i) for i, c in enumerate(leaf.category.arguments)]
+    def __init__(self, word: Phrase, sites: list[int]) -> None:
+        self.word, self.sites = word, sites
+        self.slots: list[Slot] = [(c, i) for i, c in enumerate(word.category.arguments)]
 
     def read(self) -> None:
-        target, before = self.leaf.category.target, list(self.slots)
+        target, before = self.word.category.target, list(self.slots)
         if target.feature == "pss":
             agent = self._take("by")
-            recipient = self._take("to") if self.leaf.lemma in DATIVE_VERBS else None
+            recipient = self._take("to") if self.word.lemma in DATIVE_VERBS else None
             if len(before) == 1 and not agent and not recipient:
                 return  # S[pss]\NP, which a model may give an entry of its own
-            target, self.slots = _ACTIVE, [self.slots[-1], *self.slots[:-1], (NP, agent)]
+            target = _ACTIVE
+            self.slots = [self.slots[-1], *self.slots[:-1], (NP, agent or Neutral(NP))]
         else:
             recipient = self._take("to") if self._objects() == 1 else None
         if recipient:
@@ -60,40 +62,39 @@ class _Verb:
             for category, _ in reversed(self.slots[:-1]):
                 frame = Functor(frame, "/", category)
             sources = tuple(source for _, source in self.slots)
-            self.resolution.read(self.leaf, Call(Recast(self.leaf, frame), sources))
+            self.word.reading = Call(self.word.recast(frame), sources)
 
     def _objects(self) -> int:
         return sum(category.bare is NP for category, _ in self.slots[:-1])
 
-    def _take(self, preposition: str) -> Derivation | None:
-        """The noun phrase after the verb's preposition. Their phrase then means nothing itself."""
+    def _take(self, preposition: str) -> Phrase | None:
+        """Return the object of the verb's preposition, and silence the prepositional phrase."""
         for phrase, argument in self._dependants():
             noun = _object_of(preposition, phrase)
             if noun is None or self._holds_ellipsis(phrase):
                 continue
             if argument is not None:
                 self.slots = [slot for slot in self.slots if slot != (PP, argument)]
-            self.resolution.read(phrase, None)
+            phrase.silence()
             return noun
         return None
 
-    def _holds_ellipsis(self, phrase: Derivation) -> bool:
-        """Its antecedent may be this very verb, whose meaning would then contain itself."""
-        start = self.resolution.start(phrase)
+    def _holds_ellipsis(self, phrase: Phrase) -> bool:
+        """Tell whether a phrase has a site, whose antecedent could contain this very verb."""
+        start = phrase.start
         return bisect_left(self.sites, start) < bisect_left(self.sites, start + phrase.size)
 
-    def _dependants(self) -> Iterator[tuple[Derivation, int | None]]:
-        """The verb's modifiers, and its arguments with their numbers, from the nearest out."""
+    def _dependants(self) -> Iterator[tuple[Phrase, int | None]]:
+        """Yield the verb's modifiers, and its arguments with their numbers, the nearest first."""
         taken = 0
         for step, child in islice(self._ancestors(), _REACH):
             if len(step.children) != 2:
                 return
             is_left = step.children[0] is child
-            other, rule = step.children[is_left], step.rule
-            is_functor = rule.forward == is_left
-            if rule.combinator in (Combinator.COORDINATION, Combinator.PUNCTUATION):
+            other, is_functor = step.children[is_left], step.is_forward == is_left
+            if step.combinator in (Combinator.COORDINATION, Combinator.PUNCTUATION):
                 continue
-            if is_functor and rule.combinator is Combinator.APPLICATION:
+            if is_functor and step.combinator is Combinator.APPLICATION:
                 if not child.category.is_modifier:  # as a second conjunct is
                     yield other, taken
                     taken += 1
@@ -102,25 +103,23 @@ class _Verb:
             elif is_functor or not _is_auxiliary(other):
                 return
 
-    def _ancestors(self) -> Iterator[tuple[Node, Derivation]]:
-        child: Derivation = self.leaf
-        while isinstance(step := self.resolution.parent(child), Node):
+    def _ancestors(self) -> Iterator[tuple[Phrase, Phrase]]:
+        child = self.word
+        while step := child.parent:
             yield step, child
             child = step
 
 
-def _is_auxiliary(phrase: Derivation) -> bool:
-    while phrase.children:
-        phrase = phrase.children[0]
-    return isinstance(phrase, Leaf) and phrase.lemma in AUXILIARIES
+def _is_auxiliary(phrase: Phrase) -> bool:
+    return next(phrase.words()).lemma in AUXILIARIES
 
 
-def _object_of(preposition: str, phrase: Derivation) -> Derivation | None:
-    while isinstance(phrase, Node) and phrase.rule.combinator is Combinator.PUNCTUATION:
-        phrase = phrase.children[phrase.rule.forward]
-    match phrase:
-        case Node(children=(Leaf(lemma=lemma), noun)) if (
-            lemma == preposition
+def _object_of(preposition: str, phrase: Phrase) -> Phrase | None:
+    while phrase.combinator is Combinator.PUNCTUATION:
+        phrase = phrase.children[phrase.is_forward]
+    match phrase.children:
+        case [first, noun] if (
+            first.lemma == preposition
             and noun.category.bare is NP
             and (phrase.category is PP or phrase.category.target.bare is S)
             and not (noun.size == 1 and noun.text.isdigit())  # "by 1990"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.category import Category, S
@@ -97,6 +97,9 @@ class Derivation:
     def __hash__(self) -> int:
         return hash(tuple(self._content()))
 
+    def __deepcopy__(self, memo: object) -> Derivation:
+        return self
+
     def __repr__(self) -> str:
         return self.fold(
             lambda leaf: f"{leaf.word}|{leaf.category}",
@@ -144,6 +147,16 @@ class Node(Derivation):
         """The same step over other children."""
         return Node(self.category, children)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle would recurse once for each level, so it is given the tree in postorder.
+        steps = [
+            (tree.rule if isinstance(tree, _Series) else tree.category, len(tree.children))
+            if tree.children
+            else tree
+            for tree in self.postorder()
+        ]
+        return _from_postorder, (steps,)
+
     def _check_limits(self) -> None:
         if self.depth > MAX_DEPTH:
             raise LimitError(f"a derivation may be at most {MAX_DEPTH:,} steps deep")
@@ -166,6 +179,19 @@ class _Series(Node):
 
     def with_children(self, children: Sequence[Derivation]) -> Derivation:
         return _Series(self.rule, children)
+
+
+def _from_postorder(steps: Sequence[Leaf | tuple[Category | Rule, int]]) -> Derivation:
+    stack: list[Derivation] = []
+    for step in steps:
+        if isinstance(step, Leaf):
+            stack.append(step)
+        else:
+            label, count = step
+            children = stack[-count:]
+            made = _Series(label, children) if isinstance(label, Rule) else Node(label, children)
+            stack[-count:] = [made]
+    return stack[0]
 
 
 def fragments(parts: Sequence[Derivation]) -> Derivation:

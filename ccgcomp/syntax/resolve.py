@@ -1,17 +1,101 @@
-"""The grammar that no model should repeat: ellipsis, passives and datives."""
+r"""From a derivation to its term, by the grammar that no model should have to repeat.
 
+>>> from ccgcomp.syntax.category import NP, parse_category as c
+>>> from ccgcomp.syntax.derivation import Leaf, Node, sequence
+>>> def clause(name, verb, lemma):
+...     return Node(c("S[dcl]"), [Leaf(NP, name, name.lower()), Leaf(c(r"S[dcl]\NP"), verb, lemma)])
+>>> print(resolve(sequence([clause("Anna", "sings", "sing"), clause("Ben", "does", "do")])))
+sequence(sing@1(anna@0), (fun x0 -> do@3(sing@1.1)(x0))(ben@2))
+"""
+
+from functools import lru_cache
+from typing import Any
+
+from ccgcomp.errors import LimitError
 from ccgcomp.syntax.alternations import resolve_alternations
+from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.combinators import Rule
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.ellipsis import resolve_verb_phrases
 from ccgcomp.syntax.gapping import resolve_gaps
-from ccgcomp.syntax.readings import Resolution
+from ccgcomp.syntax.phrases import Call, Phrase, Resolution
+from ccgcomp.syntax.term import (
+    STEPS,
+    STEPS_PER_WORD,
+    TOO_MANY_STEPS,
+    Application,
+    Combination,
+    Reframing,
+    Step,
+    Term,
+    Word,
+)
 
 
-def resolve(derivation: Derivation) -> Resolution:
-    """The derivation's words must have their lemmas."""
+def resolve(derivation: Derivation) -> Term:
+    """Return the term of a derivation whose words have their lemmas.
+
+    Ellipses get copies of their antecedents, and passives and datives the active verb's frame.
+    """
     resolution = Resolution(derivation)
     resolve_verb_phrases(resolution)
     resolve_gaps(resolution)
     resolution.ellipses.sort(key=lambda ellipsis: ellipsis.index)
     resolve_alternations(resolution)
-    return resolution
+    if resolution.has_phrases:
+        steps = _read_steps(resolution.phrases[-1])
+    else:
+        token = -1
+        steps = [
+            _step(tree) if tree.children else Word(token := token + 1, 0, tree.category)
+            for tree in resolution.trees
+        ]
+    return Term(tuple(steps), tuple(resolution.leaves), tuple(resolution.ellipses), derivation)
+
+
+def _read_steps(root: Phrase) -> list[Step]:
+    """Return the steps of a phrase, with each reading in place of the phrase that has it."""
+    most = STEPS + STEPS_PER_WORD * root.size
+    copies = [0] * root.size
+    steps: list[Step] = []
+    waiting: list[Phrase | Step] = [root]
+    while waiting:
+        phrase = waiting.pop()
+        if not isinstance(phrase, Phrase):
+            steps.append(phrase)
+        elif phrase.reading is not None:
+            # Only readings repeat anything, and ellipses inside antecedents do so exponentially.
+            if len(steps) + len(waiting) > most:
+                raise LimitError(TOO_MANY_STEPS)
+            reading = phrase.reading
+            waiting += _call(reading, phrase.category) if isinstance(reading, Call) else [reading]
+        elif phrase.children:
+            waiting.append(_step(phrase))
+            waiting += reversed(phrase.children)
+        else:
+            steps.append(Word(phrase.start, copies[phrase.start], phrase.category))
+            copies[phrase.start] += 1
+    return steps
+
+
+def _call(call: Call, category: Category) -> list[Phrase | Step]:
+    """Return the step of a call and its operands, the last first."""
+    sources = tuple(source if isinstance(source, int) else None for source in call.arguments)
+    phrases = [source for source in call.arguments if not isinstance(source, int)]
+    return [Reframing(category, sources), *reversed(phrases), call.word]
+
+
+def _step(node: Any) -> Step:
+    """Return the step of a derivation's node, or of a phrase."""
+    rule = node.rule
+    if rule.combinator:  # that of application is empty
+        return _combination(rule, node.category, *[child.category for child in node.children])
+    return _APPLICATIONS[rule.forward]
+
+
+_APPLICATIONS = Application.BACKWARD, Application.FORWARD
+
+
+@lru_cache(maxsize=1 << 12)
+def _combination(rule: Rule, category: Category, *children: Category) -> Combination:
+    return Combination(rule, category, children)

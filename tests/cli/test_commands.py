@@ -11,7 +11,6 @@ from trees import CONSTRUCTIONS, conllu, dependency_tree
 from ccgcomp import Composer
 from ccgcomp.analysis import search
 from ccgcomp.cli import main
-from ccgcomp.semantics.engine import Engine
 
 COMMANDS = main.list_commands(None)
 
@@ -155,9 +154,9 @@ def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):
     )
     first = records(cli(*command))
     assert [hit["line"] for hit in first] == [4, 1, 3]
-    sizes, run = [], Engine.run
+    sizes, run = [], Composer.run
     monkeypatch.setattr(
-        Engine, "run", lambda self, batch: sizes.append(len(batch)) or run(self, batch)
+        Composer, "run", lambda self, program: sizes.append(len(program)) or run(self, program)
     )
     assert records(cli(*command)) == first
     assert sizes == [1]

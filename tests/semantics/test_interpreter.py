@@ -8,12 +8,11 @@ from toys import MODELS, WORDS, assert_close, category, composer, model_file, te
 
 from ccgcomp.errors import LimitError
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.semantics.compiler import Compiler
-from ccgcomp.semantics.vectors import Vectors
 from ccgcomp.syntax.category import NP, Functor, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Leaf, Node, sequence
 from ccgcomp.syntax.resolve import resolve
+from ccgcomp.syntax.term import Neutral, Reframing
 
 COMPOSERS = {name: composer(name) for name in MODELS}
 ANNA = "{anna|NP {eats|TV apples|NP}}"
@@ -136,7 +135,9 @@ def _raised(derivation):
 @given(derivations(), st.sampled_from(MODELS))
 def test_raising_changes_no_vector(derivation, name):
     raised = _raised(derivation)
-    if not resolve(derivation).readings and not resolve(raised).readings:
+    terms = resolve(derivation), resolve(raised)
+    has_reading = any(isinstance(step, Neutral | Reframing) for t in terms for step in t.steps)
+    if not has_reading and not any(term.ellipses for term in terms):
         assert_close(*COMPOSERS[name].encode([raised, derivation]), 1e-4)
 
 
@@ -221,10 +222,7 @@ def test_a_sentence_of_200_words(name):
 
 def test_the_graph_grows_as_the_sentence_does():
     def nodes(clauses):
-        model = COMPOSERS["cas"]
-        interpreter = Vectors(model.model, model.lexicon, Compiler(model.lexicon.dim))
-        interpreter.root(resolve(long_sentence(clauses)))
-        return len(interpreter.graph.nodes)
+        return len(COMPOSERS["cas"].compile(long_sentence(clauses)).graph.nodes)
 
     assert nodes(60) < 2.1 * nodes(30)
 
@@ -276,14 +274,11 @@ def test_no_content_word_is_lost(real, name):
     """Each is found among the rows that the sentence's vector is computed from."""
     trees, words = real
     model = composer(name, words)
-    compiler = Compiler(model.lexicon.dim)
     grammar = {word for word in model.model.entries if word} | {"too", "so", "also", "by", "either"}
-    interpreter = Vectors(model.model, model.lexicon, compiler)
-    nodes = interpreter.graph.nodes
-    for derivation in trees:
-        waiting = [interpreter.root(resolve(derivation))]
-        for node in waiting:
-            waiting += set(nodes[node][2]).difference(waiting)
-        used = {words[nodes[node][1]] for node in waiting if nodes[node][0].name == "table"}
+    program = model.compile(trees)
+    for index, derivation in enumerate(trees):
+        graph = program.graph.subgraph(program.graph.roots[index : index + 1])
+        nodes = graph.nodes[:, :2].tolist()
+        used = {words[row] for number, row in nodes if graph.operations[number].name == "table"}
         content = {leaf.lemma for leaf in derivation.leaves() if not leaf.is_punctuation}
         assert content - grammar <= used, derivation

@@ -1,7 +1,9 @@
 """Whether a lexicon has the tensors that a model declares, in the shapes that it declares."""
 
+import hashlib
 import logging
 from math import prod
+from typing import NamedTuple
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
@@ -12,8 +14,40 @@ from ccgcomp.lexicon.store import Lexicon
 log = logging.getLogger(__name__)
 
 
+class Signature(NamedTuple):
+    """All that a program assumes of a model and a lexicon. Weights and parameters may differ."""
+
+    model: str
+    source: str
+    """A digest of the model's declarations."""
+    dim: int
+    keys: tuple[tuple[str, str | None], ...]
+    """For each of the model's tensors, a digest of its table's keys, if the lexicon has one."""
+
+    def check(self, other: "Signature") -> None:
+        """Refuse to run a program of this signature with another."""
+        if self.source != other.source:
+            now = "has changed since" if self.model == other.model else f"is not {other.model}"
+            cause = f"model {self.model}, which {now}"
+        elif self.dim != other.dim:
+            cause = f"a lexicon of {self.dim} dimensions, not {other.dim}"
+        elif changed := [name for name, keys in self.keys if (name, keys) not in other.keys]:
+            cause = f"a lexicon with other words in {', '.join(changed)}"
+        else:
+            return
+        raise CcgcompError(f"the program was compiled for {cause}: compile the texts again")
+
+
+def signature_of(model: Model, lexicon: Lexicon) -> Signature:
+    tables = lexicon.tables
+    names = [tensor.name for tensor in model.tensors]
+    keys = tuple((name, tables[name].keys_digest if name in tables else None) for name in names)
+    source = hashlib.sha256(model.source.encode()).hexdigest()
+    return Signature(model.name, source, lexicon.dim, keys)
+
+
 def shape_of(tensor: Tensor, dim: int) -> tuple[int, ...]:
-    """The shape of a table that would hold it."""
+    """Return the shape of a table that would hold a tensor."""
     if isinstance(tensor.type, Function):
         return tuple(size(space, dim) for space in reversed(uncurried(tensor.type)))
     return tuple(size(space, dim) for space in tensor_space(tensor.type))

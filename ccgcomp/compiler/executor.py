@@ -1,0 +1,200 @@
+"""The executor: each batch of a program as one torch call, and gradients in one reverse sweep."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from ccgcomp.compiler.operations import Operation
+from ccgcomp.compiler.primitives import PRIMITIVES
+from ccgcomp.compiler.program import Program, Segment
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Parts
+
+_CALL_NUMBERS = 1 << 20  # in one call, so that wide operands stay in the cache
+_SIGNS = {"add": (1, 1), "subtract": (1, -1), "negate": (-1,)}
+
+Params = Mapping[str, float | Tensor]
+Buffers = dict[int, Tensor]
+"""For each width, a row for each node that has it."""
+
+
+class _Call(NamedTuple):
+    """A batch, or as much of one as runs at once."""
+
+    operation: Operation
+    slots: slice
+    rows: Any
+    """For a table or an unknown word, the row of each node."""
+    operands: Sequence[Tensor]
+    """For each operand, the slot of each node's."""
+
+
+def execute(program: Program, lexicon: Lexicon, params: Params, width: int) -> Tensor:
+    """Return a row for each text, with gradients to the tables and parameters that want them."""
+    executor = Executor(program, lexicon, params, width)
+    if not torch.is_grad_enabled() or not (inputs := executor.trainable()):
+        return executor.forward()
+    rows: Tensor = _Sweep.apply(executor, *inputs)
+    return rows
+
+
+class Executor:
+    """One run of a program. Where autograd is on, `forward` is differentiable too, but slowly."""
+
+    def __init__(self, program: Program, lexicon: Lexicon, params: Params, width: int) -> None:
+        self.program, self.lexicon, self.params, self.width = program, lexicon, params, width
+        self.indices = program.indices.to(lexicon.device)
+        names = [name for name, keys in program.signature.keys if keys]
+        self.tables = {name: lexicon.tables[name] for name in names}
+
+    def trainable(self) -> list[Tensor]:
+        """Return the tables' arrays and the parameters that require gradients."""
+        arrays = [array.values for table in self.tables.values() for array in table.arrays.values()]
+        params = [value for value in self.params.values() if isinstance(value, Tensor)]
+        return [tensor for tensor in dict.fromkeys(arrays + params) if tensor.requires_grad]
+
+    def forward(self, kept: list[Buffers] | None = None) -> Tensor:
+        """Return a row for each text, and add each segment's buffers to `kept`."""
+        device = self.indices.device
+        rows = torch.empty(len(self.program), self.width, dtype=torch.float32, device=device)
+        first = 0
+        for segment in self.program.segments:
+            buffers = {width: rows.new_empty(n, width) for width, n in segment.buffers.items()}
+            for call in self._calls(segment):
+                self._run(call, segment, buffers)
+            rows[first : first + segment.texts] = buffers[self.width].index_select(
+                0, self._roots(segment)
+            )
+            first += segment.texts
+            if kept is not None:
+                kept.append(buffers)
+        return rows
+
+    def backward(self, kept: list[Buffers], of_rows: Tensor) -> dict[Tensor, Tensor]:
+        """Return the gradient of each trainable tensor that the rows depend on."""
+        totals: dict[Tensor, Tensor] = {}
+        segments = self.program.segments
+        parts = of_rows.split([segment.texts for segment in segments]) if segments else ()
+        for segment, buffers, of_roots in zip(segments, kept, parts, strict=True):
+            gradients = {width: torch.zeros_like(buffer) for width, buffer in buffers.items()}
+            gradients[self.width].index_add_(0, self._roots(segment), of_roots)
+            for call in reversed(list(self._calls(segment))):
+                self._pull_back(call, buffers, gradients, totals)
+        return totals
+
+    def _roots(self, segment: Segment) -> Tensor:
+        return self.indices[segment.end - segment.texts : segment.end]
+
+    def _calls(self, segment: Segment) -> Iterator[_Call]:
+        indices, operations = self.indices, self.program.graph.operations
+        for number, size, slot, start in segment.batches.tolist():
+            name, width, detail, inputs = operation = operations[number]
+            has_rows = name in ("table", "unknown")
+            own = self.tables[detail].numbers_per_row if name == "table" else 1
+            step = max(1, _CALL_NUMBERS // max(width, own, *inputs))
+            for first in range(0, size, step):
+                count, begin = min(step, size - first), segment.start + start + first
+                starts = range(begin, begin + size * (has_rows + len(inputs)), size)
+                columns = [indices[column : column + count] for column in starts]
+                slots = slice(slot + first, slot + first + count)
+                yield _Call(operation, slots, columns[0] if has_rows else None, columns[has_rows:])
+
+    def _run(self, call: _Call, segment: Segment, buffers: Buffers) -> None:
+        operation = call.operation
+        result: float | Tensor
+        match operation.name:
+            case "constant":
+                result = operation.detail
+            case "parameter":
+                result = self.params[operation.detail]
+            case "unknown":
+                result = self.lexicon.unknown(segment.words).index_select(0, call.rows)
+            case _:
+                result = self._compute(operation, self._parts(call), _operands(call, buffers))
+        buffers[operation.width][call.slots] = result
+
+    def _parts(self, call: _Call) -> Parts:
+        operation = call.operation
+        return self.tables[operation.detail].select(call.rows) if operation.name == "table" else {}
+
+    def _compute(self, operation: Operation, parts: Parts, operands: list[Tensor]) -> Tensor:
+        if operation.name == "table":
+            table = self.tables[operation.detail]
+            return table.contract(parts, *operands) if operands else table.expand(parts).flatten(1)
+        if operation.name == "transpose":
+            return operands[0].unflatten(1, operation.detail).transpose(1, 2).flatten(1)
+        return PRIMITIVES[operation.name](*operands)
+
+    def _pull_back(
+        self, call: _Call, buffers: Buffers, gradients: Buffers, totals: dict[Tensor, Tensor]
+    ) -> None:
+        """Add what a call's gradient contributes to those of its operands and its weights."""
+        name, width, detail, inputs = call.operation
+        gradient = gradients[width][call.slots].clone()
+        if name == "parameter":
+            value = self.params[detail]
+            if isinstance(value, Tensor) and value.requires_grad:
+                _total(totals, value).add_(gradient.sum().to(value))
+        elif name in _SIGNS:
+            for slots, sign in zip(call.operands, _SIGNS[name], strict=True):
+                gradients[width].index_add_(0, slots, gradient, alpha=sign)
+        elif (trained := self._trained(call.operation)) or inputs:
+            parts, operands = dict(self._parts(call)), _operands(call, buffers)
+            parts |= {array: parts[array].detach() for array in trained}
+            leaves = [leaf.requires_grad_() for leaf in operands + [parts[a] for a in trained]]
+            with torch.enable_grad():
+                result = self._compute(call.operation, parts, operands)
+            pulled = torch.autograd.grad(result, leaves, gradient, materialize_grads=True)
+            for own_width, slots, part in zip(inputs, call.operands, pulled, strict=False):
+                gradients[own_width].index_add_(0, slots, part)
+            for array, part in zip(trained, pulled[len(inputs) :], strict=True):
+                table = self.tables[detail]
+                total = _total(totals, table.arrays[array].values)
+                if table.is_shared(array):
+                    total.add_(part)
+                else:
+                    total.index_add_(0, call.rows, part)
+
+    def _trained(self, operation: Operation) -> list[str]:
+        """Return the names of the trainable arrays that an operation reads."""
+        arrays = self.tables[operation.detail].arrays if operation.name == "table" else {}
+        return [name for name, array in arrays.items() if array.values.requires_grad]
+
+
+class _Sweep(torch.autograd.Function):
+    """To autograd a program is one step, as each write to a buffer would cost it the whole."""
+
+    @staticmethod
+    def forward(ctx: Any, executor: Executor, *inputs: Tensor) -> Tensor:
+        kept: list[Buffers] = []
+        rows = executor.forward(kept)
+        ctx.executor, ctx.widths = executor, [list(buffers) for buffers in kept]
+        ctx.save_for_backward(*inputs, *(b for buffers in kept for b in buffers.values()))
+        return rows
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        executor, saved = ctx.executor, iter(ctx.saved_tensors)
+        inputs = [next(saved) for _ in ctx.needs_input_grad[1:]]
+        if torch.is_grad_enabled():  # a gradient of the gradient is wanted
+            rows = executor.forward()
+            options: Any = {"create_graph": True, "allow_unused": True}
+            return None, *torch.autograd.grad(rows, inputs, gradients, **options)
+        kept = [{width: next(saved) for width in widths} for widths in ctx.widths]
+        totals = executor.backward(kept, gradients[0])
+        return None, *map(totals.get, inputs)
+
+
+def _operands(call: _Call, buffers: Buffers) -> list[Tensor]:
+    pairs = zip(call.operation.inputs, call.operands, strict=True)
+    return [buffers[width].index_select(0, slots) for width, slots in pairs]
+
+
+def _total(totals: dict[Tensor, Tensor], tensor: Tensor) -> Tensor:
+    if tensor not in totals:
+        totals[tensor] = torch.zeros_like(tensor)
+    return totals[tensor]

@@ -1,0 +1,103 @@
+"""What composing a text gives: its vector, and how that came about."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgcomp.drawing.figure import Figure
+from ccgcomp.drawing.svg import draw_svg
+from ccgcomp.drawing.text import draw_text
+from ccgcomp.language.model import AtomTypes
+from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.semantics.relations import Relation, relations
+from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.syntax.term import ResolvedEllipsis, Term
+
+
+class Token(NamedTuple):
+    """A word of a composed text."""
+
+    word: str
+    lemma: str
+    category: str
+    backoff: str | None
+    """Which of its tensors the lexicon lacks, if any."""
+
+
+@dataclass(eq=False)
+class Composition:
+    """A text's vector, with its derivation and its meaning. It pickles, and draws itself.
+
+    >>> from ccgcomp import Composer
+    >>> composition = Composer.load().compose("The ball was kicked by a child.")
+    >>> [tuple(relation) for relation in composition.relations]
+    [('kick', 'subject', 'child'), ('kick', 'object', 'ball')]
+    """
+
+    text: str
+    vector: NDArray[np.float32]
+    term: Term = field(repr=False)
+    """The derivation with its ellipses, passives and datives resolved."""
+    _missing: Mapping[int, Sequence[str]] = field(repr=False)
+    _atoms: AtomTypes = field(repr=False)
+
+    @property
+    def derivation(self) -> Derivation:
+        return self.term.derivation
+
+    @property
+    def fallback(self) -> bool:
+        """Whether fragments were composed, for want of a full parse."""
+        return self.derivation.fallback
+
+    @property
+    def ellipses(self) -> list[ResolvedEllipsis]:
+        """Each place where words are left out, with what they were taken to be."""
+        return list(self.term.ellipses)
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        """Who did what to whom, with passives, relative clauses and ellipsis resolved."""
+        return relations(self.term)
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return [
+            Token(leaf.word, leaf.lemma, str(leaf.category), _backoff(self._missing.get(index, ())))
+            for index, leaf in enumerate(self.term.leaves)
+        ]
+
+    @property
+    def unknown_words(self) -> list[str]:
+        """The words that have no base vector in the lexicon."""
+        missing = sorted(self._missing.items())
+        return [self.term.leaves[index].word for index, tables in missing if VECTORS in tables]
+
+    def figure(self) -> Figure:
+        """Return the derivation as a figure, with notes on its ellipses and back-offs."""
+        notes = ["fallback: no full parse was found, so fragments were composed"] * self.fallback
+        notes += map(str, self.ellipses)
+        words: dict[str, dict[str, None]] = {}
+        for token in self.tokens:
+            if token.backoff:
+                words.setdefault(token.backoff, {})[token.word] = None
+        notes += [f"back-off: {', '.join(each)}: {cause}" for cause, each in words.items()]
+        return Figure(self.derivation, self._atoms.space_of, notes)
+
+    def __str__(self) -> str:
+        return draw_text(self.figure())
+
+    def _repr_svg_(self) -> str:
+        return draw_svg([self.figure()])
+
+
+def _backoff(tables: Sequence[str]) -> str | None:
+    if VECTORS in tables:
+        return "unknown word: its vector is made from its spelling"
+    return f"no {' or '.join(tables)} in the lexicon" if tables else None

@@ -1,0 +1,129 @@
+"""The working copy of a derivation, on whose phrases `resolve` notes what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.combinators import Combinator, Rule, identify
+from ccgcomp.syntax.derivation import Derivation, Leaf
+from ccgcomp.syntax.term import Neutral, ResolvedEllipsis
+
+
+class Phrase:
+    """A word or a step. Each occurrence is an object of its own, so it can have its own reading."""
+
+    __slots__ = ("category", "children", "leaf", "parent", "reading", "rule", "size", "start")
+
+    def __init__(
+        self,
+        category: Category,
+        start: int,
+        leaf: Leaf | None = None,
+        children: Sequence[Phrase] = (),
+        rule: Rule | None = None,
+        size: int = 1,
+    ) -> None:
+        self.category, self.leaf, self.children, self.rule = category, leaf, children, rule
+        self.start = start
+        """The position of its first token."""
+        self.size = size
+        self.parent: Phrase | None = None
+        self.reading: Phrase | Call | Neutral | None = None
+        """What it means, where that is not what its own words and steps would say."""
+
+    @property
+    def lemma(self) -> str:
+        """The lemma of a word; that of a longer phrase is empty."""
+        return self.leaf.lemma if self.leaf else ""
+
+    @property
+    def combinator(self) -> Combinator | None:
+        return self.rule.combinator if self.rule else None
+
+    @property
+    def is_forward(self) -> bool:
+        """Whether its functor, conjunction or punctuation mark is its left child."""
+        return self.rule is not None and self.rule.forward
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.leaf.word for word in self.words() if word.leaf)
+
+    def words(self) -> Iterator[Phrase]:
+        """Yield its words, from left to right."""
+        waiting = [self]
+        while waiting:
+            phrase = waiting.pop()
+            if phrase.leaf:
+                yield phrase
+            waiting += reversed(phrase.children)
+
+    def recast(self, category: Category) -> Phrase:
+        """Return the same word at another category."""
+        return Phrase(category, self.start, self.leaf)
+
+    def with_children(self, children: Sequence[Phrase]) -> Phrase:
+        """Return the same step over other children."""
+        is_series = self.combinator in (Combinator.FRAGMENTS, Combinator.SEQUENCE)
+        return joined(self.category, children, self.rule if is_series else None)
+
+    def silence(self) -> None:
+        """Make it mean nothing."""
+        self.reading = Neutral(self.category)
+
+
+class Call(NamedTuple):
+    """A reading: a word applied to other phrases, or to the nth argument of the phrase read."""
+
+    word: Phrase
+    arguments: tuple[Phrase | Neutral | int, ...]
+
+
+def joined(category: Category, children: Sequence[Phrase], rule: Rule | None = None) -> Phrase:
+    """Return a new step over phrases, which keep their own parents."""
+    rule = rule or identify(category, *[child.category for child in children])
+    size = sum(child.size for child in children)
+    return Phrase(category, children[0].start, None, children, rule, size)
+
+
+class Resolution:
+    """A derivation while it is resolved. Most need no reading, so phrases are made on demand."""
+
+    def __init__(self, derivation: Derivation) -> None:
+        self.trees = derivation.postorder()
+        self.leaves = [tree for tree in self.trees if isinstance(tree, Leaf)]
+        self.ellipses: list[ResolvedEllipsis] = []
+        self.has_phrases = False
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        """The phrase of each of `trees`."""
+        self.has_phrases = True
+        phrases: list[Phrase] = []
+        stack: list[Phrase] = []
+        tokens = 0
+        for tree in self.trees:
+            if isinstance(tree, Leaf):
+                phrase = Phrase(tree.category, tokens, tree)
+                tokens += 1
+            else:
+                children = stack[-len(tree.children) :]
+                del stack[-len(children) :]
+                rule = tree.rule  # type: ignore[attr-defined]
+                phrase = Phrase(tree.category, children[0].start, None, children, rule, tree.size)
+                for child in children:
+                    child.parent = phrase
+            stack.append(phrase)
+            phrases.append(phrase)
+        return phrases
+
+    @cached_property
+    def words(self) -> list[Phrase]:
+        """The phrase of each of `leaves`."""
+        return [phrase for phrase in self.phrases if phrase.leaf]
+
+    def text(self, start: int, end: int) -> str:
+        return " ".join(leaf.word for leaf in self.leaves[start:end])
