@@ -2,51 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
-from ccgcomp.cli._files import terminal_columns
 from ccgcomp.drawing.escaping import printable
 from ccgcomp.drawing.latex import draw_latex
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
+from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.formats.json_lines import json_line, to_json
 
 if TYPE_CHECKING:
-    from ccgcomp.composer import Composition
+    from ccgcomp.composer import Composer, Composition, Item
+    from ccgcomp.syntax.category import Category
 
-    Results = Iterable[tuple[str, Composition | Exception]]
+Results = Iterable[tuple[str, Any]]
+"""Each input's text, with its error or what `rendered` made of it."""
+
+
+def rendered(
+    composer: Composer,
+    root: Category | None,
+    format_: str,
+    columns: int,
+    batch: Sequence[Item | CcgcompError],
+) -> list[Any]:
+    """Compose a batch, and return each item's part of the output, or its error.
+
+    Workers run this, as formatting takes longer than composing.
+    """
+    items = [item for item in batch if not isinstance(item, CcgcompError)]
+    composed = composer.pipe(items, root=root, return_errors=True)
+    results = (item if isinstance(item, CcgcompError) else next(composed) for item in batch)
+    return [
+        result if isinstance(result, CcgcompError) else _part(result, format_, columns)
+        for result in results
+    ]
 
 
 def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
+    """Write the parts in order. In `npy`, `json` and `term`, an input that failed has a row too."""
     if format_ == "npy":
         _write_npy(results, dim, file)
         return
-    done = (result for _, result in results if not isinstance(result, Exception))
+    done = (part for _, part in results if not isinstance(part, Exception))
+    lines: Iterable[str]
     if format_ == "json":
-        pieces: Iterable[str] = (json_line(_record(text, result)) for text, result in results)
+        lines = (_failure(t, part) if isinstance(part, Exception) else part for t, part in results)
+    elif format_ == "term":
+        lines = ("" if isinstance(part, Exception) else part for _, part in results)
     elif format_ == "text":
-        pieces = ("\n" * bool(index) + _report(result) for index, result in enumerate(done))
+        lines = ("\n" * bool(index) + report for index, report in enumerate(done))
     else:
-        figures = [result.figure() for result in done]
-        pieces = [{"svg": draw_svg, "latex": draw_latex}[format_](figures)] if figures else []
-    for piece in pieces:
-        file.write(piece.encode(errors="replace") + b"\n")
+        figures = list(done)
+        lines = [{"svg": draw_svg, "latex": draw_latex}[format_](figures)] if figures else []
+    for line in lines:
+        file.write(line.encode(errors="replace") + b"\n")
 
 
-def _record(text: str, result: Composition | Exception) -> dict[str, Any]:
-    if isinstance(result, Exception):
-        nothing = {"category": None, "derivation": None, "fallback": False, "vector": None}
-        return {
-            "text": text,
-            **nothing,
-            "tokens": [],
-            "relations": [],
-            "ellipses": [],
-            "error": str(result),
-        }
+def _part(composition: Composition, format_: str, columns: int) -> Any:
+    try:
+        match format_:
+            case "npy":
+                return composition.vector
+            case "json":
+                return json_line(_record(composition))
+            case "term":
+                return printable(str(composition.term))
+            case "text":
+                return _report(composition, columns)
+        return composition.figure()
+    except CcgcompError as error:  # relations have a limit of their own
+        return error
+
+
+def _failure(text: str, error: Exception) -> str:
+    nothing = {"category": None, "derivation": None, "fallback": False, "vector": None}
+    lists: dict[str, list[Any]] = {"tokens": [], "relations": [], "ellipses": []}
+    return json_line({"text": text, **nothing, **lists, "error": str(error)})
+
+
+def _record(result: Composition) -> dict[str, Any]:
     return {
         "text": result.text,
         "category": str(result.derivation.category),
@@ -59,8 +97,8 @@ def _record(text: str, result: Composition | Exception) -> dict[str, Any]:
     }
 
 
-def _report(result: Composition) -> str:
-    lines = [draw_text(result.figure(), terminal_columns()), ""]
+def _report(result: Composition, columns: int) -> str:
+    lines = [draw_text(result.figure(), columns), ""]
     for index, (predicate, role, argument) in enumerate(result.relations):
         lines.append(
             printable(f"{'' if index else 'relations':<11}{predicate} --{role}--> {argument}")
@@ -82,8 +120,8 @@ def _write_npy(results: Results, dim: int, file: IO[bytes]) -> None:
         np.lib.format.write_array_header_1_0(file, header)
 
     write_header(rows := 0)
-    for _, result in results:
-        vector = np.full(dim, np.nan) if isinstance(result, Exception) else result.vector
+    for _, part in results:
+        vector = np.full(dim, np.nan) if isinstance(part, Exception) else part
         file.write(vector.astype("<f4").tobytes())
         rows += 1
     write_header(rows)

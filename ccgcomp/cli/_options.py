@@ -31,9 +31,7 @@ def _settings(
     return {name: float(value) for name, value in named_values(ctx, param, pairs).items()}
 
 
-cluster = click.option(
-    "--cluster", metavar="ADDRESS", help="Parse on this Dask scheduler's workers."
-)
+cluster = click.option("--cluster", metavar="ADDRESS", help="Use this Dask scheduler's workers.")
 corpus = click.option(
     "--corpus",
     multiple=True,

@@ -1,7 +1,8 @@
 """`ccgcomp compose`."""
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,18 @@ _FORMATS = {
 @click.option(
     "--format",
     "format_",
-    type=click.Choice(["text", "json", "npy", "svg", "latex"], case_sensitive=False),
+    type=click.Choice(["text", "json", "npy", "svg", "latex", "term"], case_sensitive=False),
     help="[default: by the name of --output, or else text]",
 )
 @_options.output
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="Processes that share the inputs.",
+)
+@_options.cluster
 def command(
     texts: tuple[str, ...],
     input_: Path | None,
@@ -44,6 +53,8 @@ def command(
     root: str | None,
     format_: str | None,
     output: Path | None,
+    workers: int,
+    cluster: str | None,
     **choices: Any,
 ) -> None:
     """Turn texts or derivations into vectors.
@@ -52,14 +63,16 @@ def command(
     Examples:
       ccgcomp compose "children play ball"
       ccgcomp compose "dogs chase|(S\\NP)/NP cats" --model cas --set alpha=0.3
-      ccgcomp compose --input sentences.txt --output vectors.npy
+      ccgcomp compose --input sentences.txt --output vectors.npy --workers 4
       ccgcomp compose --derivations parses.auto --format json
     """
     from ccgcomp.cli import _compositions
-    from ccgcomp.cli._files import check_outputs, writing
+    from ccgcomp.cli._files import check_outputs, terminal_columns, writing
     from ccgcomp.cli._inputs import Failures, read_inputs
-    from ccgcomp.composer import Composer, Composition
+    from ccgcomp.compiler.batches import batches
+    from ccgcomp.composer import Composer
     from ccgcomp.errors import CcgcompError
+    from ccgcomp.support.workers import spread
     from ccgcomp.syntax.category import parse_category
 
     format_ = format_ or _FORMATS.get(output.suffix.lower() if output else "")
@@ -72,15 +85,14 @@ def command(
     category = parse_category(root) if root else None
     composer = Composer.load(**choices)
 
-    def results() -> Iterator[tuple[str, Composition | CcgcompError]]:
-        while batch := list(islice(inputs, 1000)):
-            items = [given.item for given in batch if not isinstance(given.item, CcgcompError)]
-            composed = composer.pipe(items, root=category, return_errors=True)
-            for given in batch:
-                result = given.item if isinstance(given.item, CcgcompError) else next(composed)
-                if isinstance(result, CcgcompError):
-                    failures.report(given, result)
-                yield given.text, result
+    def results() -> Iterator[tuple[str, Any]]:
+        to_send, to_report = tee(inputs)
+        work = partial(_compositions.rendered, composer, category, format_, terminal_columns())
+        items = batches((given.item for given in to_send), composer.dim)
+        for part, given in zip(spread(work, items, workers, cluster), to_report, strict=True):
+            if isinstance(part, CcgcompError):
+                failures.report(given, part)
+            yield given.text, part
 
     with writing(output, seekable=format_ == "npy") as file:
         _compositions.write(format_, results(), composer.dim, file)

@@ -1,6 +1,6 @@
 """What a composer takes, checked and cut into batches of a bounded size."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -35,9 +35,7 @@ def checked(texts: Item | Iterable[Item]) -> Iterator[Item]:
         yield item
 
 
-def batches(
-    items: Iterable[T], dim: int, size: int | None = None, text: Callable[[T], Any] | None = None
-) -> Iterator[list[T]]:
+def batches(items: Iterable[T], dim: int, size: int | None = None) -> Iterator[list[T]]:
     """Yield lists of at most `size` items, and fewer if texts are long or vectors are wide."""
     if size is not None and not (isinstance(size, Integral) and size > 0):
         raise CcgcompError(f"batch_size must be a whole number above 0, not {size!r}")
@@ -46,7 +44,7 @@ def batches(
     words = 0
     for item in items:
         batch.append(item)
-        words += _words(text(item) if text else item)
+        words += _words(item)
         if len(batch) >= most or words >= _WORDS:
             yield batch
             batch, words = [], 0

@@ -18,6 +18,7 @@ from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.progress import progress
 from ccgcomp.support.resources import cache_folder
+from ccgcomp.support.workers import dask_client
 
 log = logging.getLogger(__name__)
 
@@ -86,15 +87,7 @@ def _shard_path(chunk: Chunk, parser: str) -> Path:
 def _executor(workers: int, cluster: str | None) -> Iterator[tuple[Executor | None, int]]:
     """Where chunks are parsed (None is this process), and how many to keep in flight."""
     if cluster:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise CcgcompError("--cluster needs Dask: pip install 'ccgcomp[cluster]'") from None
-        try:
-            client = Client(cluster, timeout=10)
-        except (OSError, ValueError):
-            raise CcgcompError(f"no Dask scheduler answers at {cluster}") from None
-        with client:
+        with dask_client(cluster) as client:
             yield client.get_executor(pure=False), 2 * max(1, sum(client.nthreads().values()))
     elif workers == 1:
         yield None, 0
