@@ -1,0 +1,96 @@
+"""The values that `Composition.events` holds.
+
+Offsets count characters of the text as given, and `end` is exclusive. A token is an index into
+`Composition.tokens`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """An amount, a date or a time of day, in a form that its other spellings share.
+
+    >>> Value(0.5, bound="about") == Value(amount=0.5, bound="about")
+    True
+    """
+
+    amount: float | None = None
+    """A count, a measure in `unit`, or a share of 1: "50%" and "half" are both 0.5."""
+    unit: str | None = None
+    """A currency's code or a base unit of measure, such as `USD`, `meter` or `second`."""
+    bound: str | None = None
+    """One of `about`, `more than`, `less than`, `at least`, `at most` and `between`."""
+    upper: float | None = None
+    """Where the bound is `between`, the amount at the top of the range."""
+    date: str | None = None
+    """As `2029-11-05`, with X for each digit that is not given, or the name of a weekday."""
+    time: str | None = None
+    """As `16:00`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A phrase in a role. Each conjunct of a coordination is an argument of its own."""
+
+    role: str
+    """`subject`, `object`, `indirect-object`, `complement`, `modifier`, `possessor`, or a
+    preposition."""
+    head: str
+    """The lemma of the head token."""
+    text: str
+    """The whole phrase, less the preposition that is its role."""
+    start: int
+    end: int
+    token: int
+    """The head token."""
+    tokens: range
+    """The tokens of the whole phrase."""
+    name: str | None = None
+    """The whole proper name, if the head is part of one."""
+    quantifier: str | None = None
+    """Such as `all`, `some`, `most` or `no`."""
+    value: Value | None = None
+    event: int | None = None
+    """The index of the event that the phrase is."""
+    negated: bool = False
+    """Whether the phrase is ruled out, as "oil" is in "butter, not oil" and in "without oil"."""
+    dependants: tuple[Argument, ...] = ()
+    """The modifiers, possessors and prepositional phrases of a head that is no event, less the
+    words of its name, quantifier and value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A tie to another event: "A because B" gives A the link `because`, to B."""
+
+    kind: str
+    """One of `because`, `if`, `unless`, `before`, `after`, `although`, `or`, `when`, `while`,
+    `until`, `since` and `purpose`."""
+    event: int
+    """The other event's index."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One use of a predicate, with its arguments."""
+
+    predicate: str
+    """A lemma, with its particle if it has one. A noun that names an event gives its verb."""
+    start: int
+    end: int
+    token: int
+    """The predicate's token. That of an elided event is its antecedent's."""
+    kind: str = "verb"
+    """`verb`, `adjective`, `noun` (as in "is a cyst") or `nominalisation`."""
+    negated: bool = False
+    tense: str | None = None
+    """`past`, `present` or `future`, or None where the text gives none."""
+    modality: tuple[str, ...] = ()
+    """Modal verbs, and any of `question`, `conditional` and `reported`."""
+    elided: bool = False
+    """Whether the predicate is left out, and was copied from an antecedent."""
+    arguments: tuple[Argument, ...] = ()
+    links: tuple[Link, ...] = ()
