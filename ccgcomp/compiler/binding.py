@@ -13,6 +13,8 @@ from ccgcomp.lexicon.store import Lexicon
 
 log = logging.getLogger(__name__)
 
+_HOW_TO_TRAIN = "learn it with `ccgcomp train-lexicon --model`, and give the result as --lexicon"
+
 
 class Signature(NamedTuple):
     """All that a program assumes of a model and a lexicon. Weights and parameters may differ."""
@@ -59,7 +61,7 @@ def check_fit(model: Model, lexicon: Lexicon) -> None:
     for tensor in model.tensors:
         if not (tensor.category or tensor.backoff) and lexicon.find(tensor.name, "") is None:
             message = f"model {model.name} needs the shared tensor {tensor.name!r}"
-            raise CcgcompError(f"{message}, which the lexicon lacks")
+            raise CcgcompError(f"{message}, which the lexicon lacks: {_HOW_TO_TRAIN}")
         if tensor.name not in lexicon.tables:
             missing.append(tensor.name)
             continue

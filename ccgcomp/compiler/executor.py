@@ -125,9 +125,7 @@ class Executor:
         if operation.name == "table":
             table = self.tables[operation.detail]
             return table.contract(parts, *operands) if operands else table.expand(parts).flatten(1)
-        if operation.name == "transpose":
-            return operands[0].unflatten(1, operation.detail).transpose(1, 2).flatten(1)
-        return PRIMITIVES[operation.name](*operands)
+        return PRIMITIVES[operation.name](*operands, *operation.detail)
 
     def _pull_back(
         self, call: _Call, buffers: Buffers, gradients: Buffers, totals: dict[Tensor, Tensor]

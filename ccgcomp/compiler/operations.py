@@ -20,7 +20,7 @@ class Operation(NamedTuple):
     width: int
     """How many numbers its result has."""
     detail: Any = None
-    """A table's name, a parameter's name, a constant, or a shape."""
+    """A table's name, a parameter's name, a constant, or the sizes that a primitive needs."""
     inputs: tuple[int, ...] = ()
     """The width of each operand."""
 
@@ -79,11 +79,11 @@ class Operations:
         if isinstance(result, Record):
             return self._fieldwise(name, types, result)
         widths = tuple(size(type_, self.dim) for type_ in types)
-        matrix = types[0]
-        shape = None
-        if name == "transpose" and isinstance(matrix, Product):
-            shape = size(matrix.left, self.dim), size(matrix.right, self.dim)
-        operation = Operation(name, size(result, self.dim), shape, widths)
+        width, matrix = size(result, self.dim), types[0]
+        sizes: tuple[int, ...] = (width,) if name == "broadcast" else ()
+        if name in ("matmul", "sqrtm", "trace", "transpose") and isinstance(matrix, Product):
+            sizes = (size(matrix.right, self.dim),)
+        operation = Operation(name, width, sizes, widths)
         if len(types) == 1:
             return lambda builder, a: a if a is None else builder.emit(operation, (a,))
         if name == "mix":
@@ -105,6 +105,11 @@ class Operations:
     ) -> tuple[Emitter, Emitter]:
         """Return what an operation makes of its right operand alone, and of its left alone."""
         left, right = types
+        if name == "matmul":  # a square matrix drops out, as the identity does
+            return (
+                _keep if left.left == left.right else _drop,
+                _keep if right.left == right.right else _drop,
+            )
         if name in ("outer", "contract"):
             a, b = self.ones(left), self.ones(right)
             return (
@@ -155,7 +160,7 @@ class Operations:
     def _concat(self, types: tuple[Data, ...], result: Data) -> Emitter:
         spaces = [[s for _, s in t.fields] if isinstance(t, Record) else [t] for t in types]
         zeros = [self.constant(0.0, space) for group in spaces for space in group]
-        operation = Operation("concat", size(result, self.dim), None, tuple(z.width for z in zeros))
+        operation = Operation("concat", size(result, self.dim), (), tuple(z.width for z in zeros))
 
         def emit(builder: Builder, *operands: Any) -> Any:
             parts: list[Any] = []

@@ -81,9 +81,11 @@ class Checker:
                     if not isinstance(expected, Data):
                         raise self.fault(syntax, f"expected {expected}, found neutral")
                     return terms.Neutral()
-            term, found = self._infer(syntax, local)
-            if found != expected:
-                raise self.fault(syntax, f"expected {expected}, found {found}")
+                case "name" if (name := self._built_in(syntax, local)) in primitives.CONSTANTS:
+                    return self._constant(syntax, name, expected, local)
+            term, actual = self._infer(syntax, local)
+            if actual != expected:
+                raise self.fault(syntax, f"expected {expected}, found {actual}")
             return term
         return terms.Neutral()
 
@@ -156,7 +158,7 @@ class Checker:
                 if not isinstance(type_, Record):
                     raise self.fault(parts[-1], f"expected a record, found {type_}")
                 return self._record(syntax, type_, local, rest), type_
-            case operator if operator in primitives.OPERATORS:
+            case operator if operator in (*primitives.OPERATORS, "matmul"):
                 return self._primitive(syntax, str(operator), parts, local)
         what = {"function": "a function", "record": "a record with '..neutral'"}.get(
             syntax.data, "neutral"
@@ -196,7 +198,7 @@ class Checker:
         for level, (bound, type_) in reversed(list(enumerate(local))):
             if bound == name:
                 return terms.Variable(level), type_
-        if name in self.scope.values:
+        if self.scope.declares(name, self.declaration):
             value = settled_value(self.scope, name)
             self._tensors.update(dict.fromkeys(value.tensors))
             return value, value.type
@@ -208,21 +210,35 @@ class Checker:
             return terms.Scheme(), self._own_type
         if name in primitives.FUNCTIONS or name == "merge":
             raise self.fault(name, f"'{name}' must be given its arguments")
-        known = [*(bound for bound, _ in local), *self.scope.values, *primitives.FUNCTIONS, "word"]
-        raise self.scope.unknown(self.declaration, "name", name, known)
+        if name in primitives.CONSTANTS:
+            raise self.fault(name, f"the type of {name} cannot be told here: write {name}(SPACE)")
+        known = [*dict(local), *self.scope.values, *primitives.FUNCTIONS, *primitives.CONSTANTS]
+        raise self.scope.unknown(self.declaration, "name", name, [*known, "word"])
+
+    def _built_in(self, syntax: Syntax, local: Locals) -> str:
+        """Return the name that an expression is, unless the model gives that name a meaning."""
+        name = str(syntax.children[0]) if syntax.data == "name" else ""
+        return "" if name in dict(local) or self.scope.declares(name, self.declaration) else name
+
+    def _constant(self, syntax: Syntax, name: str, type_: Type, local: Locals) -> Term:
+        if (term := primitives.constant(name, type_, len(local))) is None:
+            raise self.fault(syntax, f"expected {type_}, which has no {name}")
+        return term
 
     def _call(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
         callee, *arguments = syntax.children
-        name = str(callee.children[0]) if callee.data == "name" else ""
-        if name not in self.scope.values and name not in dict(local):
-            if name == "merge":
-                return self._merge(syntax, arguments, local)
-            if name in primitives.FUNCTIONS:
-                count = primitives.FUNCTIONS[name][0]
-                if count not in (None, len(arguments)):
-                    message = f"expected {count} arguments for '{name}', found {len(arguments)}"
-                    raise self.fault(syntax, message)
-                return self._primitive(syntax, str(name), arguments, local)
+        name = self._built_in(callee, local)
+        if name == "merge":
+            self._check_count(syntax, name, 2)
+            return self._merge(arguments, local)
+        if name in primitives.FUNCTIONS:
+            self._check_count(syntax, name, primitives.FUNCTIONS[name][0])
+            return self._primitive(syntax, name, arguments, local)
+        if name in primitives.CONSTANTS:
+            self._check_count(syntax, name, 1)
+            space = self.scope.written_space(self.declaration, arguments[0])
+            space = Product(space, space) if name == "identity" else space
+            return self._constant(syntax, name, space, local), space
         term, type_ = self.infer(callee, local)
         for argument in arguments:
             if isinstance(type_, Function):
@@ -236,13 +252,18 @@ class Checker:
                 raise self.fault(syntax, f"expected a function, found {type_}")
         return term, type_
 
-    def _operands(self, parts: list[Syntax], local: Locals) -> list[tuple[Term, Data]]:
+    def _check_count(self, call: Syntax, name: str, count: int | None) -> None:
+        if count not in (None, given := len(call.children) - 1):
+            raise self.fault(call, f"expected {count} arguments for '{name}', found {given}")
+
+    def _operands(self, parts: list[Syntax], local: Locals) -> list[primitives.Operand]:
         """Where an operand's type cannot be told, it is that of the one before."""
-        operands: list[tuple[Term, Data]] = []
+        operands: list[primitives.Operand] = []
         for part in parts:
             with self.scope.noting_faults():
                 is_open = part.data == "neutral" or (part.data == "record" and part.children[-1])
-                if is_open and operands:
+                is_constant = self._built_in(part, local) in primitives.CONSTANTS
+                if operands and (is_open or (is_constant and operands[-1][1] != SCALAR)):
                     operands.append((self.check(part, operands[-1][1], local), operands[-1][1]))
                     continue
                 term, type_ = self.infer(part, local)
@@ -256,18 +277,15 @@ class Checker:
     def _primitive(
         self, syntax: Syntax, name: str, parts: list[Syntax], local: Locals
     ) -> tuple[Term, Type]:
-        operands, found = zip(*self._operands(parts, local), strict=True)
+        operands = self._operands(parts, local)
         try:
-            result = primitives.result_type(name, found)
-        except primitives.Mismatch as error:
-            message = f"expected {error.expected}, found {found[error.index]}"
+            term, result = primitives.application(name, *operands)
+        except primitives.OperandError as error:
+            message = f"expected {error.expected}, found {operands[error.index][1]}"
             raise self.fault(parts[error.index], message) from None
-        self.scope.bounded(self.declaration, syntax, result)
-        return terms.Primitive(name, operands, found, result), result
+        return term, self.scope.bounded(self.declaration, syntax, result)
 
-    def _merge(self, syntax: Syntax, parts: list[Syntax], local: Locals) -> tuple[Term, Type]:
-        if len(parts) != 2:
-            raise self.fault(syntax, f"expected 2 arguments for 'merge', found {len(parts)}")
+    def _merge(self, parts: list[Syntax], local: Locals) -> tuple[Term, Type]:
         (head, result), (dependant, other) = self._operands(parts, local)
         atoms = {self.scope.atom_type(name): Atom(name) for name in reversed(self.scope.atoms)}
         for part, type_ in zip(parts, (result, other), strict=True):

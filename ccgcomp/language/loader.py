@@ -67,6 +67,7 @@ class _Loader:
                 check_parameter_name(path.stem, declared, name)
             check_parameter_value(name, value)
         self.params = {n: float(params.get(n, d.parts[1])) for n, d in declared.items()}
+        self.given = frozenset(params)
         self.meanings: list[Closed] = []
 
     def load(self) -> Model:
@@ -99,6 +100,7 @@ class _Loader:
             coordinate,
             output,
             space,
+            self.given,
         )
 
     def _atoms(self) -> dict[Atom, Data]:

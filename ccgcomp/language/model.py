@@ -73,6 +73,8 @@ class Model:
     output: Mapping[Atom, Closed]
     """S has one; an atom that has none is converted to S first."""
     output_space: Space
+    given: frozenset[str] = frozenset()
+    """The parameters that the caller set, which no learnt value may replace."""
 
     @property
     def name(self) -> str:

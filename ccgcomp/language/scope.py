@@ -10,8 +10,10 @@ from lark import Token
 from ccgcomp.errors import LimitError, suggestion
 from ccgcomp.language import types
 from ccgcomp.language.patterns import is_variable
+from ccgcomp.language.primitives import FREE_IN_0_1
 from ccgcomp.language.source import Declaration, Fault, Syntax
 from ccgcomp.language.types import SCALAR, Data, Function, Opaque, Product, Record, Space, Type
+from ccgcomp.support.resources import is_shipped
 from ccgcomp.syntax.category import (
     PUNCTUATION,
     Atom,
@@ -26,6 +28,8 @@ MAX_TYPE_NAMES = 1000
 MAX_DEPTH = 150
 
 STANDARD_ATOMS = frozenset({"S", "N", "NP", "PP", "PR", "conj", *PUNCTUATION})
+
+_AS_TYPE = {"name": "named_type", "add": "sum_type", "multiply": "product_type"}
 
 T = TypeVar("T")
 
@@ -67,6 +71,12 @@ class Scope:
             message = f"this is already declared on line {earlier.place.line}"
             self.faults.append(declaration.fault(part, message))
         names[key] = declaration
+
+    def declares(self, name: str, user: Declaration) -> bool:
+        """Tell whether a name, where `user` has it, is a parameter, a tensor or a definition."""
+        if name in FREE_IN_0_1 and name in self.values and is_shipped(user.place.path):
+            return is_shipped(self.values[name].place.path)
+        return name in self.values
 
     def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
         """What `work` makes of a declaration. Its fault is reported once, however often used."""
@@ -166,6 +176,13 @@ class Scope:
         with self.deeper(declaration, syntax):
             return self.bounded(declaration, syntax, self._type(declaration, syntax))
 
+    def written_space(self, declaration: Declaration, expression: Syntax) -> Space:
+        """Return the space that an argument spells, as in `zeros(V + W)`."""
+        for part in expression.iter_subtrees():
+            if part.data not in _AS_TYPE:
+                raise declaration.fault(part, "expected a space, found a value")
+        return self._vector(declaration, expression)
+
     def bounded(self, declaration: Declaration, syntax: Syntax, type_: Type) -> Type:
         if types.complexity(type_) > MAX_TYPE_NAMES or str(type_).count("(") > MAX_DEPTH:
             raise declaration.fault(syntax, f"a type may have at most {MAX_TYPE_NAMES:,} parts")
@@ -173,7 +190,7 @@ class Scope:
 
     def _type(self, declaration: Declaration, syntax: Syntax) -> Type:
         parts: list[Any] = syntax.children
-        match syntax.data:
+        match _AS_TYPE.get(syntax.data, syntax.data):
             case "function_type":
                 return Function(*(self.type(declaration, part) for part in parts))
             case "sum_type":

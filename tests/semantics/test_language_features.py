@@ -118,6 +118,8 @@ _FORMS = (
     "(# + #)", "(# - #)", "(# * #)", "(# / 2)", "(-#)", "(# or #)", "unit(#)", "relu(#)", "max(#, #)",
     "mix(0.3, #, #)", "flip(0.5, #)", "concat(#, #)", "outer(#, #)", "transpose(#)", "dot(#, #)",
     "#(#)", "#.a", "#.b", "{a: #, b: #}", "merge(#, #)", "(let x = # in #)", "up(#)", "(# + neutral)",
+    "(# / #)", "(1 - #)", "(# @ #)", "(# @ neutral)", "(# + zeros)", "norm(#)", "softmax(#)", "diag(#)",
+    "(# @ identity(W))", "trace(diag(#))", "sqrtm(diag(#))", "min(0, #)",
 )  # fmt: skip
 
 
