@@ -32,6 +32,12 @@ class Synset:
     words: list[str]
     pointers: list[tuple[str, Key]]
     definition: list[str]
+    file: int = 0
+    """The number of its lexicographer's file, in lexnames(5): 4 holds acts, and 18 people."""
+    lexical: tuple[tuple[str, int, Key, int], ...] = ()
+    """The pointers between single words: a symbol, an index of `words`, a synset, and its word."""
+    frames: frozenset[int] = frozenset()
+    """A verb's sentence frames, as numbered in wninput(5)."""
 
 
 class WordNet:
@@ -59,13 +65,22 @@ def _lines(path: Path) -> Iterator[str]:
 
 def _synset(part: str, line: str) -> tuple[Key, Synset]:
     head, _, gloss = line.partition("|")
-    offset, _, _, count, *fields = head.split()
+    offset, file, _, count, *fields = head.split()
     end = 2 * int(count, 16)
     starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
+    pointers = [(fields[i], (fields[i + 2].replace("s", "a"), fields[i + 1])) for i in starts]
+    ends = [divmod(int(fields[i + 3], 16), 256) for i in starts]
     return (part, offset), Synset(
         [word.lower().partition("(")[0] for word in fields[:end:2]],
-        [(fields[i], (fields[i + 2].replace("s", "a"), fields[i + 1])) for i in starts],
+        pointers,
         re.findall("[a-z]+", gloss.partition('"')[0].lower()),  # examples are in quotes
+        int(file),
+        tuple(
+            (symbol, source - 1, key, target - 1)
+            for (symbol, key), (source, target) in zip(pointers, ends, strict=True)
+            if source
+        ),
+        frozenset(map(int, fields[starts.stop + 2 :: 3])),
     )
 
 
