@@ -70,7 +70,7 @@ def _synset(part: str, line: str) -> tuple[Key, Synset]:
     starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
     pointers = [(fields[i], (fields[i + 2].replace("s", "a"), fields[i + 1])) for i in starts]
     ends = [divmod(int(fields[i + 3], 16), 256) for i in starts]
-    return (part, offset), Synset(
+    synset = Synset(
         [word.lower().partition("(")[0] for word in fields[:end:2]],
         pointers,
         re.findall("[a-z]+", gloss.partition('"')[0].lower()),  # examples are in quotes
@@ -82,6 +82,7 @@ def _synset(part: str, line: str) -> tuple[Key, Synset]:
         ),
         frozenset(map(int, fields[starts.stop + 2 :: 3])),
     )
+    return (part, offset), synset
 
 
 class Senses:
