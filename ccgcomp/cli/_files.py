@@ -10,7 +10,7 @@ from typing import IO
 import click
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.base import MAX_CHARACTERS
+from ccgcomp.parsers.tidying import MAX_CHARACTERS
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.text_files import DECODING, opened
 

@@ -7,11 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.base import Parse, Parser, tidied
+from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.decoder import Scores, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
 from ccgcomp.parsers.fragments import best_fragments
 from ccgcomp.parsers.priors import as_tagged, favour_clauses
+from ccgcomp.parsers.tidying import tidied
 from ccgcomp.parsers.tokens import Tagged, sentences
 from ccgcomp.support.collector import collector_paused
 from ccgcomp.syntax.category import Category

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.base import Parse, Parser, tidied
+from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
-from ccgcomp.parsers.tokens import has_categories
+from ccgcomp.parsers.tidying import tidied
+from ccgcomp.parsers.tokens import category_spans
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.derivation import sequence
 
@@ -39,6 +40,6 @@ def _prepared(text: str) -> str | CcgcompError:
         text = tidied(text)
     except CcgcompError as error:
         return error
-    if has_categories(text):
+    if category_spans(text):
         return CcgcompError("categories on words need a CCG parser: builtin or depccg")
     return text

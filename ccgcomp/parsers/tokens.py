@@ -1,93 +1,102 @@
 r"""From text to sentences of words, with any categories that the user has put on them.
 
+Words are cut as spaCy and the Penn Treebank cut them, but that capitals make no difference, and
+that a hyphenated word or an identifier stays whole.
+
 >>> [[word for word, _ in s] for s in sentences(r"Dogs don't chase|(S\NP)/NP. Cats do.")]
 [['Dogs', 'do', "n't", 'chase', '.'], ['Cats', 'do', '.']]
 """
 
 import re
-import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
-from typing import Any
 
+from ccgcomp.parsers.boundaries import ABBREVIATION, split_sentences
+from ccgcomp.parsers.tidying import tidied
 from ccgcomp.syntax.category import Category, parse_category
 
 Tagged = tuple[str, Category | None]
 
-# After the bar stands a category if it begins as one does. "this|that" is only text.
-_ATOM = r"(?:S|NP|N|PP|conj)(?:\[\w+\])?"
-_TAGGED = re.compile(rf"(?<!\S)([^\s|]+)\|(\(*{_ATOM}(?:[/\\)]\S*?)?)([.,;:!?]*)(?!\S)")
-_LAST_LETTER = re.compile(r"( [A-Z])\.$")
-_PLAIN = re.compile(r"([A-Za-z]*[a-z])([.,]?)")
-_MAX_LEXEMES = 50_000
+# All but ASCII's marks, and Unicode's blocks of marks and symbols. `\w` would lack vowel signs.
+_LETTER = (
+    r"[^\s!-/:-@\[-`{-~¡-©«-±´¶-¸»¿×÷،؛؟۔।\u2010-\u205e\u20a0-\u20cf™\u2190-\u2bff"
+    r"\u3001-\u3003\u3008-\u3011\u3014-\u301f\U0001f000-\U0001faff]"
+)
+_NUMBER = r"\d++(?:[.,:]\d++)*+"
+_UNIT = r"[kcmnµ]?m[²³]?|[kmµ]?g|mcg|ml|lbs?|oz|ft|yd|in|ha|mph|[kmgt]b?|bn|ms|hrs?|mins?|[ap]m"
+_ADDRESS = r"""(?:[^\s()<>"“”]|\([^\s()]*+\))+(?<![.,;:!?'’\]}])"""
+_CLITIC = r"['’](?:s|m|d|ll|re|ve)"
+_WORD = re.compile(
+    rf"""
+    (?:[a-z][a-z\d+]*+://|www\.|(?:[\w-]++\.)++[a-z]{{2,}}+(?::\d+)?(?=/)){_ADDRESS}
+    | (?<![\w/.])[~.]{{0,2}}(?:/[\w.-]*\w){{2,}}/?                   # a path
+    | (?:(?<![\w)%.-])[-+−]?\.?)?{_NUMBER}
+      (?=-{_NUMBER}(?!-|{_LETTER})|(?:{_UNIT}|[ap]\.m\.)(?!-|{_LETTER}))  # 2-3, 5mg
+    | (?:{ABBREVIATION})\.(?![.\w])(?:-{_LETTER}++)*                 # Inc., U.S.-based
+    | (?:{_CLITIC}|['’]em)(?![\w'’-])
+    | (?:us|[ca])\$ | [cf](?:\+\+|\#)(?!\w)
+    | (?:(?<![\w)%.-])(?:[-+−]?\.?(?=\d)|@))?
+      {_LETTER}++(?:(?:[-.&@+|'’]|_++|(?<=\d)[,:/](?=\d)){_LETTER}++)*+
+    | \.{{2,}} | -{{2,}}
+    | .(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*                    # a mark, or an emoji
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CONTRACTION = re.compile(
+    rf"""
+    (.+?)(n['’]t|{_CLITIC})({_CLITIC})?
+    | (do|does|did|is|are|was|were|has|have|had|could|should|would|must|need|ca|wo|ai)(nt)
+    | (can)(not) | (gon)(na) | (got)(ta)
+    | (i)(?-i:(m|ve)) | (you|they)(re|ve|ll) | (that|what|there|he|she)(s)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+_ATOM = r"(?:S|NP|N|PP|PR|conj)(?:\[\w+\])?"
+_BAR = re.compile(rf"(?<!\S)([^\s|]++)\|(\(*{_ATOM}(?:[/\\)]\S*?)?)([.,;:!?]*+)(?!\S)")
+_ONLY_ATOMS = re.compile(rf"\(*{_ATOM}\)*(?:/\(*{_ATOM}\)*)*")
 
 
-def has_categories(text: str) -> bool:
-    return "|" in text and _TAGGED.search(text) is not None
+def words(text: str) -> list[str]:
+    """Return the words and marks of a text, as the parsers cut it.
+
+    >>> words("The auth-service didn't reach 10.0.0.5 at 14:30.")
+    ['The', 'auth-service', 'did', "n't", 'reach', '10.0.0.5', 'at', '14:30', '.']
+    """
+    return [word for sentence in sentences(tidied(text)) for word, _ in sentence]
 
 
 def sentences(text: str) -> list[list[Tagged]]:
-    """Split a `tidied` text."""
-    # A letter and a full stop are an initial to spaCy, even where nothing follows.
-    text = text[:-3] + _LAST_LETTER.sub(r"\1 .", text[-3:])
-    words = list(chain.from_iterable(map(_tagged_words, text.split(" "))))
-    stops = _stops()
-    if stops.isdisjoint(words[:-1]):
-        return [words]
-    split: list[list[Tagged]] = [[]]
-    has_stopped = False
-    for tagged in words:
-        if tagged in stops:
-            has_stopped = True
-        elif has_stopped and not all(unicodedata.category(c)[0] == "P" for c in tagged[0]):
-            split.append([])
-            has_stopped = False
-        split[-1].append(tagged)
-    return split
+    """Split a `tidied` text into sentences, and each sentence into words."""
+    return [
+        list(chain.from_iterable(map(_tagged_words, sentence.split(" "))))
+        for sentence in split_sentences(text)
+    ]
+
+
+def _is_category(match: re.Match[str]) -> bool:
+    """Tell a category after a bar from prose, such as "Y|N", "XS|S/M" or "P(A|S)"."""
+    word, category, _ = match.groups()
+    if "\\" in category:  # prose has none, so a mistake in the category is reported
+        return True
+    if len(category) == 1:
+        return not (word.isupper() and len(word) <= 3)
+    return bool(_ONLY_ATOMS.fullmatch(category)) and category.count("(") == category.count(")")
+
+
+def category_spans(text: str) -> list[tuple[int, int]]:
+    """Return where a text's categories are, each with its bar."""
+    return [(bar.end(1), bar.end(2)) for bar in _BAR.finditer(text) if _is_category(bar)]
 
 
 @lru_cache(maxsize=1 << 16)
 def _tagged_words(chunk: str) -> tuple[Tagged, ...]:
     """Split what stands between two spaces."""
-    if "|" in chunk and (match := _TAGGED.match(chunk)):
-        *before, last = _words(match[1])
-        marks = _tagged_words(match[3]) if match[3] else ()
-        return *((word, None) for word in before), (last, parse_category(match[2])), *marks
-    return tuple([(word, None) for word in _words(chunk)])
-
-
-def _words(chunk: str) -> list[str]:
-    tokenizer = _tokenizer()
-    plain = _PLAIN.fullmatch(chunk)
-    if plain and chunk not in tokenizer.rules and plain[1] not in tokenizer.rules:
-        return [plain[1], plain[2]] if plain[2] else [chunk]
-    if len(tokenizer.vocab) > _MAX_LEXEMES:  # it never forgets a word
-        _tokenizer.cache_clear()
-    return [token.text for token in tokenizer(chunk)]
-
-
-@cache
-def _tokenizer() -> Any:
-    """Make spaCy's English tokeniser, with a vocabulary that works out nothing about its words."""
-    from spacy.lang.en import English
-    from spacy.tokenizer import Tokenizer
-    from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
-    from spacy.vocab import Vocab
-
-    defaults: Any = English.Defaults
-    return Tokenizer(
-        Vocab(),
-        defaults.tokenizer_exceptions,
-        compile_prefix_regex(defaults.prefixes).search,
-        compile_suffix_regex(defaults.suffixes).search,
-        compile_infix_regex(defaults.infixes).finditer,
-        url_match=defaults.url_match,
-    )
-
-
-@cache
-def _stops() -> frozenset[Tagged]:
-    """Return the marks that end a sentence, in any script."""
-    from spacy.pipeline import Sentencizer
-
-    return frozenset((mark, None) for mark in Sentencizer.default_punct_chars)
+    if "|" in chunk and (match := _BAR.match(chunk)) and _is_category(match):
+        *before, (last, _) = _tagged_words(match[1])
+        return *before, (last, parse_category(match[2])), *_tagged_words(match[3])
+    tagged: list[Tagged] = []
+    for word in [chunk] if chunk.isalpha() else _WORD.findall(chunk):
+        parts = _CONTRACTION.fullmatch(word) if "/" not in word else None
+        tagged += [(part, None) for part in (parts.groups() if parts else [word]) if part]
+    return tuple(tagged)

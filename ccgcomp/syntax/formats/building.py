@@ -18,7 +18,7 @@ SERIES = {"fragments": fragments, "sequence": sequence}
 
 _UNSTATED = ("", "XX", "_", "*", "None")
 # AUTO cannot hold a bracket, so parsers spell it thus, and the other formats do not.
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
+TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
 _FEATURE_LIST = re.compile(r"\[(\w+(?:[=,]\w+)+)\]")
 
 
@@ -64,7 +64,7 @@ def leaf(category: object, word: object, lemma: object = None, pos: object = Non
 
 
 def _spelt(word: str) -> str:
-    return _BRACKETS.get(word.upper()) or word.replace("-LAB-", "<").replace("-RAB-", ">")
+    return TREEBANK_BRACKETS.get(word.upper()) or word.replace("-LAB-", "<").replace("-RAB-", ">")
 
 
 def step(category: object, children: Sequence[Derivation], rule: object = None) -> Derivation:

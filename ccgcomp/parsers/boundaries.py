@@ -1,0 +1,82 @@
+"""Where sentences end.
+
+>>> split_sentences("Acme Inc. signed order No. 4 with Calder Ltd. It was late.")
+['Acme Inc. signed order No. 4 with Calder Ltd.', 'It was late.']
+"""
+
+import re
+
+# Abbreviations that end no sentence, those that may, and those that are words unless a number
+# follows. Capitals matter only where the same letters are a common word.
+_LEADING = r"mrs?|dr|prof|messrs|vs?|cf|viz|approx|incl|e\.g|i\.e|(?-i:M[st]|G(?:en|ov)|Re[pv]|Sen)"
+_TRAILING = (
+    r"inc|ltd|corp|co|bros|dept|univ|assn|jr|sr|esq|st|ave|blvd|etc|al|ph\.d|(?:[a-z]\.)+[a-z]"
+    r"|jan|feb|apr|jun|jul|aug|sept?|oct|nov|dec|capt|sgt|lt|col|adm|ariz|calif|colo|conn|fla|okla"
+    r"|(?-i:Ala|Ark|Ga|Ill|Ky|Mass|Md|Mich|Minn|Miss|Mo|Neb|Nev|Ore|Pa|Tenn|Va|Wash|Wis)"
+)
+_NUMBERED = r"nos?|figs?|arts?|secs?|paras?|ch|cl|eq|vols?|pp|ref|ext|tel|est|ca|mar|rs"
+ABBREVIATION = f"{_LEADING}|{_TRAILING}|{_NUMBERED}|[a-z]"
+"""A pattern, to be matched whatever the case, for the words that keep their full stop."""
+
+# With a capital, these begin a sentence rather than go on with a name.
+_OPENER = (
+    r"(?-i:The|An?|Th(?:is|at|ese|ose|ere|eir|ey|en)|He|She|Its?|We|You|I|His|Her|Our|My|Your|But"
+    r"|And|So|If|In|On|At|As|For|After|Wh(?:en|at|ile|y|o)|How(?:ever)?|Both|Each|All|Some|Neither)"
+    r"(?![\w.-])"
+)
+_CLOSERS = r"""[”’»)\]"']*+(?: [”’»)\]](?!\w))*+"""
+_STOP = re.compile(
+    rf"[.!?。؟۔।](?<!\.\.)[.!?]*+(?<!\.\.)(?: [.!?](?!\w))*+(?P<closers>{_CLOSERS})"
+    rf"""(?:(?P<quote> ["'](?= ))?(?= [^,;:])|(?<=。)(?=.)|(?<=[a-z]{{2}}[.!?])(?={_OPENER} ))"""
+)
+_LAST_WORD = re.compile(
+    rf"(?<![^\W\d])(?<![.|/'’&-])(?:(?P<leading>{_LEADING})|(?P<trailing>{_TRAILING})"
+    rf"|(?<!\d)(?:(?P<numbered>{_NUMBERED})|(?P<letter>[a-z])))$",
+    re.IGNORECASE,
+)
+_OPENS = re.compile(rf""" ?[“‘"'(]? ?{_OPENER}""")
+_STUCK_STOP = re.compile(rf"(?<![\w.|/'’&-])(?:{_NUMBERED}|[a-z])(?=\.\W*$)", re.IGNORECASE)
+_REACH = 12  # in characters, which hold any abbreviation
+
+
+def split_sentences(text: str) -> list[str]:
+    """Split a `tidied` text. A last word that only looks like an abbreviation loses its stop."""
+    sentences, start, counted, quotes = [], 0, 0, 0
+    for stop in _STOP.finditer(text):
+        end = stop.end()
+        if stop["quote"]:  # a mark with a space on each side closes a quotation if one is open
+            quotes, counted = quotes + text.count('"', counted, end), end
+            end -= 2 * (quotes % 2 if text[end - 1] == '"' else 0)
+        if _ends_sentence(text, stop, end):
+            sentences.append(text[start:end].strip())
+            start = end
+    sentences.append(text[start:].strip())
+    return [_with_stop_apart(sentence) for sentence in sentences if sentence]
+
+
+def _ends_sentence(text: str, stop: re.Match[str], end: int) -> bool:
+    following = text[end : end + 2 * _REACH].lstrip()
+    is_closed = bool(stop["closers"]) or (bool(stop["quote"]) and end == stop.end())
+    if not following.strip("\"'") or (is_closed and following[0].islower()):  # "Why?" she asked.
+        return False
+    word = _LAST_WORD.search(text, max(0, stop.start() - _REACH), stop.start())
+    if not word or stop[0][0] != ".":
+        return True
+    if word["leading"]:
+        return False
+    if word["numbered"]:
+        return not (following[0].isdigit() or following[0] in "#§(")
+    if word["letter"] and _is_a_party(text, word.start(), following):
+        return True
+    return _OPENS.match(following) is not None
+
+
+def _is_a_party(text: str, letter: int, following: str) -> bool:
+    """Tell whether a letter is no initial, as in "A sued B. B won" or "Firm B. Firm A lost"."""
+    first = following.partition(" ")[0]
+    return (len(first) == 1 and first.isalpha()) or text.endswith(f" {first} ", 0, letter)
+
+
+def _with_stop_apart(sentence: str) -> str:
+    word = _STUCK_STOP.search(sentence, max(0, len(sentence) - _REACH))
+    return f"{sentence[: word.end()]} {sentence[word.end() :]}" if word else sentence

@@ -1,0 +1,82 @@
+"""Text as people type, paste and export it, rewritten in the one spelling that parsers read.
+
+>>> tidied("The ﬁrm -LRB- ours -RRB- wasn 't ``inter-\\nested''")
+"The firm ( ours ) wasn't “interested”"
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.parsers.lemmas import dictionary_lemmas
+from ccgcomp.syntax.formats.building import TREEBANK_BRACKETS
+
+MAX_CHARACTERS = 300_000
+MAX_WORD_CHARACTERS = 2000
+
+_BREAK = r"[ \t]*(?:\r\n?|[\n\u2028])[ \t]*"
+_HYPHENS = "\u2010\u2011"
+_TREEBANK = {**TREEBANK_BRACKETS, "``": "“", "''": "”"}
+
+
+class Rewrite(NamedTuple):
+    """A pattern, and what each of its matches becomes."""
+
+    pattern: re.Pattern[str]
+    replace: Callable[[re.Match[str]], str]
+
+
+def _unwrapped(match: re.Match[str]) -> str:
+    """Drop the hyphen that ends a line if it cuts a word, as in "inter-" and "ested"."""
+    before = match.string[max(0, match.start() - 40) : match.start()]
+    first = re.split(r"[\W\d_]", before)[-1]
+    if match["rest"] in ("and", "or", "to"):  # "pre- and post-war"
+        return match[0]
+    return "" if dictionary_lemmas((first + match["rest"]).lower()) else "-"
+
+
+def _rewrite(pattern: str, replace: Callable[[re.Match[str]], str] | str) -> Rewrite:
+    return Rewrite(re.compile(pattern), replace if callable(replace) else lambda _: replace)
+
+
+REWRITES = (
+    _rewrite(rf"\u00ad{_BREAK}|[\u00ad\u200b\u2060\ufeff]", ""),
+    _rewrite(r"[\ud800-\udfff]", "\ufffd"),
+    _rewrite(f"[{_HYPHENS}]", "-"),
+    # Ligatures, and the wide forms of ASCII. The rest of NFKC would spoil "x²" and "½".
+    _rewrite(r"[\ufb00-\ufb06ĳĲ\uff01-\uff5e]", lambda m: unicodedata.normalize("NFKC", m[0])),
+    _rewrite(rf"(?<=[^\W\d_])-{_BREAK}(?=(?P<rest>[^\W_]{{1,40}}))", _unwrapped),
+    _rewrite(r"[\x00-\x1f\x7f-\x9f]", " "),
+    _rewrite(r"(?i)-[LR][RSC]B-|``|''", lambda match: _TREEBANK[match[0].upper()]),
+    # A contraction that has come apart: "wasn 't", "wasn' t", "wasn ' t".
+    _rewrite(r"(?i)(?<=[a-z]n)(?: +['’] *|['’] +)(?=t\b(?!-))", "'"),
+)
+"""What is done to a text, in order. `offsets` follows the same steps, to trace words back."""
+
+# Each match of a rewrite holds one of these, so that a tidy text is scanned only once.
+_UNTIDY = re.compile(
+    rf"[\x00-\x1f\x7f-\x9f\u00ad\u200b\u2060\ufeff\ud800-\udfff{_HYPHENS}\ufb00-\ufb06ĳĲ\uff01-\uff5e`]"
+    r"|-[LRlr][RSCrsc][Bb]-|''|'(?: +[tT]\b|(?<= ')[tT]\b)|’(?: +[tT]\b|(?<= ’)[tT]\b)"
+)
+
+
+def is_tidy(text: str) -> bool:
+    """Tell whether a text needs none of the `REWRITES`."""
+    return _UNTIDY.search(text) is None
+
+
+def tidied(text: str) -> str:
+    """Return a text after the `REWRITES`, in Unicode's composed form and with single spaces."""
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"a text may have at most {MAX_CHARACTERS:,} characters")
+    if not is_tidy(text):
+        for pattern, replace in REWRITES:
+            text = pattern.sub(replace, text)
+    words = unicodedata.normalize("NFC", text).split()
+    if not words:
+        raise CcgcompError("the text is empty")
+    if len(text) > MAX_WORD_CHARACTERS and max(map(len, words)) > MAX_WORD_CHARACTERS:
+        raise LimitError(f"a word may have at most {MAX_WORD_CHARACTERS:,} characters")
+    return " ".join(words)
