@@ -284,7 +284,7 @@ class Composer:
             return missing
         text = item if isinstance(item, str) else " ".join([leaf.word for leaf in term.leaves])
         if is_finite:
-            return Composition(text, vector, term, missing, self.model.atoms)
+            return Composition(text, vector, term, missing, self.model.atoms, isinstance(item, str))
         message = f"model {self.model.name} gives numbers that are not finite"
         return CcgcompError(f"{message} for {text[:60]!r}")
 

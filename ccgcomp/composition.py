@@ -15,6 +15,7 @@ from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
 from ccgcomp.language.model import AtomTypes
 from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.parsers.offsets import offsets
 from ccgcomp.semantics.relations import Relation, relations
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.term import ResolvedEllipsis, Term
@@ -46,6 +47,7 @@ class Composition:
     """The derivation with its ellipses, passives and datives resolved."""
     _missing: Mapping[int, Sequence[str]] = field(repr=False)
     _atoms: AtomTypes = field(repr=False)
+    _is_parsed: bool = field(default=False, repr=False)
 
     @property
     def derivation(self) -> Derivation:
@@ -72,6 +74,17 @@ class Composition:
             Token(leaf.word, leaf.lemma, str(leaf.category), _backoff(self._missing.get(index, ())))
             for index, leaf in enumerate(self.term.leaves)
         ]
+
+    @cached_property
+    def offsets(self) -> list[tuple[int, int]] | None:
+        """Each token's start and exclusive end in `text`, or None for an imported derivation.
+
+        >>> from ccgcomp import Composer
+        >>> Composer.load().compose("Dogs  don't bark").offsets
+        [(0, 4), (6, 8), (8, 11), (12, 16)]
+        """
+        words = [leaf.word for leaf in self.term.leaves]
+        return offsets(self.text, words) if self._is_parsed else None
 
     @property
     def unknown_words(self) -> list[str]:

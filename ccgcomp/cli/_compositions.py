@@ -85,13 +85,17 @@ def _failure(text: str, error: Exception) -> str:
 
 
 def _record(result: Composition) -> dict[str, Any]:
+    offsets: Sequence[Any] = result.offsets or [(None, None)] * len(result.tokens)
     return {
         "text": result.text,
         "category": str(result.derivation.category),
         "derivation": to_json(result.derivation),
         "fallback": result.fallback,
         "vector": result.vector.tolist(),
-        "tokens": [token._asdict() for token in result.tokens],
+        "tokens": [
+            {**token._asdict(), "start": start, "end": end}
+            for token, (start, end) in zip(result.tokens, offsets, strict=True)
+        ],
         "relations": [relation._asdict() for relation in result.relations],
         "ellipses": [vars(ellipsis) for ellipsis in result.ellipses],
     }

@@ -45,6 +45,8 @@ def test_compose_as_json(cli):
         "lemma": "child",
         "category": "N",
         "backoff": None,
+        "start": 0,
+        "end": 8,
     }
     assert {token["backoff"] for token in found["tokens"]} == {None}
     assert found["relations"][0] == {"predicate": "play", "role": "subject", "argument": "child"}

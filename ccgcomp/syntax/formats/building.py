@@ -18,7 +18,14 @@ SERIES = {"fragments": fragments, "sequence": sequence}
 
 _UNSTATED = ("", "XX", "_", "*", "None")
 # AUTO cannot hold a bracket, so parsers spell it thus, and the other formats do not.
-TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
+TREEBANK_BRACKETS = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "-LSB-": "[",
+    "-RSB-": "]",
+}
 _FEATURE_LIST = re.compile(r"\[(\w+(?:[=,]\w+)+)\]")
 
 
