@@ -8,6 +8,7 @@ import numpy as np
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.base import Parse, Parser
+from ccgcomp.parsers.casing import recased, respelt, with_plain_quotes
 from ccgcomp.parsers.decoder import Scores, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
 from ccgcomp.parsers.fragments import best_fragments
@@ -64,9 +65,10 @@ class CcgParser(Parser):
         """Sentences that are already split into words."""
         known = self.supertagger.categories
         words = [[word for word, _ in sentence] for sentence in sentences]
-        scores = self.supertagger.scores(list(map(as_tagged, words)))
-        for own, written in zip(scores, words, strict=True):
-            own.words = written
+        usual = list(map(recased, words))
+        scores = self.supertagger.scores([as_tagged(with_plain_quotes(each)) for each in usual])
+        for own, each in zip(scores, usual, strict=True):
+            own.words = each
             favour_clauses(own, known)
         is_free = [not any(map(itemgetter(1), sentence)) for sentence in sentences]
         free = [s for s, plain in zip(scores, is_free, strict=True) if plain]
@@ -76,6 +78,9 @@ class CcgParser(Parser):
             categories = known if plain else _constrain(own, known, [c for _, c in sentence])
             found = next(parses) if plain else self._decode([own], categories, count, root)[0]
             results.append(found or [Parse(best_fragments(own, categories), -np.inf)])
+        for own_parses, written, parsed in zip(results, words, usual, strict=True):
+            if parsed is not written:
+                own_parses[:] = [Parse(respelt(tree, written), score) for tree, score in own_parses]
         return results
 
     def _decode(

@@ -1,6 +1,7 @@
 """Dependency trees from a spaCy pipeline."""
 
 import os
+import re
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -13,6 +14,7 @@ from ccgcomp.parsers.dependency import ROOT, DependencyTree
 DEFAULT_PIPELINE = "en_core_web_sm"
 
 _RULES = ("attribute_ruler", "lemmatizer")
+_CLINGING = re.compile(r"[.,;:!?%)\]]|n't|'(?:s|m|d|ll|re|ve)")
 _MOST_REMEMBERED = 500_000
 
 Key = tuple[str, str, str]  # a word, its tag and its label
@@ -27,6 +29,8 @@ if hasattr(os, "register_at_fork"):
 
 
 class Pipeline:
+    """An English spaCy pipeline that threads may share, and whose memory does not grow."""
+
     def __init__(self, name: str) -> None:
         import spacy
         from thinc.api import NumpyOps, use_ops
@@ -45,8 +49,17 @@ class Pipeline:
         self.version = f"spacy {meta['lang']}_{meta['name']} {meta['version']}"
         self._analyses: dict[Key, tuple[str, str]] = {}
 
-    def trees(self, texts: Iterable[str]) -> list[list[DependencyTree]]:
-        """The sentences of each text. Collapse its white space first, or that becomes words."""
+    def parse(self, sentences: Sequence[Sequence[str]]) -> list[DependencyTree]:
+        """Return one tree for each sentence that is already split into words."""
+        order = sorted(
+            range(len(sentences)), key=lambda index: len(sentences[index])
+        )  # less padding
+        trees = self.trees(self._doc(sentences[index]) for index in order)
+        by_index = dict(zip(order, trees, strict=True))
+        return [by_index[index][0] for index in range(len(sentences))]
+
+    def trees(self, texts: Iterable[Any]) -> list[list[DependencyTree]]:
+        """Return the trees of each text or `Doc`. Runs of white space become words."""
         with _TURN, self._nlp.memory_zone():  # or the vocabulary would grow with the corpus
             docs = [
                 (
@@ -61,6 +74,19 @@ class Pipeline:
                 [self._tree(keys[a:b], [h - a for h in heads[a:b]]) for a, b in pairwise(bounds)]
                 for keys, heads, bounds in docs
             ]
+
+    def _doc(self, words: Sequence[str]) -> Any:
+        """Make a document of one sentence, spaced as prose is, since a transformer reads spaces."""
+        from spacy.tokens import Doc
+
+        spaces, is_quoted = [], False
+        for word, following in pairwise([*words, "."]):
+            is_quoted ^= word == '"'
+            opens = word in "([$£€" or (word == '"' and is_quoted)
+            closes = _CLINGING.fullmatch(following) or (following == '"' and is_quoted)
+            spaces.append(not (opens or closes))
+        starts: Any = [True] + [False] * (len(words) - 1)
+        return Doc(self._nlp.vocab, list(words), spaces, sent_starts=starts)
 
     def _analyse(self, keys: set[Key]) -> None:
         """Lemmas and parts of speech come from rules, which need be run only once for each key."""
@@ -78,8 +104,8 @@ class Pipeline:
             doc = Doc(self._nlp.vocab, list(words), tags=list(tags), deps=list(labels), heads=heads)
             for name in _RULES:
                 doc = self._pipe(name)(doc)
-            found = ((token.lemma_ or token.text, token.pos_) for token in list(doc)[::2])
-            self._analyses.update(zip(new, found, strict=True))
+            analyses = ((token.lemma_ or token.text, token.pos_) for token in list(doc)[::2])
+            self._analyses.update(zip(new, analyses, strict=True))
 
     def _pipe(self, name: str) -> Any:
         return self._nlp.get_pipe(name)
@@ -96,5 +122,5 @@ class Pipeline:
 
 @cache
 def load_pipeline(name: str = DEFAULT_PIPELINE) -> Pipeline:
-    """An installed pipeline, or one in a folder."""
+    """Load an installed pipeline, or one in a folder."""
     return Pipeline(name)

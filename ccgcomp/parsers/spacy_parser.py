@@ -1,45 +1,52 @@
 """The spaCy route: a pipeline's dependency trees, converted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ccgcomp.errors import CcgcompError
+from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.base import Parse, Parser
+from ccgcomp.parsers.casing import recased, with_plain_quotes
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
 from ccgcomp.parsers.tidying import tidied
-from ccgcomp.parsers.tokens import category_spans
+from ccgcomp.parsers.tokens import category_spans, sentences
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.derivation import sequence
 
 
 class SpacyParser(Parser):
+    """An English spaCy pipeline, given the same sentences and words as any other parser."""
+
     def __init__(self, pipeline: str = "") -> None:
         self._pipeline = load_pipeline(pipeline or DEFAULT_PIPELINE)
 
     def nbest(
         self, texts: Sequence[str], count: int, root: Category | None = None
     ) -> list[list[Parse] | CcgcompError]:
-        """spaCy gives one tree, and no score."""
+        """Return one parse for each text, with a score of 0, as spaCy gives no score."""
         if root or count > 1:
             raise CcgcompError("--root and --nbest need a CCG parser: builtin or depccg")
-        prepared = [_prepared(text) for text in texts]
-        trees = iter(self._pipeline.trees(text for text in prepared if isinstance(text, str)))
+        split = list(map(_sentences, texts))
+        written = [words for text in split if isinstance(text, list) for words in text]
+        trees = iter(self._pipeline.parse([with_plain_quotes(recased(each)) for each in written]))
         results: list[list[Parse] | CcgcompError] = []
-        for text in prepared:
+        for text in split:
             try:
-                if isinstance(text, CcgcompError):
-                    raise text
-                results.append([Parse(sequence(list(map(convert, next(trees)))), 0.0)])
+                parts = [
+                    convert(replace(next(trees), words=tuple(words)))
+                    for words in unless_error(text)
+                ]
+                results.append([Parse(sequence(parts), 0.0)])
             except CcgcompError as error:
                 results.append(error)
         return results
 
 
-def _prepared(text: str) -> str | CcgcompError:
+def _sentences(text: str) -> list[list[str]] | CcgcompError:
     try:
         text = tidied(text)
     except CcgcompError as error:
         return error
     if category_spans(text):
         return CcgcompError("categories on words need a CCG parser: builtin or depccg")
-    return text
+    return [[word for word, _ in sentence] for sentence in sentences(text)]

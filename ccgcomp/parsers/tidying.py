@@ -32,7 +32,7 @@ def _unwrapped(match: re.Match[str]) -> str:
     """Drop the hyphen that ends a line if it cuts a word, as in "inter-" and "ested"."""
     before = match.string[max(0, match.start() - 40) : match.start()]
     first = re.split(r"[\W\d_]", before)[-1]
-    if match["rest"] in ("and", "or", "to"):  # "pre- and post-war"
+    if match["rest"].lower() in ("and", "or", "to"):  # "pre- and post-war"
         return match[0]
     return "" if dictionary_lemmas((first + match["rest"]).lower()) else "-"
 

@@ -1,0 +1,112 @@
+"""Sentences in capitals, or in a title's case, read as if they were written in the usual way.
+
+>>> recased(["NORVEX", "DID", "N'T", "PAY", "A", "FINE"])
+['Norvex', 'did', "n't", 'pay', 'a', 'fine']
+>>> recased(["Union", "Backs", "Strike", "at", "Norvex"])
+['Union', 'backs', 'strike', 'at', 'Norvex']
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, lemma, normalised
+from ccgcomp.syntax.category import S
+from ccgcomp.syntax.derivation import Derivation, Leaf
+from ccgcomp.syntax.english import AUXILIARIES, CONJUNCTIONS
+
+_MINOR = frozenset(
+    "a about after against an and as at but by for from in into n't nor of off on onto or out over"  # noqa: SIM905
+    " the to under up upon v. versus via vs vs. with".split()
+)
+"""The words that a title may leave in lower case."""
+_ACRONYMS = frozenset(["AM", "CA", "IT", "US", "WHO"])
+_TITLE_WORDS = 3
+_LONG_WORD = 5  # letters; among ordinary words, a shorter word in capitals is likely an acronym
+_TWO_CAPITALS = re.compile(r"[A-Z]['’]?[A-Z]")
+_QUOTES = str.maketrans("“”„«»‘’", '"""""' + "''")
+
+
+def recased(words: list[str]) -> list[str]:
+    """Return a sentence's words without the capitals of emphasis or of a title, or else `words`."""
+    sentence, is_title = " ".join(words), _is_title(words)
+    if not (is_title or _TWO_CAPITALS.search(sentence)):
+        return words
+    is_all_capitals = sentence.isupper() and len(words) > 1
+    changed = [
+        _usual(word) if is_all_capitals or _is_stressed(word, is_title) else word for word in words
+    ]
+    if is_title or is_all_capitals:
+        for index, word in enumerate(words):
+            if word == "A" and _is_article(changed, index):
+                changed[index] = "a"
+    first = next((index for index, word in enumerate(words) if word[0].isalnum()), 0)
+    changed[first] = words[first][0] + changed[first][1:]
+    return words if changed == words else changed
+
+
+def respelt(derivation: Derivation, words: Sequence[str]) -> Derivation:
+    """Return a derivation of `recased` words with the words as they were written."""
+    written = iter(words)
+
+    def respelt_leaf(leaf: Leaf) -> Derivation:
+        word = next(written)
+        is_name = derivation.category.target.bare is not S and word.istitle()  # "The United States"
+        own = lemma(word, leaf.category) if is_name else leaf.lemma
+        return Leaf(leaf.category, word, own, leaf.pos)
+
+    return derivation.fold(respelt_leaf, lambda node, children: node.with_children(children))
+
+
+def with_plain_quotes(words: list[str]) -> list[str]:
+    """Return words with straight quotation marks, which is how a supertagger is shown them."""
+    if "".join(words).isascii():
+        return words
+    return [word if word.isascii() else word.translate(_QUOTES) for word in words]
+
+
+def _is_title(words: Sequence[str]) -> bool:
+    for word in words:
+        if word[0].islower() and word not in _MINOR:
+            return False
+    return sum(word[0].isupper() for word in words) >= _TITLE_WORDS
+
+
+def _is_stressed(word: str, is_title: bool) -> bool:
+    """Tell whether a word among others in mixed case has capitals that it usually lacks."""
+    if not word.isupper():
+        return is_title
+    if _is_function_word(form := normalised(word)):
+        return word not in _ACRONYMS
+    return len(word) >= _LONG_WORD and _is_common(form)
+
+
+def _is_article(words: Sequence[str], index: int) -> bool:
+    """Tell the "A" of "Pay A Fine" from that of "Plan A Is Off" or "Firm A Sued Firm B"."""
+    following = words[index + 1].lower() if index + 1 < len(words) else "."
+    verb = base_form(following, "VERB")
+    if following[0] in ".?!:)'’" or following in CONJUNCTIONS or verb in AUXILIARIES:
+        return False
+    return verb == following or "B" not in words
+
+
+@lru_cache(maxsize=1 << 14)
+def _usual(word: str) -> str:
+    """Return a common word in lower case, and any other as a name. A lone letter stays as it is."""
+    if len(word) == 1:
+        return word
+    if _is_common(normalised(word)):
+        return word.lower()
+    is_acronym = len(word) <= 3 and not word.endswith(".")
+    return word.capitalize() if word.isupper() and word[0].isalpha() and not is_acronym else word
+
+
+def _is_common(form: str) -> bool:
+    last = form.rpartition("-")[2]
+    return _is_function_word(last) or bool(dictionary_lemmas(last))
+
+
+def _is_function_word(form: str) -> bool:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    return form in STOP_WORDS or form in _MINOR or form in ("wo", "sha")
