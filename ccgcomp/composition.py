@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ccgcomp.drawing.figure import Figure
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
+from ccgcomp.events.references import Reference, read_references
 from ccgcomp.language.model import AtomTypes
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.parsers.offsets import offsets
@@ -85,6 +86,18 @@ class Composition:
         """
         words = [leaf.word for leaf in self.term.leaves]
         return offsets(self.text, words) if self._is_parsed else None
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """Each third-person or reflexive pronoun, with its antecedent or None.
+
+        >>> from ccgcomp import Composer
+        >>> composition = Composer.load().compose("Anna sold the car because it was old.")
+        >>> [(each.text, each.antecedent.text) for each in composition.references]
+        [('it', 'the car')]
+        """
+        spans = self.offsets or offsets(self.text, [leaf.word for leaf in self.term.leaves])
+        return read_references(self.term, self.text, spans)
 
     @property
     def unknown_words(self) -> list[str]:

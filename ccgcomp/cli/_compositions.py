@@ -80,7 +80,7 @@ def _part(composition: Composition, format_: str, columns: int) -> Any:
 
 def _failure(text: str, error: Exception) -> str:
     nothing = {"category": None, "derivation": None, "fallback": False, "vector": None}
-    lists: dict[str, list[Any]] = {"tokens": [], "relations": [], "ellipses": []}
+    lists: dict[str, list[Any]] = {"tokens": [], "relations": [], "ellipses": [], "references": []}
     return json_line({"text": text, **nothing, **lists, "error": str(error)})
 
 
@@ -98,6 +98,7 @@ def _record(result: Composition) -> dict[str, Any]:
         ],
         "relations": [relation._asdict() for relation in result.relations],
         "ellipses": [vars(ellipsis) for ellipsis in result.ellipses],
+        "references": [reference.to_json() for reference in result.references],
     }
 
 

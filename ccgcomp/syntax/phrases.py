@@ -61,6 +61,13 @@ class Phrase:
                 yield phrase
             waiting += reversed(phrase.children)
 
+    def ancestors(self) -> Iterator[Phrase]:
+        """Yield the phrases that hold it, the smallest first."""
+        phrase = self.parent
+        while phrase:
+            yield phrase
+            phrase = phrase.parent
+
     def recast(self, category: Category) -> Phrase:
         """Return the same word at another category."""
         return Phrase(category, self.start, self.leaf)

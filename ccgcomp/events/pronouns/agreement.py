@@ -1,0 +1,110 @@
+"""Which of "he", "she", "it" and "they" can stand for a noun phrase."""
+
+import csv
+import gzip
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ccgcomp.events.pronouns.mentions import Mention
+from ccgcomp.syntax.category import NP
+
+_TITLES = {
+    **dict.fromkeys(["mr", "sir", "lord"], 0.0),
+    **dict.fromkeys(["mrs", "ms", "miss", "lady", "dame"], 1.0),
+}
+_INDEFINITES = frozenset(
+    start + end for start in ("some", "any", "every", "no") for end in ("one", "body")
+)
+_PLURALS = frozenset(["people", "police", "cattle", "others", "some", "many", "few", "several"])
+_ONE_PERSON_AS_THEY = 0.05
+
+
+class Kind(NamedTuple):
+    """What a noun stands for. Each field is a probability."""
+
+    person: float
+    female: float
+    """If it is a person."""
+    thing: float
+    """That it is something which a text goes on to call "it", as a date seldom is."""
+    collective: float
+    """That it is called "they" though it is singular."""
+
+
+_UNKNOWN_NAME = Kind(0.6, 0.5, 0.5, 0.1)
+_UNKNOWN_NOUN = Kind(0.02, 0.5, 0.8, 0.0)
+
+
+class Nouns:
+    """The kinds of common nouns, in lower case, and of the capitalised words of names."""
+
+    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+        self.kinds = kinds
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with gzip.open(path, "rt", encoding="utf-8") as file:
+            _, *rows = csv.reader(file, delimiter="\t")
+        return cls({word: Kind(*[int(cell) / 100 for cell in cells]) for word, *cells in rows})
+
+    def write(self, path: Path) -> None:
+        """Write a row of percentages for each word."""
+        rows: list[tuple[str, ...]] = [("word", *Kind._fields)]
+        for word, kind in sorted(self.kinds.items()):
+            rows.append((word, *[str(round(100 * share)) for share in kind]))
+        text = "".join("\t".join(row) + "\n" for row in rows)
+        path.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+    def is_common(self, mention: Mention, opens_sentence: bool) -> bool:
+        """Tell whether a mention is no name, though it may have a capital to start a sentence."""
+        name, lemma = mention.name, mention.noun.lemma
+        if not name or lemma in _INDEFINITES:
+            return True
+        is_noun = lemma in self.kinds or lemma in _PLURALS
+        is_inflected = lemma != name[-1].lower()
+        return opens_sentence and is_noun and (is_inflected or name[-1] not in self.kinds)
+
+    def agreement(self, mention: Mention, name: list[str]) -> dict[str, float]:
+        """Return how well each pronoun suits a mention with this name, from 0 to 1."""
+        noun = mention.noun
+        if mention.is_group or (not name and _is_plural(noun.word, noun.lemma)):
+            return {"they": 1}
+        if noun.lemma in ("i", "we", "you") and len(mention.leaves) == 1:
+            return {noun.lemma: 1}
+        if noun.lemma in _INDEFINITES:
+            return {"he": 0.5, "she": 0.5, "they": 1}
+        if name:
+            first = mention.leaves[0]
+            has_article = first.category.target.bare is NP and first.lemma == "the"
+            kind = self._of_name(name, has_article and len(mention.leaves) == len(name) + 1)
+        else:
+            kind = self.kinds.get(noun.lemma.rpartition("-")[2], _UNKNOWN_NOUN)
+        return {
+            "he": kind.person * min(1, 2 * (1 - kind.female)),
+            "she": kind.person * min(1, 2 * kind.female),
+            "it": kind.thing,
+            "they": max(kind.collective, _ONE_PERSON_AS_THEY * kind.person),
+        }
+
+    def _of_name(self, name: list[str], has_article: bool) -> Kind:
+        """A name's last word says most about its kind, and its first about a person's gender."""
+        last = self.kinds.get(name[-1]) or _UNKNOWN_NAME
+        common = self.kinds.get(name[-1].lower())
+        if has_article:
+            return common or last._replace(person=last.person / 5, thing=max(last.thing, 0.8))
+        if (female := _TITLES.get(name[0].lower().rstrip("."))) is not None:
+            return Kind(1, female, 0, 0)
+        if len(name) == 1:
+            return last
+        first = self.kinds.get(name[0]) or _UNKNOWN_NAME
+        given = self.kinds.get(name[-2]) or first  # after a title
+        person = (max(first.person, given.person) + last.person) / 2
+        female = max(first.female, given.female, key=lambda share: abs(share - 0.5))
+        female = max(first.female, given.female) if len(name) > 2 else female
+        return Kind(person, female, (first.thing + last.thing) / 2, last.collective)
+
+
+def _is_plural(word: str, lemma: str) -> bool:
+    form = word.lower()
+    return form in _PLURALS or (form != lemma and not form.endswith(("ing", "ed")))

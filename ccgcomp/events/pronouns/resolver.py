@@ -1,0 +1,186 @@
+"""Each pronoun's antecedent: grammar rules candidates out, and a linear model ranks the rest."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from math import exp
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ccgcomp.events.pronouns.agreement import Nouns
+from ccgcomp.events.pronouns.expletives import is_expletive
+from ccgcomp.events.pronouns.features import (
+    Entity,
+    Features,
+    commands,
+    describe,
+    holds,
+    is_reflexive,
+)
+from ccgcomp.events.pronouns.mentions import Mention, find_mentions
+from ccgcomp.semantics.relations import dependencies
+from ccgcomp.support.resources import shipped
+from ccgcomp.syntax.term import Term
+
+NOUNS, WEIGHTS = "nouns.tsv.gz", "weights.json"
+
+_BEFORE, _AFTER = 40, 6  # mentions that are looked at, which keeps the cost linear
+_LEAST_AGREEMENT = 0.04
+_CORE_ROLES = ("subject", "object", "indirect-object")
+
+
+class Candidate(NamedTuple):
+    mention: Mention
+    entity: Entity
+    features: Features
+
+
+class Decision(NamedTuple):
+    pronoun: Mention
+    candidates: list[Candidate]
+    antecedent: Mention | None
+    """Never a third-person pronoun."""
+
+
+class Resolver:
+    """The kinds of nouns, and a weight for each feature."""
+
+    def __init__(self, nouns: Nouns, weights: Mapping[str, float]) -> None:
+        self.nouns, self.weights = nouns, weights
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls(Nouns.read(folder / NOUNS), json.loads((folder / WEIGHTS).read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.nouns.write(folder / NOUNS)
+        (folder / WEIGHTS).write_text(json.dumps(self.weights, indent=0, sort_keys=True) + "\n")
+
+    def decisions(self, term: Term) -> Iterator[Decision]:
+        """Resolve a text's pronouns from left to right, each in the light of those before."""
+        text = _Discourse(term, self.nouns)
+        for index, mention in enumerate(text.mentions):
+            if not mention.pronoun:
+                text.note(mention, text.entities[mention])
+                continue
+            is_empty = mention.noun.lemma == "it" and is_expletive(term.leaves, mention.head)
+            candidates = [] if is_empty else text.candidates(index)
+            antecedent = None
+            if candidates:
+                entity = self._likeliest(candidates)
+                antecedent = _description(entity, mention, candidates)
+                text.note(mention, entity)
+            elif not is_empty:
+                text.note(mention, Entity({mention.pronoun: 1}, []))
+            yield Decision(mention, candidates, antecedent)
+
+    def _likeliest(self, candidates: list[Candidate]) -> Entity:
+        """Return the entity whose mentions are likeliest in all."""
+        odds: dict[Entity, float] = defaultdict(float)
+        for _, entity, features in candidates:
+            odds[entity] += exp(sum(self.weights.get(k, 0) * x for k, x in features.items()))
+        return max(odds, key=odds.__getitem__)
+
+
+def _description(entity: Entity, pronoun: Mention, candidates: list[Candidate]) -> Mention | None:
+    """Return an entity's latest description, unless the pronoun's sentence has only a later one."""
+    latest = entity.described
+    if latest and latest.sentence == pronoun.sentence:
+        return latest
+    later = (m for m, own, _ in candidates if own is entity and m.head > pronoun.head)
+    return next(later, latest)
+
+
+@cache
+def shipped_resolver() -> Resolver:
+    return Resolver.open(shipped("lexicon") / "pronouns")
+
+
+class _Discourse:
+    """The mentions of a text, and what each is known to stand for."""
+
+    def __init__(self, term: Term, nouns: Nouns) -> None:
+        self.mentions = find_mentions(term.derivation)
+        self.entities: dict[Mention, Entity] = {}
+        self._predicates: dict[int, dict[int, str]] = defaultdict(dict)
+        for predicate, role, argument in sorted(dependencies(term)):
+            self._predicates[argument][predicate] = role
+        named: dict[str, Entity] = {}
+        for mention in self.mentions:
+            if not mention.pronoun:
+                before = term.leaves[mention.head - 1].word
+                opens = not mention.head or before in ".?!:\"'“‘"
+                name = [] if nouns.is_common(mention, opens) else mention.name
+                entity = Entity(nouns.agreement(mention, name), name)
+                self.entities[mention] = self._merged(mention, entity, named)
+
+    def _merged(self, mention: Mention, entity: Entity, named: dict[str, Entity]) -> Entity:
+        """Return the known entity that a name repeats or that an apposition describes, if any."""
+        name = entity.name
+        known = named.get(" ".join(name[-2:]))
+        if known is None and mention.renames:
+            known = self.entities[mention.renames]
+            if name:
+                both = {
+                    k: (x * known.agreement.get(k, 0)) ** 0.5 for k, x in entity.agreement.items()
+                }
+                if max(both.values()) < 0.3:
+                    known = None  # the members of a list
+                else:
+                    known.name, known.agreement = name, both
+        entity = known or entity
+        if name:
+            named.update(dict.fromkeys([" ".join(name[-2:]), *name[-2:]], entity))
+        return entity
+
+    def note(self, mention: Mention, entity: Entity) -> None:
+        """Record that a mention stands for an entity."""
+        self.entities[mention] = entity
+        entity.mentions.append(mention)
+        if not mention.pronoun and (mention.name or not entity.name or not entity.described):
+            entity.described = mention
+
+    def candidates(self, index: int) -> list[Candidate]:
+        """Return the mentions that the pronoun at an index could stand for, the nearest first."""
+        pronoun = self.mentions[index]
+        assert pronoun.pronoun
+        before = self.mentions[max(0, index - _BEFORE) : index][::-1]
+        after = self.mentions[index + 1 : index + 1 + _AFTER]
+        mentions = [
+            mention
+            for mention in [*before, *(each for each in after if _may_follow(each, pronoun))]
+            if mention in self.entities
+            and self.entities[mention].agreement.get(pronoun.pronoun, 0) >= _LEAST_AGREEMENT
+            and not mention.start <= pronoun.head < mention.end
+        ]
+        local = {self.entities[m] for m in mentions if self._are_coarguments(m, pronoun)}
+        if is_reflexive(pronoun):
+            mentions = [m for m in mentions if self.entities[m] in local] or mentions
+        else:
+            mentions = [m for m in mentions if self.entities[m] not in local]
+        return [
+            Candidate(m, self.entities[m], describe(pronoun, m, self.entities[m], rank))
+            for rank, m in enumerate(mentions)
+        ]
+
+    def _are_coarguments(self, mention: Mention, pronoun: Mention) -> bool:
+        """Tell whether a mention is the subject of a verb that governs the pronoun."""
+        roles = self._predicates[mention.head]
+        if mention.is_conjunct and pronoun.pronoun == "they":
+            return False
+        return any(
+            roles.get(predicate) == "subject" and (role in _CORE_ROLES[1:] or is_reflexive(pronoun))
+            for predicate, role in self._predicates[pronoun.head].items()
+        )
+
+
+def _may_follow(mention: Mention, pronoun: Mention) -> bool:
+    """Tell whether a later mention is placed as in "before she left, Anna sang"."""
+    if mention.sentence != pronoun.sentence or mention.function not in ("subject", "possessor"):
+        return False
+    is_below = commands(pronoun, mention) or holds(pronoun, mention)
+    return not is_below and (pronoun.depth > mention.depth or pronoun.function != "subject")
