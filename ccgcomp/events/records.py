@@ -56,10 +56,10 @@ class Argument:
     event: int | None = None
     """The index of the event that the phrase is."""
     negated: bool = False
-    """Whether the phrase is ruled out, as "oil" is in "butter, not oil" and in "without oil"."""
+    """Whether the phrase is ruled out, as "oil" is in "without oil"."""
     dependants: tuple[Argument, ...] = ()
-    """The modifiers, possessors and prepositional phrases of a head that is no event, less the
-    words of its name, quantifier and value."""
+    """The modifiers, possessors and prepositional phrases of a head that is no verb or
+    predicative adjective, less the words of its name, quantifier and value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,8 @@ class Event:
     token: int
     """The predicate's token. That of an elided event is its antecedent's."""
     kind: str = "verb"
-    """`verb`, `adjective`, `noun` (as in "is a cyst") or `nominalisation`."""
+    """`verb`, `adjective`, `noun` (as in "is a cyst"), `nominalisation`, or `light` for a verb
+    such as that of "made a payment", all of whose meaning is in its noun's event too."""
     negated: bool = False
     tense: str | None = None
     """`past`, `present` or `future`, or None where the text gives none."""

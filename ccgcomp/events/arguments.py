@@ -1,0 +1,269 @@
+"""What an argument is: its words, and its name, quantifier and value."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from ccgcomp.events.english import (
+    COMPOUND_PREPOSITIONS,
+    CORE_ROLES,
+    NAME_JOINERS,
+    NEVER_NAMES,
+    QUANTIFIED,
+    QUANTIFIERS,
+)
+from ccgcomp.events.extents import Extents
+from ccgcomp.events.graph import Arc, WordGraph
+from ccgcomp.events.knowledge import knowledge
+from ccgcomp.events.records import Argument, Value
+from ccgcomp.events.values import find_values
+from ccgcomp.parsers.lemmas import dictionary_lemmas
+from ccgcomp.syntax.category import NP, N
+from ccgcomp.syntax.term import Term
+
+Offsets = Sequence[tuple[int, int]]
+
+_ROOM = 1024  # shared out among an argument's dependants, so it limits their depth and number
+_LONGEST_NAME = 12
+
+
+class Quantity(NamedTuple):
+    """A value, and the tokens that give it."""
+
+    tokens: range
+    value: Value
+
+
+class Nominal(NamedTuple):
+    """What a phrase says of its head, whatever role it has."""
+
+    head: int
+    """The node that it is about, which in "half of the seeds" is "seeds"."""
+    name: range | None
+    quantifier: str | None
+    value: Value | None
+    arcs: list[Arc]
+    """The dependants that are left."""
+
+
+class Arguments:
+    """Describes the nodes of a term's graph as arguments."""
+
+    def __init__(self, term: Term, text: str, offsets: Offsets) -> None:
+        self.graph = WordGraph(term)
+        self.extents = Extents(term.derivation, self.graph)
+        self._text, self._offsets = text, offsets
+        self.quantities = _quantities(text, offsets)
+        """For each token that is part of a value."""
+        self.events: Mapping[int, int] = {}
+        """The index of each node's event."""
+        self.excluded: set[int] = set()
+        """The nodes that are ruled out."""
+        self._dropped: set[int] = set()
+        self._nominals: dict[int, Nominal] = {}
+
+    def build(self, arcs: Iterable[Arc], governor: int = -1, room: int = _ROOM) -> list[Argument]:
+        """Return an argument for each arc of a token, and only one for each value."""
+        tokens, arcs = self.graph.tokens, list(arcs)
+        if self.quantities and len(arcs) > 1:
+            chosen: dict[object, Arc] = {}
+            for arc in sorted(arcs, key=lambda arc: arc.role == "modifier"):
+                chosen.setdefault(self.quantities.get(tokens[arc.node], arc), arc)
+            arcs = list(filter(set(chosen.values()).__contains__, arcs))
+        room //= max(2, len(arcs))
+        return [self._argument(arc, governor, room) for arc in arcs] if room else []
+
+    def _argument(self, arc: Arc, governor: int, room: int) -> Argument:
+        graph = self.graph
+        outer = graph.tokens[arc.node]
+        tokens = self.extents.of(outer, governor)
+        is_clause = arc.node in graph.predicates
+        nominal = Nominal(arc.node, None, None, None, []) if is_clause else self.nominal(arc.node)
+        quantity, head = self.quantities.get(outer), graph.tokens[nominal.head]
+        for part in (nominal.name, quantity and quantity.tokens):
+            if part and governor not in part:
+                tokens = range(min(tokens.start, part.start), max(tokens.stop, part.stop))
+        start, end = self._span(tokens)
+        arcs = [
+            arc
+            for arc in nominal.arcs
+            if (token := graph.tokens[arc.node]) != governor and token not in self._dropped
+        ]
+        return Argument(
+            arc.role,
+            graph.lemmas[head],
+            self._text[start:end],
+            start,
+            end,
+            head,
+            tokens,
+            (nominal.name and self._text[slice(*self._span(nominal.name))]) or None,
+            nominal.quantifier,
+            nominal.value,
+            self.events.get(nominal.head),
+            arc.node in self.excluded or arc.role == "without",
+            tuple(self.build(arcs, head, room)) if arcs else (),
+        )
+
+    def arcs(self, node: int) -> list[Arc]:
+        """Return a node's dependants, with "because of" and the like as roles."""
+        graph = self.graph
+        arcs, spent = [], set()
+        for arc in graph.dependants.get(node, ()):
+            if arc.role not in CORE_ROLES and arc.role != "modifier":
+                start = self.extents.of(graph.tokens[arc.node]).start
+                pair = graph.word(start - 2), graph.word(start - 1)
+                if pair in COMPOUND_PREPOSITIONS:
+                    arc = Arc(" ".join(pair), arc.node)
+                    spent |= {start - 2, start - 1}
+            arcs.append(arc)
+        return (
+            [a for a in dict.fromkeys(arcs) if graph.tokens[a.node] not in spent] if spent else arcs
+        )
+
+    def drop(self, tokens: set[int]) -> None:
+        """Leave some tokens out of the dependants of every argument."""
+        self._dropped |= tokens
+
+    def _span(self, tokens: range) -> tuple[int, int]:
+        return self._offsets[tokens.start][0], self._offsets[tokens.stop - 1][1]
+
+    def nominal(self, node: int) -> Nominal:
+        """Describe the phrase that a node heads."""
+        nominal = self._nominals.get(node)
+        if nominal is None:
+            nominal = self._simple(node)
+            if (whole := self._whole(nominal)) is not None:
+                inner = self._simple(whole.node)
+                value = nominal.value if not nominal.quantifier else inner.value
+                arcs = inner.arcs + [arc for arc in nominal.arcs if arc != whole]
+                nominal = inner._replace(quantifier=nominal.quantifier, value=value, arcs=arcs)
+            self._nominals[node] = nominal
+        return nominal
+
+    def _whole(self, part: Nominal) -> Arc | None:
+        """Return the arc to "the seeds" in "most of the seeds" or in "3 kg of the seeds"."""
+        token = self.graph.tokens[part.head]
+        is_amount = token in self.quantities and part.value and part.value.amount is not None
+        if not (is_amount or self.graph.words[token] in QUANTIFIERS):
+            return None
+        wholes = [arc for arc in part.arcs if arc.role == "of"]
+        return wholes[0] if len(wholes) == 1 else None
+
+    def _simple(self, node: int) -> Nominal:
+        graph = self.graph
+        token = graph.tokens[node]
+        quantity = self.quantities.get(token)
+        if quantity and self._is_pronoun_one(token, quantity):
+            quantity = None
+        name = None if quantity else self._name(token)
+        arcs = self._arcs_leaving(node, quantity.tokens if quantity else name)
+        value = quantity and quantity.value
+        word = graph.words[token]
+        marked = token if word in QUANTIFIERS or word in QUANTIFIED else None
+        for arc in list(arcs):
+            other = graph.tokens[arc.node]
+            if arc.role != "modifier" or other > token:
+                continue
+            if (count := self.quantities.get(other)) and (count is quantity or not value):
+                quantity, value = count, self._as_count(count.value, token)
+                arcs.remove(arc)
+            elif graph.words[other] in QUANTIFIERS and marked is None and not count:
+                marked = other
+                arcs.remove(arc)
+        quantifier = None if marked is None else self._quantifier(marked)
+        if quantifier and quantifier.startswith("not "):
+            arcs = [arc for arc in arcs if graph.lemmas[arc.node] != "not"]
+        if quantifier and word == "one":
+            value = None
+        return Nominal(node, name, quantifier, value or None, arcs)
+
+    def _quantifier(self, token: int) -> str:
+        word, before = self.graph.words[token], self.graph.word(token - 1)
+        quantifier = QUANTIFIERS.get(word) or QUANTIFIED[word]
+        if is_denied_quantifier(self.graph, token - 1) or (before, word) == ("a", "few"):
+            return f"{before} {quantifier}"
+        return quantifier
+
+    def _is_pronoun_one(self, token: int, quantity: Quantity) -> bool:
+        """Tell "the blue one" from "one of them"."""
+        is_one = self.graph.words[token] == "one" and len(quantity.tokens) == 1
+        return is_one and self.graph.word(token + 1) != "of" and self.extents.of(token)[0] < token
+
+    def _as_count(self, value: Value, noun: int) -> Value:
+        """Read the number of "2000 people" as no year."""
+        graph = self.graph
+        is_plural = graph.words[noun] != graph.lemmas[noun] or graph.words[noun] == "people"
+        is_bare = graph.word(self.extents.of(noun).start).isdigit()
+        if value.date and value.date[4:] == "-XX-XX" and is_plural and is_bare:
+            return Value(float(value.date[:4])) if value.date[:4].isdigit() else value
+        return value
+
+    def _arcs_leaving(self, node: int, tokens: range | None) -> list[Arc]:
+        """Return a node's dependants, with those of any that are among some tokens for them."""
+        graph = self.graph
+        if not tokens or len(tokens) == 1:
+            return self.arcs(node)
+        arcs, inside = [], [node]
+        for member in inside:
+            for arc in self.arcs(member):
+                if graph.tokens[arc.node] not in tokens:
+                    arcs.append(arc)
+                elif arc.node not in inside:
+                    inside.append(arc.node)
+        return arcs
+
+    def _name(self, token: int) -> range | None:
+        """Return the run of capitalised words around a head, within its phrase."""
+        graph = self.graph
+        if graph.words[token] == graph.leaves[token].word or not self._is_capitalised(token):
+            return None
+        phrase, ends = self.extents.of(token), []
+        for step in (-1, 1):
+            end = token
+            while end + step in phrase and abs(end - token) < _LONGEST_NAME:
+                beyond = end + step * (1 + (graph.words[end + step] in NAME_JOINERS))
+                if beyond not in phrase or not self._is_capitalised(beyond):
+                    break
+                end = beyond
+            ends.append(end)
+        first, last = ends
+        if first == last and self._is_common_opener(token):
+            return None
+        return range(first, last + 1)
+
+    def _is_capitalised(self, token: int) -> bool:
+        leaf, word = self.graph.leaves[token], self.graph.words[token]
+        is_function_word = word in NEVER_NAMES and (len(word) == 1 or not leaf.word.isupper())
+        is_nominal = leaf.category.target.bare in (N, NP)
+        has_capital = leaf.word[:2] != word[:2]
+        return has_capital and is_nominal and not is_function_word and token not in self.quantities
+
+    def _is_common_opener(self, token: int) -> bool:
+        """Tell whether a word has its capital only because it starts a sentence."""
+        graph = self.graph
+        word = graph.words[token]
+        if token and graph.words[token - 1] not in (".", "!", "?", ":", '"', "“"):
+            return False
+        is_common = bool(dictionary_lemmas(word)) and word not in knowledge().capitalised
+        return is_common and graph.leaves[token].word.istitle()
+
+
+def is_denied_quantifier(graph: WordGraph, token: int) -> bool:
+    """Tell whether a token is the "not" of "not all", which denies no event."""
+    following = graph.word(token + 1)
+    quantifier = QUANTIFIED.get(following, following)
+    return (
+        graph.word(token) == "not"
+        and quantifier in ("all", "every", "both", "many", "much")
+        and not (token and graph.leaves[token - 1].category.target.feature in ("dcl", "q"))
+    )
+
+
+def _quantities(text: str, offsets: Offsets) -> dict[int, Quantity]:
+    quantities: dict[int, Quantity] = {}
+    for start, end, value in find_values(text):
+        first = bisect_right(offsets, start, key=lambda span: span[1])
+        tokens = range(first, bisect_left(offsets, end, key=lambda span: span[0]))
+        quantities |= dict.fromkeys(tokens, Quantity(tokens, value))
+    return quantities

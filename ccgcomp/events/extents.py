@@ -1,0 +1,102 @@
+"""How far the phrase of a head word extends, by the derivation."""
+
+from ccgcomp.events.graph import WordGraph
+from ccgcomp.syntax.category import NP, Category, Functor, N, S
+from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.syntax.phrases import Phrase, Resolution
+
+_SERIES = Combinator.FRAGMENTS, Combinator.SEQUENCE
+_CLOSERS = {"(": ")", "[": "]", "“": "”", '"': '"'}
+
+
+class Extents:
+    """The phrases that each token heads."""
+
+    def __init__(self, derivation: Derivation, graph: WordGraph) -> None:
+        self._words, self._graph = Resolution(derivation).words, graph
+        self._projections: dict[int, list[range]] = {}
+
+    def of(self, token: int, outside: int = -1) -> range:
+        """Return the tokens of the largest phrase that a token heads and that lacks `outside`.
+
+        So the subject of "sold" in "the man who sold the car" is "the man".
+        """
+        projections = self._projections.get(token)
+        if projections is None:
+            projections = self._projections[token] = self._projected(token)
+        for tokens in reversed(projections):
+            if outside not in tokens:
+                return self._trimmed(tokens, token)
+        return projections[0]
+
+    def _projected(self, token: int) -> list[range]:
+        """Return a token's phrases, each within the next. None takes in another conjunct."""
+        phrase = self._words[token]
+        start, end = token, token + 1
+        projections = [range(start, end)]
+        grows_left = grows_right = True
+        while (parent := phrase.parent) and parent.combinator not in _SERIES:
+            if len(parent.children) == 1:
+                if not (_is_nominal(phrase.category) and _is_nominal(parent.category)):
+                    break
+            elif parent.combinator is Combinator.COORDINATION:
+                if phrase is parent.children[0] or not parent.parent:
+                    break
+                grows_left, parent = False, parent.parent
+            else:
+                is_left = parent.children[0] is phrase
+                sibling = parent.children[is_left]
+                if sibling.combinator is Combinator.COORDINATION:
+                    grows_right = False
+                elif parent.combinator is not Combinator.PUNCTUATION:
+                    if not self._is_head(token, phrase, sibling, parent.is_forward == is_left):
+                        break
+                    if is_left and grows_right:
+                        end = sibling.start + sibling.size
+                    elif not is_left and grows_left:
+                        start = sibling.start
+                    projections.append(range(start, end))
+            phrase = parent
+        return projections
+
+    def _is_head(self, token: int, phrase: Phrase, sibling: Phrase, is_functor: bool) -> bool:
+        if is_functor:
+            return not _is_adjunct(phrase.category)
+        functor = sibling.category
+        if _is_adjunct(functor):
+            return (
+                isinstance(functor, Functor) and functor.argument.bare.size <= phrase.category.size
+            )
+        if _is_nominal(phrase.category):
+            return phrase.category.bare is N and functor.bare == Functor(NP, "/", N)
+        is_marker = token in self._graph.hosts.get(sibling.start, ())
+        is_clause = functor.target.bare is S and functor.target.feature is not None
+        return (is_marker and is_clause) or sibling.combinator is Combinator.RAISING
+
+    def _trimmed(self, tokens: range, head: int) -> range:
+        """Drop the marks at either end, but for those that close a bracket or a quotation."""
+        leaves, start, end = self._graph.leaves, tokens.start, tokens.stop
+        while start < head and leaves[start].is_punctuation:
+            start += 1
+        while end - 1 > head and leaves[end - 1].is_punctuation:
+            end -= 1
+        if end - start > 2 and (closer := self._graph.word(end)) in _CLOSERS.values():
+            words = self._graph.words[start:end]
+            opened = sum(_CLOSERS.get(word) == closer for word in words)
+            end += opened % 2 if closer in _CLOSERS else opened > words.count(closer)
+        return range(start, end)
+
+
+def _is_nominal(category: Category) -> bool:
+    return category.bare is N or category.bare is NP
+
+
+def _is_adjunct(category: Category) -> bool:
+    """Verbs state their features, which tells an adverb from a verb that takes a verb phrase."""
+    if not (isinstance(category, Functor) and category.result.bare is category.argument.bare):
+        return False
+    target = category.target
+    return target.bare is not S or (
+        target.feature in (None, "X", "adj") and target is category.argument.target
+    )

@@ -1,0 +1,110 @@
+"""Nouns that name events, as "acquisition" does, and the light verbs that carry them."""
+
+from math import exp
+
+from ccgcomp.events.arguments import Arguments
+from ccgcomp.events.clauses import Clause
+from ccgcomp.events.english import HAPPENING_VERBS, LIGHT_VERBS, QUANTIFIERS
+from ccgcomp.events.graph import Arc, WordGraph
+from ccgcomp.events.knowledge import NounModel
+from ccgcomp.events.noun_features import NounUse, noun_uses
+from ccgcomp.syntax.english import DATIVE_VERBS
+
+# The probabilities at which a noun is an event, and a phrase has a role in it.
+_EVENT = 0.4
+_BARE_EVENT = 0.7  # if it has neither a subject nor an object
+_OWN_ROLE = 0.3
+_OUTSIDE_ROLE = 0.45
+_HAPPENING = 3  # quarters of a noun's senses, without which it needs a subject or an object
+
+
+class Nominalisations:
+    """Finds the nouns that name events, and gives their phrases the roles of their verbs."""
+
+    def __init__(
+        self, graph: WordGraph, arguments: Arguments, verbs: dict[int, Clause], model: NounModel
+    ) -> None:
+        self._graph, self._arguments, self._verbs, self._model = graph, arguments, verbs, model
+        self._carried: list[tuple[Clause, Clause]] = []
+
+    def clauses(self) -> dict[int, Clause]:
+        """Return the clause of each noun that names an event, by its node."""
+        model, clauses = self._model, {}
+        for use in noun_uses(self._arguments, model.nouns, model.agents):
+            odds = exp(sum([model.event_weights.get(feature, 0) for feature in use.features()]))
+            probability = odds / (1 + odds)
+            if probability < _EVENT:
+                continue
+            light = self._light_verb(use.node)
+            clause = self._clause(use, light)
+            is_plain = use.noun.happening >= _HAPPENING and probability >= _BARE_EVENT
+            if is_plain or clause.nodes("subject", "object"):
+                clauses[use.node] = clause
+                if light:
+                    self._carried.append((light, clause))
+        return clauses
+
+    def take_from_light_verbs(self) -> None:
+        """Give each noun the tense, polarity and circumstances of its light verb."""
+        for light, clause in self._carried:
+            light.kind = "light"
+            clause.tense, clause.negated = light.tense, clause.negated or light.negated
+            clause.modality += light.modality
+            clause.links += light.links
+            taken = {node for _, node in clause.arcs} | {clause.node}
+            for role, node in light.arcs:
+                if role == "indirect-object" and not clause.nodes("object"):
+                    role = "object"  # as in "gave the door a push"
+                elif role in ("subject", "object"):
+                    continue
+                if node not in taken:
+                    clause.arcs.append(Arc(self._dative(clause.predicate, role), node))
+
+    def _light_verb(self, node: int) -> Clause | None:
+        for role, governor in self._graph.governors.get(node, ()):
+            if verb := self._verbs.get(governor):
+                objects = [self._graph.lemmas[n] for n in verb.nodes("object")]
+                is_happening = {verb.predicate, " ".join([verb.predicate, *objects])}
+                if (role == "subject" and is_happening & HAPPENING_VERBS) or (
+                    node in verb.nodes("object") and verb.predicate in LIGHT_VERBS
+                ):
+                    return verb
+        return None
+
+    def _clause(self, use: NounUse, light: Clause | None) -> Clause:
+        graph, node, verb = self._graph, use.node, use.noun.verb
+        roles: dict[int, str] = {}
+        if light and node in light.nodes("object"):
+            roles = dict.fromkeys(light.nodes("subject"), LIGHT_VERBS[light.predicate])
+        roles |= self._roles(use, set(roles.values()))
+        arcs = [Arc(role, other) for other, role in roles.items()]
+        for role, other in self._arguments.arcs(node):
+            is_quantifier = role == "modifier" and graph.words[other] in QUANTIFIERS
+            if other not in roles and not is_quantifier:
+                arcs.append(Arc(self._dative(verb, role), other))
+        is_denied = self._arguments.nominal(node).quantifier in ("no", "neither")
+        return Clause(node, verb, "nominalisation", arcs, node, node >= graph.size, is_denied)
+
+    def _roles(self, use: NounUse, filled: set[str]) -> dict[int, str]:
+        """Give each role to its likeliest phrase, and to any that are coordinated with that."""
+        weights, scored = self._model.role_weights, []
+        for node, path, features in use.candidates():
+            rows = [row for feature in features if (row := weights.get(feature))]
+            odds = [exp(sum(column)) for column in zip(*rows, strict=True)]
+            least = _OUTSIDE_ROLE if ">" in path else _OWN_ROLE
+            for role, own in zip(("subject", "object"), odds, strict=True):
+                if (probability := own / (1 + sum(odds))) >= least:
+                    scored.append((probability, role, path, node))
+        roles: dict[int, str] = {}
+        paths: dict[str, str] = dict.fromkeys(filled, "")
+        for _, role, path, node in sorted(scored, reverse=True):
+            is_conjunct = paths.get(role) == path and path not in ("compound", "adjective")
+            if node not in roles and (role not in paths or is_conjunct):
+                roles[node], paths[role] = role, path
+        if "subject" not in paths:
+            roles = dict.fromkeys(use.possessors(), "subject") | roles
+        return roles
+
+    @staticmethod
+    def _dative(verb: str, role: str) -> str:
+        return "indirect-object" if role == "to" and verb in DATIVE_VERBS else role

@@ -1,0 +1,88 @@
+"""From a term to its events."""
+
+from typing import NamedTuple
+
+from ccgcomp.events.arguments import Arguments, Offsets
+from ccgcomp.events.clauses import (
+    Clause,
+    Clauses,
+    draft_clauses,
+    move_to_complements,
+)
+from ccgcomp.events.english import CORE_ROLES
+from ccgcomp.events.graph import Arc, WordGraph
+from ccgcomp.events.knowledge import noun_model
+from ccgcomp.events.links import link_clauses
+from ccgcomp.events.negation import Denials
+from ccgcomp.events.nouns import Nominalisations
+from ccgcomp.events.records import Argument, Event, Link
+from ccgcomp.events.tense import mark_tense_and_modality
+from ccgcomp.syntax.term import Term
+
+_ROLE_ORDER = {role: rank for rank, role in enumerate(CORE_ROLES)}
+
+
+class Reading(NamedTuple):
+    """What a text says."""
+
+    events: list[Event]
+    phrases: list[Argument]
+    """The phrases that depend on no other word and are no clause, as in a caption or a title.
+    Their role is empty."""
+
+
+def read_events(term: Term, text: str, offsets: Offsets) -> Reading:
+    """Return the events of a term, in the order of the text.
+
+    Args:
+        term: The resolved derivation of the text.
+        text: The text as it was given.
+        offsets: The start and the end of each token in the text.
+    """
+    arguments = Arguments(term, text, offsets)
+    graph = arguments.graph
+    drafts = draft_clauses(graph, arguments)
+    nominalisations = Nominalisations(graph, arguments, drafts, noun_model())
+    drafts |= nominalisations.clauses()
+    move_to_complements(graph, arguments, drafts)
+    clauses = Clauses(graph, drafts)
+    Denials(graph, arguments, clauses).apply()
+    mark_tense_and_modality(graph, clauses)
+    link_clauses(graph, clauses)
+    nominalisations.take_from_light_verbs()
+
+    ordered = sorted(clauses.all, key=lambda clause: _position(graph, clause))
+    indices = {clause: index for index, clause in enumerate(ordered)}
+    arguments.events = {node: indices[clause] for node, clause in clauses.by_node()}
+    events = [_event(arguments, clause, indices, offsets) for clause in ordered]
+    roots = (node for node in graph.roots if node not in graph.predicates)
+    return Reading(events, [arguments.build([Arc("", node)])[0] for node in roots])
+
+
+def _position(graph: WordGraph, clause: Clause) -> tuple[int, int]:
+    """An elided event stands with the last of its words that are written out."""
+    token = graph.tokens[clause.node]
+    if not clause.elided:
+        return token, 0
+    nodes = [*(node for _, node in clause.arcs), *graph.markers.get(clause.verb, ())]
+    return max([token, *(node for node in nodes if node < graph.size)]), clause.node
+
+
+def _event(
+    arguments: Arguments, clause: Clause, indices: dict[Clause, int], offsets: Offsets
+) -> Event:
+    token = arguments.graph.tokens[clause.node]
+    arcs = sorted(clause.arcs, key=lambda arc: _ROLE_ORDER.get(arc.role, len(CORE_ROLES)))
+    links = dict.fromkeys(Link(kind, indices[other]) for kind, other in clause.links)
+    return Event(
+        clause.predicate,
+        *offsets[token],
+        token,
+        clause.kind,
+        clause.negated,
+        clause.tense,
+        tuple(dict.fromkeys(clause.modality)),
+        clause.elided,
+        tuple(arguments.build(arcs, arguments.graph.tokens[clause.verb])),
+        tuple(links),
+    )

@@ -1,0 +1,1 @@
+"""The recipe that builds what events know of English words."""
