@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from ccgcomp.drawing.figure import Figure
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
+from ccgcomp.events.reader import read_events
+from ccgcomp.events.records import Event
 from ccgcomp.events.references import Reference, read_references
 from ccgcomp.language.model import AtomTypes
 from ccgcomp.lexicon.manifest import VECTORS
@@ -68,6 +70,19 @@ class Composition:
     def relations(self) -> list[Relation]:
         """Who did what to whom, with passives, relative clauses and ellipsis resolved."""
         return relations(self.term)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """Each use of a predicate, with its arguments, polarity, tense, modality and links.
+
+        Offsets count in `text`, which for an imported derivation is its words with spaces between.
+
+        >>> from ccgcomp import Composer
+        >>> (event,) = Composer.load().compose("The tenant did not pay the rent.").events
+        >>> event.predicate, event.negated, [argument.text for argument in event.arguments]
+        ('pay', True, ['The tenant', 'the rent'])
+        """
+        return read_events(self.term, self.text, self.offsets).events
 
     @cached_property
     def tokens(self) -> list[Token]:

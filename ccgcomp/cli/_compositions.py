@@ -12,6 +12,7 @@ from ccgcomp.drawing.latex import draw_latex
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
 from ccgcomp.errors import CcgcompError
+from ccgcomp.events.serialising import event_to_json
 from ccgcomp.syntax.formats.json_lines import json_line, to_json
 
 if TYPE_CHECKING:
@@ -80,7 +81,13 @@ def _part(composition: Composition, format_: str, columns: int) -> Any:
 
 def _failure(text: str, error: Exception) -> str:
     nothing = {"category": None, "derivation": None, "fallback": False, "vector": None}
-    lists: dict[str, list[Any]] = {"tokens": [], "relations": [], "ellipses": [], "references": []}
+    lists: dict[str, list[Any]] = {
+        "tokens": [],
+        "relations": [],
+        "events": [],
+        "ellipses": [],
+        "references": [],
+    }
     return json_line({"text": text, **nothing, **lists, "error": str(error)})
 
 
@@ -97,6 +104,7 @@ def _record(result: Composition) -> dict[str, Any]:
             for token, (start, end) in zip(result.tokens, offsets, strict=True)
         ],
         "relations": [relation._asdict() for relation in result.relations],
+        "events": list(map(event_to_json, result.events)),
         "ellipses": [vars(ellipsis) for ellipsis in result.ellipses],
         "references": [reference.to_json() for reference in result.references],
     }

@@ -1,5 +1,6 @@
 """From a term to its events."""
 
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ccgcomp.events.arguments import Arguments, Offsets
@@ -31,14 +32,18 @@ class Reading(NamedTuple):
     Their role is empty."""
 
 
-def read_events(term: Term, text: str, offsets: Offsets) -> Reading:
+def read_events(term: Term, text: str, offsets: Offsets | None) -> Reading:
     """Return the events of a term, in the order of the text.
 
     Args:
         term: The resolved derivation of the text.
         text: The text as it was given.
-        offsets: The start and the end of each token in the text.
+        offsets: The start and the end of each token in the text, or None if the text is the
+            tokens with a space between each two.
     """
+    if offsets is None:
+        ends = accumulate(len(leaf.word) + 1 for leaf in term.leaves)
+        offsets = [(start, end - 1) for start, end in pairwise([0, *ends])]
     arguments = Arguments(term, text, offsets)
     graph = arguments.graph
     drafts = draft_clauses(graph, arguments)
