@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, overload
@@ -27,6 +25,7 @@ from ccgcomp.language.types import size
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name, load_parser
 from ccgcomp.parsers.lemmas import lemmatised
+from ccgcomp.support.collector import collector_paused
 from ccgcomp.support.devices import pick_device, survive_fork
 from ccgcomp.support.progress import progress
 from ccgcomp.support.workers import spread
@@ -206,7 +205,7 @@ class Composer:
         compiler, category = self._compiler(), _category(root)
         graphs, done = [], 0
         for batch in batches(checked(texts), 1):
-            with _without_collection():
+            with collector_paused():
                 terms = list(_raising(self._terms(batch, category), done))
                 graph, outcomes = compiler.trace(terms)
             done += len(list(_raising(outcomes, done)))
@@ -267,7 +266,7 @@ class Composer:
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Composition | CcgcompError]:
         """Return for each text its composition, or the error that it alone met."""
-        with _without_collection(), torch.no_grad():
+        with collector_paused(), torch.no_grad():
             terms, compiler = self._terms(batch, root), self._compiler()
             graph, outcomes = compiler.trace([term for term in terms if isinstance(term, Term)])
             vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
@@ -289,9 +288,11 @@ class Composer:
         return CcgcompError(f"{message} for {text[:60]!r}")
 
     def _vectors(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
-        with _without_collection():
-            results = self._compositions(batch)
-            return [each if isinstance(each, CcgcompError) else each.vector for each in results]
+        with collector_paused():  # until the compositions are gone, so that it need not walk them
+            return [
+                each if isinstance(each, CcgcompError) else each.vector
+                for each in self._compositions(batch)
+            ]
 
     def _as_rows(self, side: Any) -> Vectors:
         """Return a new array of some vectors, or of some texts' vectors."""
@@ -320,16 +321,3 @@ def _normalise(rows: NDArray[Any]) -> NDArray[Any]:
     """Scale rows to length 1 in place, leaving zeros as they are, and return them."""
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows, dtype=float))[:, None]
     return np.divide(rows, lengths, out=rows, where=lengths > 0, casting="same_kind")
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A batch makes many small closures, and collecting as they come would take half its time."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgcomp.compiler.operations import Operation
-from ccgcomp.support.jit import jit
+from ccgcomp.support.kernels import jit
 
 Indices = NDArray[np.int32]
 

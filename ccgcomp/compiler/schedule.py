@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgcomp.compiler.graph import OPERANDS, OPERATION, ROW, Graph, Indices
-from ccgcomp.support.jit import jit
+from ccgcomp.support.kernels import jit
 
 
 class Schedule(NamedTuple):

@@ -52,6 +52,7 @@ class Compiler:
         tracer = GraphTracer(self)
         outcomes = [tracer.trace(term) for term in terms]
         graph = tracer.graph()
+        vars(tracer).clear()  # its closures refer to it, and cycles are slow to collect
         roots, zero = graph.roots[1:], graph.roots[0]
         if graph.widths().sum() > MAX_NUMBERS:
             for index in range(len(terms)):

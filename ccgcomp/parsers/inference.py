@@ -1,4 +1,7 @@
-"""The forward pass of a trained `Network`, compiled, for sentences of any lengths at once."""
+"""The forward pass of a trained `Network`, compiled, for sentences of any lengths at once.
+
+numba's cache watches only this file, so it must change whenever `products` does.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

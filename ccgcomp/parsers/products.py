@@ -10,6 +10,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -18,7 +19,8 @@ from ccgcomp.support.kernels import subroutine
 LEVELS = 4095
 """The integer that stands for an input of 1. No input may be larger."""
 
-_LANES = 8  # 32-bit sums in a register
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+_LANES = 16 if "+avx512bw" in _FEATURES else 8  # 32-bit sums in a register
 _TILE_COLUMNS = 2 * _LANES
 _TILE_ROWS = 4
 
@@ -48,11 +50,11 @@ def quantised(weights: NDArray[np.float32], bias: NDArray[np.float32]) -> Linear
     return Linear(np.ascontiguousarray(tiles), steps / LEVELS, np.array(bias, np.float32))
 
 
-def _pair_sums(context: Any, builder: Any, left: Any, right: Any) -> Any:
+def _pair_sums(builder: Any, left: Any, right: Any) -> Any:
     """Emit code that multiplies two registers lane by lane, and adds neighbouring products."""
-    if "+avx2" in context.codegen().magic_tuple()[2]:
+    if "+avx2" in _FEATURES:
         signature = ir.FunctionType(_SUMS, [_PAIRS, _PAIRS])
-        name = "llvm.x86.avx2.pmadd.wd"
+        name = "llvm.x86.avx512.pmaddw.d.512" if _LANES == 16 else "llvm.x86.avx2.pmadd.wd"
         instruction = cgutils.get_or_insert_function(builder.module, signature, name)
         return builder.call(instruction, [left, right])
     wide = ir.VectorType(_INT32, 2 * _LANES)
@@ -94,7 +96,7 @@ def _tile_product(height: int) -> Any:
                 one = builder.insert_element(_SUMS(None), pair, _INT32(0))
                 repeated = builder.bitcast(builder.shuffle_vector(one, one, _SUMS(None)), _PAIRS)
                 for column, total in zip(columns, row_totals, strict=True):
-                    products = _pair_sums(context, builder, repeated, column)
+                    products = _pair_sums(builder, repeated, column)
                     builder.store(builder.add(builder.load(total), products), total)
         first_column = builder.mul(tile, index(_TILE_COLUMNS))
         for row, row_totals in zip(rows, totals, strict=True):

@@ -10,26 +10,28 @@ from numba import njit
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-_OPTIONS: dict[str, Any] = {
-    "nogil": True,
-    "fastmath": True,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "_nrt": False,  # no counting of references to arrays, so a kernel cannot allocate any
-}
+# References to arrays are not counted, so a kernel cannot allocate any.
+_KERNEL: dict[str, Any] = {"fastmath": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def jit(function: F, **options: Any) -> F:
+    """Compile a function at its first call, to run without the GIL, and keep the code on disk."""
+    try:
+        return cast(F, njit(cache=True, **_OPTIONS, **options)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        return cast(F, njit(**_OPTIONS, **options)(function))
 
 
 def kernel(function: F) -> F:
-    """Compile a function at its first call, to run without the GIL, and keep the code on disk."""
-    try:
-        return cast(F, njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(F, njit(**_OPTIONS)(function))
+    """Compile a function as `jit` does, for an inner loop that works in its caller's arrays."""
+    return jit(function, **_KERNEL)
 
 
 def subroutine(function: F) -> F:
     """Compile a function that only kernels call, which is quicker as Python needs no way in."""
-    return cast(F, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    options = _OPTIONS | _KERNEL | {"no_cpython_wrapper": True}
+    return cast(F, njit(**options)(function))
 
 
 def thread_count(work: int, least: int) -> int:

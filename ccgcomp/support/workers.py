@@ -176,7 +176,7 @@ class _Cluster:
         import dask
 
         # As a task, the scheduler keeps it for new workers; scattered data dies with its holders.
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": 2 * len(work)}):
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
             self._work = self._client.submit(bytes, work, pure=False)
         self._digest = hashlib.sha256(work).hexdigest()
 
@@ -192,8 +192,7 @@ def _run(digest: str, work: Path | bytes, batch: list[Any]) -> list[Any]:
             _unpickled.clear()
             _unpickled[digest] = pickle.loads(work.read_bytes() if isinstance(work, Path) else work)
         function = _unpickled[digest]
-    results: list[Any] = function(batch)
-    return results
+    return list(function(batch))
 
 
 def _run_pickled(digest: str, work: bytes, batch: bytes) -> list[Any]:
