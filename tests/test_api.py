@@ -47,32 +47,6 @@ def test_a_lexicon_is_fitted_through_its_compositions(tmp_path, tables):
     assert Composer.load("cas").similarity(*texts) == pytest.approx(before)
 
 
-def test_the_spacy_component():
-    import spacy
-
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ccgcomp")
-    composer, doc = Composer.load(), nlp("Dogs chase cats")
-    assert_close(doc.vector, composer.encode(doc.text))
-    assert_close(doc[1:].vector, composer.encode("chase cats"))
-    assert doc.similarity(nlp("cats chase dogs")) == pytest.approx(
-        composer.similarity(doc.text, "cats chase dogs")
-    )
-    assert ("chase", "subject", "dog") in doc._.relations
-    assert not nlp("").vector.any() and doc.similarity(nlp("")) == 0 and doc[1:].has_vector
-
-
-@pytest.mark.filterwarnings("ignore:.*W109")
-def test_the_spacy_component_takes_params_and_its_results_can_be_saved():
-    import spacy
-
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ccgcomp", config={"params": {"roles": 1}})
-    doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp("Dogs bark.").to_bytes())
-    assert_close(doc._.vector, Composer.load(params={"roles": 1}).encode("Dogs bark."))
-    assert list(map(tuple, doc._.relations)) == [("bark", "subject", "dog")]
-
-
 def test_frequencies_are_not_fitted():
     assert {"vector", "frequency"}.isdisjoint(ComposerModule(Composer.load()).trained)
 

@@ -1,17 +1,23 @@
 """`nlp.add_pipe("ccgcomp")`: a document's vector and similarity become the composer's."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
+from spacy.util import minibatch
 
 from ccgcomp.composer import Composer, Composition
+from ccgcomp.errors import unless_error
+
+Words = Doc | Span | Token
 
 
 class Component:
-    """Sets `doc.vector` and `span.vector`, and `doc._.relations` to (predicate, role, argument).
+    """Sets the vector and the similarity of a document and of its spans.
 
-    spaCy cannot save the hooks behind those vectors, so `doc._.vector` holds the document's too.
+    It also sets `doc._.vector`, and `doc._.relations` to (predicate, role, argument). Only these
+    attributes survive saving, or `nlp.pipe(texts, n_process=2)`, as spaCy then drops all hooks.
     """
 
     def __init__(self, composer: Composer) -> None:
@@ -19,22 +25,43 @@ class Component:
         for name in ("relations", "vector"):
             Doc.set_extension(name, default=None, force=True)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Component, (self.composer,)  # a new process has to register the attributes too
+
     def __call__(self, doc: Doc) -> Doc:
-        found = self._composed(doc)
-        vector = doc._.vector = self._vector(found)
-        doc._.relations = found.relations if found else []
-        doc.user_hooks["vector"] = lambda _: vector
-        doc.user_span_hooks["vector"] = lambda span: self._vector(self._composed(span))
+        return self._annotated(doc, self._compose(doc))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        """Annotate documents in batches, which is several times as fast as one by one."""
+        for batch in minibatch(docs, batch_size):
+            texts = [doc.text for doc in batch if _has_words(doc)]
+            results = self.composer.pipe(texts, return_errors=True)
+            for doc in batch:
+                yield self._annotated(doc, unless_error(next(results)) if _has_words(doc) else None)
+
+    def _annotated(self, doc: Doc, composition: Composition | None) -> Doc:
+        doc._.vector = composition.vector if composition else self._zeros()
+        doc._.relations = composition.relations if composition else []
         for hooks in (doc.user_hooks, doc.user_span_hooks):
-            hooks.update(similarity=self._similarity, has_vector=lambda s: bool(s.text.strip()))
+            hooks.update(vector=self._vector, similarity=self._similarity, has_vector=_has_words)
         return doc
 
-    def _similarity(self, one: Doc | Span, other: Doc | Span) -> float:
-        texts = one.text, other.text
-        return self.composer.similarity(*texts) if all(map(str.strip, texts)) else 0.0
+    def _vector(self, words: Words) -> Any:
+        """Return a document's vector, or that of a span or a token as a text of its own."""
+        if isinstance(words, Doc) and words.user_hooks.get("vector") == self._vector:
+            return words._.vector
+        composition = self._compose(words)
+        return composition.vector if composition else self._zeros()
 
-    def _composed(self, words: Doc | Span) -> Composition | None:
-        return self.composer.compose(words.text) if words.text.strip() else None
+    def _similarity(self, first: Words, second: Words) -> float:
+        return float(self.composer.similarity(self._vector(first), self._vector(second))[0, 0])
 
-    def _vector(self, found: Composition | None) -> Any:
-        return found.vector if found else np.zeros(self.composer.dim, np.float32)
+    def _compose(self, words: Words) -> Composition | None:
+        return self.composer.compose(words.text) if _has_words(words) else None
+
+    def _zeros(self) -> Any:
+        return np.zeros(self.composer.dim, np.float32)
+
+
+def _has_words(words: Words) -> bool:
+    return bool(words.text.strip())
