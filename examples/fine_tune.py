@@ -18,9 +18,9 @@ composer = Composer.load("cas")
 module = ComposerModule(composer, ["from_subject", "from_object"])
 optimiser = torch.optim.Adam(module.parameters(), lr=0.002)
 
-# Parse once; the loop then needs only the derivations.
-firsts = [composer.compose(first).derivation for first, _, _ in PAIRS]
-seconds = [composer.compose(second).derivation for _, second, _ in PAIRS]
+# The texts are parsed and compiled once, and the loop only runs the programs.
+firsts = composer.compile(first for first, _, _ in PAIRS)
+seconds = composer.compile(second for _, second, _ in PAIRS)
 ratings = torch.tensor([rating for _, _, rating in PAIRS], device=composer.lexicon.device)
 
 for epoch in range(31):

@@ -1,0 +1,85 @@
+"""Many processes, and a Dask cluster."""
+
+import os
+import pickle
+from contextlib import closing
+from functools import partial
+from itertools import count, islice
+
+import numpy as np
+import pytest
+from distributed import LocalCluster
+from toys import assert_close
+
+from ccgcomp import CcgcompError, Composer
+from ccgcomp.support.workers import WorkerDied, spread
+
+LINES = [f"{number} tenants were sued by the landlord." for number in range(1, 12)]
+
+
+class _Fatal:
+    """An item that kills the process which unpickles it."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def _results_around_a_fatal_item(**pool):
+    items = [pickle.dumps(item) for item in (0, 1, _Fatal(), 3, 4, 5)]
+    results = list(spread(partial(map, pickle.loads), [items[:2], items[2:4], items[4:]], **pool))
+    assert isinstance(results.pop(2), WorkerDied)
+    return results
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    scheduler = {"allowed_failures": 0}
+    with LocalCluster(
+        n_workers=1, threads_per_worker=2, scheduler_kwargs=scheduler, **options
+    ) as own:
+        yield own.scheduler_address
+
+
+def test_workers_give_one_processs_results_in_order():
+    composer = Composer.load()
+    assert_close(composer.encode(LINES, batch_size=2, workers=2), composer.encode(LINES))
+    texts = [*LINES[:3], "", *LINES[3:]]
+    results = list(composer.pipe(texts, batch_size=2, workers=2, return_errors=True))
+    assert isinstance(results.pop(3), CcgcompError)
+    assert [each.relations for each in results] == [each.relations for each in composer.pipe(LINES)]
+
+
+def test_workers_read_only_a_few_batches_ahead():
+    numbers = count()
+    with closing(spread(list, ([number] for number in numbers), workers=2)) as results:
+        assert list(islice(results, 3)) == [0, 1, 2]
+    assert next(numbers) < 10
+
+
+def test_a_dead_worker_loses_no_other_item():
+    assert _results_around_a_fatal_item(workers=2) == [0, 1, 3, 4, 5]
+
+
+def test_a_dead_worker_of_a_cluster_loses_no_other_item(cluster):
+    assert _results_around_a_fatal_item(cluster=cluster) == [0, 1, 3, 4, 5]
+
+
+def test_a_cluster_gives_one_processs_rows(cli, cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("ccgcomp.compiler.batches._TEXTS", 2)
+    source = tmp_path / "lines.txt"
+    source.write_text("\n".join([*LINES[:5], "x" * 3000, *LINES[5:]]))
+    alone = cli("compose", "--input", source, "--output", tmp_path / "alone.npy")
+    shared = cli(
+        "compose", "--input", source, "--output", tmp_path / "shared.npy", "--cluster", cluster
+    )
+    assert (shared.exit_code, shared.stderr) == (alone.exit_code, alone.stderr)
+    rows = np.load(tmp_path / "shared.npy")
+    np.testing.assert_allclose(rows, np.load(tmp_path / "alone.npy"), atol=1e-5)
+    assert_close(np.delete(rows, 5, 0), Composer.load().encode(LINES))
+
+
+@pytest.mark.parametrize("pool", [{"workers": 0}, {"workers": 2, "cluster": "tcp://127.0.0.1:1"}])
+def test_impossible_pools_are_refused_before_any_is_made(pool):
+    with pytest.raises(CcgcompError, match="workers"):
+        list(spread(list, [[1]], **pool))
