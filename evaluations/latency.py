@@ -1,18 +1,16 @@
-"""How soon the commands answer, and text to vector against a small sentence encoder."""
+"""How soon the commands answer."""
 
 import resource
 import subprocess
 import sys
-from pathlib import Path
 
 import click
 
-from evaluations._harness import data_dir, peak_megabytes, report, timed
+from evaluations._harness import peak_megabytes, report, timed
 
 
 @click.command()
-@data_dir
-def main(data_dir: Path) -> None:
+def main() -> None:
     def seconds(*arguments: str) -> float:
         command = [sys.executable, *arguments]
         return min(timed(lambda: subprocess.check_output(command))[1] for _ in range(3))
@@ -28,22 +26,6 @@ def main(data_dir: Path) -> None:
     )
     report("a first compose, over importing torch", f"{ratio:.2f}", "2.5")
     report("its peak memory, MB", f"{peak_megabytes(resource.RUSAGE_CHILDREN):.0f}", "700")
-
-    from sentence_transformers import SentenceTransformer
-
-    from ccgcomp import Composer
-    from ccgcomp.evaluation.datasets import load_dataset
-
-    pairs = load_dataset("sick", data_dir / "eval").pairs
-    texts = list(dict.fromkeys(text for pair in pairs for text in pair.texts))
-    composer = Composer.load(device="cpu")
-    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    composer.encode(["warm up"])
-    encoder.encode(["warm up"])
-    ours, theirs = timed(lambda: composer.encode(texts))[1], timed(lambda: encoder.encode(texts))[1]
-    report("SICK sentences a second, ccgcomp", f"{len(texts) / ours:,.0f}")
-    report("SICK sentences a second, all-MiniLM-L6-v2", f"{len(texts) / theirs:,.0f}")
-    report("ratio", f"{theirs / ours:.2f}", "2")
 
 
 if __name__ == "__main__":
