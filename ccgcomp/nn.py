@@ -65,7 +65,8 @@ class ComposerModule(nn.Module):
         )
         for name in self.trained:
             lexicon.tables[name].provenance["fine_tuned"] = True
-        tables = {name: lexicon.tables[name] for name in names}
+        stored = str if is_new else lexicon.stored_name
+        tables = {stored(name): lexicon.tables[name] for name in names}
         path = Path(folder).resolve()
         afresh = is_new and path in self._saved
         write_tables(path, tables, extends=None if is_new else lexicon.folder, afresh=afresh)

@@ -8,6 +8,20 @@ import click
 from ccgcomp.cli import _options
 
 _PATH = click.Path(path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+# The flags that are a recipe's settings, which `--set` may give too.
+_SETTINGS = (
+    "category",
+    "predict",
+    "method",
+    "model",
+    "data",
+    "dev",
+    "test",
+    "columns",
+    "seed",
+    "seeds",
+)
 
 
 @click.command()
@@ -21,7 +35,22 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--method",
     metavar="NAME",
-    help="skipgram (the default), preferences, code, glove, relational or kronecker.",
+    help="For a --model: classify, pairs, distil or regression. For a --category: skipgram (the"
+    " default), preferences, code, glove, relational or kronecker.",
+)
+@click.option("--model", metavar="NAME|FILE.ccg", help="Learn whatever this model declares.")
+@click.option(
+    "--data",
+    multiple=True,
+    type=_FILE,
+    help="Examples: a text or two with a label or a score, or groups of paraphrases.",
+)
+@click.option("--dev", type=_FILE, help="Examples to stop by.  [default: a share of --data]")
+@click.option("--test", type=_FILE, help="Examples to score once, after training.")
+@click.option(
+    "--columns",
+    metavar="TEXT[,TEXT],TARGET",
+    help="The columns of the examples, by heading or by number from 1.",
 )
 @_options.corpus
 @click.option("--words", type=_PATH, metavar="FILE", help="Train only these lemmas, one a line.")
@@ -39,7 +68,7 @@ _PATH = click.Path(path_type=Path)
     multiple=True,
     callback=_options.named_values,
     metavar="NAME=VALUE",
-    help="Change a setting, such as epochs=3 or form=dense.",
+    help="Change a setting, such as epochs=3, or hold a model's parameter at a value.",
 )
 @_options.lexicon
 @click.option(
@@ -53,26 +82,26 @@ _PATH = click.Path(path_type=Path)
 @_options.device
 @_options.cluster
 @click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
+@click.option("--seeds", type=int, help="Train a model so many times, for a mean and a spread.")
 @click.option("--resume", is_flag=True, help="Go on from an interrupted run's checkpoint.")
 def command(
-    category: str | None,
-    predict: tuple[str, ...],
-    method: str | None,
     words: Path | None,
     recipe: str | None,
     overrides: dict[str, str],
     output: Path,
-    seed: int | None,
     **job: Any,
 ) -> None:
-    """Learn the tensors of a category's words from a corpus.
+    """Learn a model's tensors from examples, or a category's from a corpus.
 
-    Maps are trained against the vectors of --lexicon, and the result is a copy of it with the
-    new tables, which replace any of the same name. With no --corpus, verbs are trained on a
+    The result is a copy of --lexicon with the new tables. A model's are saved for that model
+    alone; a category's replace any of the same name. With no --corpus, verbs are trained on a
     shipped table of their arguments.
 
     \b
     Examples:
+      ccgcomp train-lexicon --model mine.ccg --method classify --data labelled.csv --output mine
+      ccgcomp train-lexicon --model recursive --method pairs --data ratings.csv --seeds 5
+      ccgcomp train-lexicon --model full-additive --method distil --corpus texts/
       ccgcomp train-lexicon --category verb
       ccgcomp train-lexicon --category noun --corpus texts/ --output mine
       ccgcomp train-lexicon --category adjective --corpus texts/ --lexicon mine --output mine
@@ -83,15 +112,13 @@ def command(
     from ccgcomp.support.settings import without_clashes
     from ccgcomp.training import recipes, train
 
-    if not (category or recipe or method):
+    flags = {name: job.pop(name) for name in _SETTINGS}
+    typed = [(name, value) for name, value in flags.items() if value not in (None, ())]
+    if flags["model"] and not (recipe or flags["method"] or "method" in overrides):
+        methods = ", ".join(recipes.LEARNING_METHODS)
+        raise click.UsageError(f"say how to train the model, with --method and one of {methods}")
+    if not (flags["category"] or recipe or flags["method"] or flags["model"]):
         raise click.UsageError("say what to train, with --category, --method or --recipe")
-    flags: dict[str, Any] = {
-        "category": category,
-        "predict": predict or None,
-        "method": method,
-        "seed": seed,
-    }
-    typed = [(name, value) for name, value in flags.items() if value is not None]
     given: dict[str, Any] = without_clashes([*typed, *overrides.items()])
     if clash := given.keys() & {"output", "words", "recipe", *job}:
         raise click.UsageError(f"give {min(clash)} as a flag, and not with --set")

@@ -87,6 +87,11 @@ _PER_GROUP = {"accuracy": _hits, "map": _average_precisions}
 METRICS = ("spearman", "spearman-single", "pearson", *_PER_GROUP)
 
 
+def spearman(x: NDArray[Any], y: NDArray[Any]) -> float:
+    """Return Spearman's rho, which is zero if one side is constant."""
+    return _spearman(x, y, np.arange(len(x))).value
+
+
 def _spearman(x: Floats, y: Floats, owners: NDArray[Any]) -> Statistic:
     """The values are sorted once. A sample's ranks then follow from its counts."""
     levels = [np.unique(values, return_inverse=True)[1] for values in (x, y)]

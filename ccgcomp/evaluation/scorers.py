@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,14 +62,7 @@ class EncoderScorer:
     """The cosine of a sentence-transformers model's vectors."""
 
     def __init__(self, model: str, device: str) -> None:
-        try:
-            from sentence_transformers import SentenceTransformer
-        except ImportError:
-            raise CcgcompError("a sentence encoder needs pip install 'ccgcomp[encoders]'") from None
-        try:
-            self._encoder = SentenceTransformer(model, device=device)
-        except (OSError, ValueError):
-            raise CcgcompError(f"cannot load the sentence encoder {model!r}") from None
+        self._encoder = load_encoder(model, device)
         self.name = model.rpartition("/")[2]
 
     def score(self, pairs: Sequence[Pair]) -> Scored:
@@ -78,6 +71,18 @@ class EncoderScorer:
         vectors = np.asarray(self._encoder.encode(list(rows), show_progress_bar=False))
         a, b = np.array([(rows[first], rows[second]) for first, second in texts]).T
         return Scored(cosines(vectors[a], vectors[b]), np.ones(len(pairs), bool))
+
+
+def load_encoder(model: str, device: str) -> Any:
+    """Return a sentence-transformers model, by its name or its folder."""
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ImportError:
+        raise CcgcompError("a sentence encoder needs pip install 'ccgcomp[encoders]'") from None
+    try:
+        return SentenceTransformer(model, device=device)
+    except (OSError, ValueError):
+        raise CcgcompError(f"cannot load the sentence encoder {model!r}") from None
 
 
 def cosines(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float64]:

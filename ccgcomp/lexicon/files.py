@@ -29,6 +29,7 @@ from ccgcomp.lexicon.manifest import (
     read_listings,
     read_manifest,
 )
+from ccgcomp.lexicon.owners import split_name
 from ccgcomp.lexicon.tables import FORMS, Table
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.rows import Rows
@@ -102,15 +103,17 @@ def write_tables(
     *,
     afresh: bool = False,
     apts: bytes | None = None,
+    without: Collection[str] = (),
 ) -> None:
     """Add tables to a lexicon folder, or replace those of the same names.
 
     The tables hold the base vectors themselves, or were trained against those of `extends`, whose
     tables and APT space are then copied in too, so that the result outlives any change to it. With
     `afresh`, they replace all that the folder listed. `apts` is the content of a new APT file; if
-    it is empty, the lexicon is left with none.
+    it is empty, the lexicon is left with none. The tables named in `without` are left out.
     """
     inherited = read_manifest(extends) if extends else {}
+    stems = {name: _stem(name) for name in tables}
     contents = {name: _encode(name, table) for name, table in tables.items()}
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     base = checksums.get(VECTORS) or inherited[VECTORS].checksum
@@ -118,15 +121,18 @@ def write_tables(
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
         if extends:
-            check_extension(folder, extends, [*tables, *([] if apts is None else [APTS])])
+            check_extension(folder, extends, [*tables, *without, *[APTS] * (apts is not None)])
         listings = {} if afresh else dict(check_writable(folder, base))
         files: dict[str, bytes | Path] = {}
         for name, listing in inherited.items():
             if extends and name not in listings and name not in tables:
                 files[listing.file], listings[name] = extends / listing.file, listing
+        for name in listings.keys() & without:
+            del listings[name]
         for name, table in tables.items():
-            _warn_if_smaller(name, table, listings.get(name) or inherited.get(name))
-            file = f"{name}.{checksums[name][:16]}.safetensors"
+            if name not in without:
+                _warn_if_smaller(name, table, listings.get(name) or inherited.get(name))
+            file = f"{stems[name]}.{checksums[name][:16]}.safetensors"
             size, against = (list(table.shape), len(table.keys)), None if name == VECTORS else base
             listing = Listing(file, table.form, *size, checksums[name], against, table.provenance)
             files[file], listings[name] = contents[name], listing
@@ -151,7 +157,8 @@ def _commit(
     removable = {listing.file for listing in read_listings(folder).values()}
     removable |= {name for name in files if not (folder / name).exists()}
     try:
-        for name, content in files.items():
+        for name in files.keys() & {listing.file for listing in listings.values()}:
+            content = files[name]
             with replacing(folder / name) as partial:
                 _write(partial, content.read_bytes() if isinstance(content, Path) else content)
         with ExitStack() as stack:  # both are written in full before either takes its name
@@ -165,9 +172,16 @@ def _commit(
             (folder / name).unlink(missing_ok=True)
 
 
-def _encode(name: str, table: Table) -> bytes:
-    if not name.isidentifier():
+def _stem(name: str) -> str:
+    """Return what a table's file name starts with."""
+    owner, own = split_name(name)
+    stem = own.strip("()") if owner else name
+    if not stem.isidentifier():
         raise LexiconError(f"{name!r} cannot name a table: use letters, digits and _")
+    return stem
+
+
+def _encode(name: str, table: Table) -> bytes:
     keys = bytearray(json.dumps(table.keys, separators=(",", ":")).encode())
     stored = {"keys": torch.frombuffer(keys, dtype=torch.uint8)}
     for part, rows in table.arrays.items():

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from ccgcomp.lexicon.files import read_table
 from ccgcomp.lexicon.manifest import VECTORS, Listing, read_manifest, shipped_lexicon
+from ccgcomp.lexicon.owners import PARAMETERS, OwnersView, find_owner
 from ccgcomp.lexicon.tables import Table
 
 
@@ -46,12 +47,31 @@ class Lexicon:
         self.tables, self.folder = tables, folder
         self.vectors = tables[VECTORS]
         self.dim = self.vectors.shape[0]
+        self.params: dict[str, float] = {}
+        """The parameters that were learnt for the model which this lexicon is a view for."""
+        self._whole: Lexicon | None = None
 
     @classmethod
     def open(cls, folder: str | Path | None = None, device: torch.device | str = "cpu") -> Self:
         """A lexicon folder, or the shipped one."""
         folder = Path(folder or shipped_lexicon())
         return cls(_Folder(folder, torch.device(device)), folder)
+
+    def for_model(self, owner: str) -> "Lexicon":
+        """Return the lexicon as one model sees it, with what was learnt for that model."""
+        whole = self._whole or self
+        known = find_owner(owner, whole.tables)
+        if known is None:
+            return whole
+        view = Lexicon(OwnersView(whole.tables, known), self.folder)
+        if table := view.tables.get(PARAMETERS):
+            view.params = dict(zip(table.keys, table.whole()[:, 0].tolist(), strict=True))
+        view._whole = whole
+        return view
+
+    def stored_name(self, table: str) -> str:
+        """Return the name under which the lexicon's folder holds one of its tables."""
+        return self.tables.stored_names[table] if isinstance(self.tables, OwnersView) else table
 
     @property
     def device(self) -> torch.device:

@@ -1,12 +1,23 @@
 """Trainers, and the recipes that run them."""
 
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ccgcomp.training import recipes
 
-__all__ = ["train"]
+if TYPE_CHECKING:
+    from ccgcomp.training.learning import Learnt, learn
+
+__all__ = ["Learnt", "learn", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, so that a mistake in a command is reported before torch is imported.
+    if name in __all__:
+        return getattr(import_module("ccgcomp.training.learning"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def train(
@@ -33,7 +44,7 @@ def train(
         device: `auto`, `cpu` or `cuda`.
         cluster: The address of a Dask scheduler, whose workers parse the corpus.
         resume: Whether to go on from the checkpoint of an interrupted run with the same inputs.
-        settings: The command's other flags and `--set` names, such as `category` and `epochs`.
+        settings: The command's other flags and `--set` names, such as `model` and `epochs`.
 
     Returns:
         A command that uses the result.

@@ -1,11 +1,16 @@
-"""What every trainer shares: epochs, progress, checkpoints, and a guard against divergence."""
+"""What every trainer shares: epochs, progress, checkpoints, early stopping and its guards."""
 
 import hashlib
+import json
 import logging
 import math
+import sys
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from operator import attrgetter
+from typing import NamedTuple
 
 import psutil
 import torch
@@ -27,6 +32,10 @@ class Trainer(ABC):
     """The units of work in an epoch."""
     state: dict[str, Tensor]
     """All that changes as it trains. It is changed in place."""
+    training_loss: float | None = None
+    """The mean loss of the last epoch, if the trainer works it out."""
+    held_out_score: float | None = None
+    """A figure such as accuracy, if `held_out_loss` works one out too."""
 
     @abstractmethod
     def epoch(self, number: int) -> Iterator[int]:
@@ -36,33 +45,18 @@ class Trainer(ABC):
     def held_out_loss(self) -> float: ...
 
 
+class Epoch(NamedTuple):
+    """A point of a learning curve. Epoch 0 is before training."""
+
+    epoch: int
+    training_loss: float | None
+    held_out_loss: float
+    held_out_score: float | None
+
+
 def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) -> list[float]:
-    """The held-out loss before training and after each epoch. A resumed run ends as a whole one."""
-    path = job.checkpoints / f"{name}.safetensors"
-    shapes = {key: tuple(tensor.shape) for key, tensor in trainer.state.items()}
-    identity = hashlib.sha256(repr((settings, job.seed, trainer.size, shapes)).encode()).hexdigest()
-    losses = _restore(path, trainer, identity) if job.resume else []
-    if losses:
-        log.info("%s: resuming after epoch %d", name, len(losses) - 1)
-    else:
-        losses = [trainer.held_out_loss()]
-        log.info("%s: held-out loss %.4f before training", name, losses[0])
-    for number in range(len(losses) - 1, epochs):
-        title = f"{name} {number + 1}/{epochs}"
-        with progress(
-            desc=title, total=trainer.size, unit=f" {trainer.unit}", unit_scale=True
-        ) as bar:
-            for done in trainer.epoch(number):
-                bar.update(done)
-        losses.append(trainer.held_out_loss())
-        is_finite = all(tensor.isfinite().all() for tensor in trainer.state.values())
-        if not (is_finite and math.isfinite(losses[-1]) and losses[-1] < 10 * (losses[0] + 1)):
-            raise CcgcompError(
-                f"{name} diverged in epoch {number + 1} (held-out loss {losses[-1]:.3g}), and"
-                " nothing was saved: lower the learning rate, with --set learning_rate=..."
-            )
-        log.info("%s: held-out loss %.4f", title, losses[-1])
-        _save(path, trainer, {"identity": identity, "losses": " ".join(map(repr, losses))})
+    """Train for all the epochs, and return the held-out loss before training and after each."""
+    losses = [each.held_out_loss for each in run_epochs(trainer, name, epochs, job, settings)]
     best = losses.index(min(losses))
     if losses[-1] > 1.1 * losses[best]:
         log.warning(
@@ -74,35 +68,114 @@ def fit(trainer: Trainer, name: str, epochs: int, job: Job, settings: object) ->
     return losses
 
 
-def remove_checkpoints(job: Job) -> None:
-    """Remove this step's checkpoints, and no other run's."""
-    for checkpoint in job.checkpoints.glob("*.safetensors"):
-        checkpoint.unlink()
+def run_epochs(
+    trainer: Trainer,
+    name: str,
+    epochs: int,
+    job: Job | None,
+    settings: object,
+    *,
+    patience: int = 0,
+    interval: float = 0,
+) -> list[Epoch]:
+    """Train, and return the learning curve. A resumed run ends as a whole one.
+
+    Args:
+        job: Says where checkpoints go, and whether to resume. With None there are none.
+        settings: What a checkpoint must agree with, to be resumed.
+        patience: Unless 0, training stops after so many epochs with no lower held-out loss, and
+            the trainer is left as it was at the lowest.
+        interval: The fewest seconds between two checkpoints, and between two lines of the log.
+    """
+    best = {f"best.{key}": t.detach().clone() for key, t in trainer.state.items() if patience}
+    checkpoint = _Checkpoint(job, name, trainer.state | best, (settings, trainer.size))
+    curve = checkpoint.restore()
+    if curve:
+        log.info("%s: resuming after epoch %d", name, len(curve) - 1)
+    else:
+        curve = [Epoch(0, None, trainer.held_out_loss(), trainer.held_out_score)]
+        log.info("%s: held-out loss %.4f before training", name, curve[0].held_out_loss)
+    work = {"total": trainer.size * epochs, "initial": trainer.size * (len(curve) - 1)}
+    reported = -math.inf
+    with progress(desc=name, unit=f" {trainer.unit}", unit_scale=True, **work) as bar:
+        while len(curve) <= epochs and not 0 < patience < len(curve) - lowest(curve).epoch:
+            for done in trainer.epoch(len(curve) - 1):
+                bar.update(done)
+            loss = trainer.held_out_loss()
+            curve.append(Epoch(len(curve), trainer.training_loss, loss, trainer.held_out_score))
+            _check_finite(trainer, name, curve, may_rise=patience > 0)
+            if patience and lowest(curve) is curve[-1]:
+                _copy(best.values(), trainer.state.values())
+            if time.monotonic() - reported >= interval:
+                with bar.external_write_mode(sys.stderr) if sys.stderr.isatty() else nullcontext():
+                    log.info("%s %d/%d: held-out loss %.4f", name, len(curve) - 1, epochs, loss)
+                checkpoint.save(curve)
+                reported = time.monotonic()
+    if patience:
+        _copy(trainer.state.values(), best.values())
+    return curve
 
 
-def _save(path: Path, trainer: Trainer, metadata: dict[str, str]) -> None:
-    try:
-        with replacing(path) as partial:
-            save_file(
-                {key: t.detach().cpu() for key, t in trainer.state.items()}, partial, metadata
-            )
-    except SafetensorError as error:
-        raise CcgcompError(f"cannot write the checkpoint {path}: {error}") from None
+def lowest(curve: Sequence[Epoch]) -> Epoch:
+    """Return the first epoch with the lowest held-out loss."""
+    return min(curve, key=attrgetter("held_out_loss"))
 
 
-def _restore(path: Path, trainer: Trainer, identity: str) -> list[float]:
-    if not path.exists():
-        log.info("%s: no checkpoint, so starting afresh", path.stem)
-        return []
-    try:
-        with safe_open(path, "pt") as saved, torch.no_grad():
-            if saved.metadata()["identity"] != identity:
-                raise CcgcompError(f"{path} is of a run with other settings or data: drop --resume")
-            for key, tensor in trainer.state.items():
-                tensor.copy_(saved.get_tensor(key))
-            return [float(loss) for loss in saved.metadata()["losses"].split()]
-    except (KeyError, SafetensorError, TypeError):
-        raise CcgcompError(f"{path} is damaged: drop --resume to start afresh") from None
+def _check_finite(trainer: Trainer, name: str, curve: list[Epoch], *, may_rise: bool) -> None:
+    first, last = curve[0].held_out_loss, curve[-1].held_out_loss
+    sums = torch.stack([tensor.detach().sum() for tensor in trainer.state.values()])
+    if not (sums.isfinite().all() and last < (math.inf if may_rise else 10 * (first + 1))):
+        raise CcgcompError(
+            f"{name} diverged in epoch {len(curve) - 1} (held-out loss {last:.3g}), and"
+            " nothing was saved: lower the learning rate, with --set learning_rate=..."
+        )
+
+
+def _copy(targets: Iterable[Tensor], sources: Iterable[Tensor]) -> None:
+    for target, source in zip(targets, sources, strict=True):
+        target.detach().copy_(source.detach())
+
+
+class _Checkpoint:
+    """A file with a trainer's tensors and its learning curve."""
+
+    def __init__(
+        self, job: Job | None, name: str, state: dict[str, Tensor], inputs: object
+    ) -> None:
+        self.path = job and job.checkpoints / f"{name}.safetensors"
+        self.resume, self.state = job and job.resume, state
+        shapes = {key: tuple(tensor.shape) for key, tensor in state.items()}
+        self.identity = hashlib.sha256(
+            repr((inputs, job and job.seed, shapes)).encode()
+        ).hexdigest()
+
+    def save(self, curve: list[Epoch]) -> None:
+        if not self.path:
+            return
+        tensors = {key: tensor.detach().cpu() for key, tensor in self.state.items()}
+        try:
+            with replacing(self.path) as partial:
+                save_file(tensors, partial, {"identity": self.identity, "curve": json.dumps(curve)})
+        except SafetensorError as error:
+            raise CcgcompError(f"cannot write the checkpoint {self.path}: {error}") from None
+
+    def restore(self) -> list[Epoch]:
+        """Load the tensors and return the curve, if the job resumes and has a checkpoint."""
+        path = self.path
+        if not (path and self.resume):
+            return []
+        if not path.exists():
+            log.info("%s: no checkpoint, so starting afresh", path.stem)
+            return []
+        try:
+            with safe_open(path, "pt") as saved:
+                if saved.metadata()["identity"] != self.identity:
+                    message = "is of a run with other settings or data: drop --resume"
+                    raise CcgcompError(f"{path} {message}")
+                _copy(self.state.values(), map(saved.get_tensor, self.state))
+                return [Epoch(*point) for point in json.loads(saved.metadata()["curve"])]
+        except (KeyError, SafetensorError, TypeError, ValueError):
+            raise CcgcompError(f"{path} is damaged: drop --resume to start afresh") from None
 
 
 def adam(weights: dict[str, Tensor], rate: float, state: dict[str, Tensor]) -> torch.optim.Adam:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -13,14 +13,19 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ccgcomp.corpus.readers import corpus_files
 from ccgcomp.errors import CcgcompError, suggestion
+from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.manifest import CHECKPOINTS, check_folder, shipped_lexicon
+from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.text_files import read_text
 from ccgcomp.training import resuming
 
+LEARNING_METHODS = ("classify", "pairs", "distil", "regression")
+DATA_FILES = ("data", "dev", "test")  # the settings in which those methods take files of examples
 # Each method's `module:function`. The function takes the recipe's settings and a Job,
 # writes `job.output`, and returns a command that uses what it wrote.
 METHODS = {
+    **{name: f"ccgcomp.training.learning.methods:{name}" for name in LEARNING_METHODS},
     "skipgram": "ccgcomp.training.skipgram.method:train",
     "code": "ccgcomp.training.code:train_code",
     "glove": "ccgcomp.training.code:train_glove",
@@ -31,7 +36,12 @@ METHODS = {
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
 # The flags that a method does not read.
-_UNUSED = {"base-vectors": ("lexicon", "words"), "supertagger": ("corpus", "words")}
+_UNUSED: dict[str, tuple[str, ...]] = {
+    "base-vectors": ("lexicon", "words"),
+    "supertagger": ("corpus", "words"),
+}
+_UNUSED |= dict.fromkeys(("classify", "pairs"), ("corpus", "words"))
+_UNUSED |= dict.fromkeys(("distil", "regression"), ("words",))
 # The fields of a Job that say where and how it runs, and so may change before a resume.
 _NOT_INPUTS = ("output", "lexicon", "data_dir", "device", "resume", "cluster", "step")
 
@@ -78,7 +88,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @classmethod
-    def read(cls, values: Mapping[str, Any]) -> Self:
+    def read(cls, values: Mapping[str, Any], others: Iterable[str] = ()) -> Self:
+        """Check some settings. `others` are further names that a mistyped one may have meant."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -87,7 +98,8 @@ class Settings(BaseModel):
             if fault["type"] == "missing":
                 raise CcgcompError(f"the setting {name!r} must be given") from None
             if fault["type"] == "extra_forbidden":
-                hint = suggestion(name, cls.model_fields) or f": use {', '.join(cls.model_fields)}"
+                known = [*cls.model_fields, *others]
+                hint = suggestion(name, known) or f": use {', '.join(known)}"
                 raise CcgcompError(f"unknown setting {name!r}{hint}") from None
             raise CcgcompError(f"setting {name!r}: {fault['msg'].lower()}") from None
 
@@ -137,12 +149,7 @@ def run(recipe: Mapping[str, Any], overrides: Mapping[str, Any], job: Job) -> st
     ]
     _refuse_unused(job, tasks)
     records = [_record(task, is_first=task is tasks[0]) for task in tasks]
-    recorded = resuming.chained(job.output, records)
-    if job.resume:
-        resuming.check_resumable(recorded)
-    else:
-        for step in recorded:
-            step.remove()
+    recorded = resuming.begin(job.output, records, resume=job.resume)
     usages = [_run_step(task, step) for task, step in zip(tasks, recorded, strict=True)]
     for step in recorded:
         step.remove()
@@ -164,6 +171,8 @@ def _task(settings: dict[str, Any], job: Job) -> _Task:
     if header.method not in METHODS:
         raise CcgcompError(f"unknown method {header.method!r}: choose from {', '.join(METHODS)}")
     corpus = job.corpus or tuple(job.data_dir / path for path in header.corpus)
+    if header.method in LEARNING_METHODS:
+        settings = _with_files(header.method, settings, job.data_dir)
     for path in corpus:
         if not path.exists():
             raise CcgcompError(
@@ -174,6 +183,19 @@ def _task(settings: dict[str, Any], job: Job) -> _Task:
     # In one order however they were typed, so that the same files give the same result.
     ordered = sorted(corpus, key=lambda path: path.resolve().parts[::-1])
     return _Task(header.method, settings, replace(job, corpus=tuple(ordered), seed=header.seed))
+
+
+def _with_files(method: str, settings: dict[str, Any], data_dir: Path) -> dict[str, Any]:
+    """Return a learning method's settings, with a list of paths for each kind of data file."""
+    if "model" not in settings:
+        raise CcgcompError(f"the method {method} trains a model: name it with --model")
+    files = {}
+    for name in settings.keys() & DATA_FILES:
+        given = settings[name] if isinstance(settings[name], list | tuple) else [settings[name]]
+        files[name] = [data_dir / str(path) for path in given]
+        if missing := [path for path in files[name] if not path.is_file()]:
+            raise CcgcompError(f"{missing[0]}: no such file")
+    return settings | files
 
 
 def _refuse_unused(job: Job, tasks: list[_Task]) -> None:
@@ -188,6 +210,9 @@ def _record(task: _Task, *, is_first: bool) -> dict[str, str]:
     job = task.job
     inputs = {name: value for name, value in vars(job).items() if name not in _NOT_INPUTS}
     inputs |= {"method": task.method, "corpus": corpus_files(job.corpus, quiet=True)}
+    if task.method in LEARNING_METHODS:
+        model = load_model(task.settings["model"])
+        inputs["model"] = owner_name(model.name, model.source)
     record = {
         name: resuming.describe(name, value, job.data_dir)
         for name, value in (task.settings | inputs).items()

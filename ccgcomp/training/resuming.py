@@ -113,6 +113,17 @@ def chained(output: Path, records: Sequence[Mapping[str, str]]) -> list[Step]:
     return steps
 
 
+def begin(output: Path, records: Sequence[Mapping[str, str]], *, resume: bool) -> list[Step]:
+    """Return a run's steps, checked to be resumable or else cleared of any earlier try."""
+    steps = chained(output, records)
+    if resume:
+        check_resumable(steps)
+    else:
+        for step in steps:
+            step.remove()
+    return steps
+
+
 def check_resumable(steps: Sequence[Step]) -> None:
     """Refuse to resume where the interrupted work was made from other inputs, and name them."""
     for step in steps:

@@ -22,7 +22,7 @@ def text_columns(sheet: Sheet) -> list[int]:
         index
         for index in range(len(sheet.headings))
         if 2 * sum(map(bool, sheet.column(index))) > len(sheet.rows)
-        and not _is_numeric(sheet, index)
+        and not is_numeric(sheet, index)
     ]
     members = [(headings.pair_member(sheet.headings[index]), index) for index in candidates]
     paired = sorted((member, index) for member, index in members if member)
@@ -38,7 +38,7 @@ def text_columns(sheet: Sheet) -> list[int]:
 
 def score_columns(sheet: Sheet) -> list[int]:
     """Return the columns that could hold the scores."""
-    candidates = [index for index in range(len(sheet.headings)) if _is_numeric(sheet, index)]
+    candidates = [index for index in range(len(sheet.headings)) if is_numeric(sheet, index)]
     if len(sheet.headings) <= 3:
         return candidates
     candidates = [i for i in candidates if not headings.describes_scores(sheet.headings[i])]
@@ -62,7 +62,7 @@ def exactly(count: int, candidates: list[int], sheet: Sheet, what: str, usage: s
     )
 
 
-def _is_numeric(sheet: Sheet, index: int) -> bool:
+def is_numeric(sheet: Sheet, index: int) -> bool:
     cells = [cell for cell in sheet.column(index) if not is_blank(cell)][:1000]
     return 2 * sum(map(is_number, cells)) > len(cells)
 

@@ -71,23 +71,28 @@ def read_sheet(
     names: Sequence[str] = (),
     is_record: RecordTest = has_texts_and_number,
     record: str = "two texts and a number",
+    *,
+    is_heading: Callable[[str], bool] = is_known_heading,
+    is_ragged: bool = False,
 ) -> Sheet:
     """Read a table. `names` are columns that the user named, which help to tell its header.
 
     `is_record` tells rows of data from titles, and `record` describes such a row in an error.
+    A ragged table's rows may have any number of cells.
     """
     text = read_text(path, MAX_FILE_BYTES)
     tries = ((separator, _rows(text, separator, is_record)) for separator in _SEPARATORS)
-    separator, rows = max(tries, key=lambda pair: _fit(pair[1], is_record))
+    fit = _count if is_ragged else _fit
+    separator, rows = max(tries, key=lambda pair: fit(pair[1], is_record))
     if not _fit(rows, is_record):
         separator, rows = " ", _rows(text, " ", is_record)
     if not _fit(rows, is_record):
         raise CcgcompError(f"{path}: no row has {record}, parted by , ; | or tabs")
-    header, rows = _split_header(path, rows, names, is_record)
+    header, rows = _split_header(path, rows, names, is_record, is_heading)
     widths = Counter(len(cells) for _, cells in rows if is_record(cells))
     if not widths:
         raise CcgcompError(f"{path} has no row of data below its header")
-    width = widths.most_common(1)[0][0]
+    width = max(widths) if is_ragged else widths.most_common(1)[0][0]
     if header and width == len(header) + 1 and all(cells[0].isdecimal() for _, cells in rows):
         header = ["", *header]  # R gives its row numbers no heading
     headings = header or [""] * width
@@ -131,8 +136,16 @@ def _fit(rows: list[Row], is_record: RecordTest) -> int:
     return max(Counter(len(cells) for _, cells in rows if is_record(cells)).values(), default=0)
 
 
+def _count(rows: list[Row], is_record: RecordTest) -> int:
+    return sum(is_record(cells) for _, cells in rows)
+
+
 def _split_header(
-    path: Path, rows: list[Row], names: Sequence[str], is_record: RecordTest
+    path: Path,
+    rows: list[Row],
+    names: Sequence[str],
+    is_record: RecordTest,
+    is_heading: Callable[[str], bool],
 ) -> tuple[list[str], list[Row]]:
     """Return the header, which is empty if there is none, and the rows of data."""
     wanted = {name.lower() for name in names if not name.isdecimal()}
@@ -147,7 +160,7 @@ def _split_header(
             return len(cells)  # pandas numbers the columns that have no names
         if wanted and wanted <= {cell.lower() for cell in cells}:
             return len(cells) + len(wanted)
-        count = sum(map(is_known_heading, cells))
+        count = sum(map(is_heading, cells))
         is_whole = index == start and count == len(cells)
         return count if is_whole or index in full else 0
 

@@ -1,0 +1,206 @@
+"""One experiment: examples parsed once, split, and learnt from with one seed or several."""
+
+import logging
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgcomp.composer import Composer, Item
+from ccgcomp.errors import CcgcompError
+from ccgcomp.language.model import Model
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Table
+from ccgcomp.syntax.term import Term
+from ccgcomp.training.fitting import Epoch, lowest, run_epochs
+from ccgcomp.training.learning.objectives import Batch, Classification, Example, Objective, Setup
+from ccgcomp.training.learning.parsing import parsed
+from ccgcomp.training.learning.preparation import chosen_names, prepare, with_blanks
+from ccgcomp.training.learning.settings import Learning
+from ccgcomp.training.learning.starts import with_tables
+from ccgcomp.training.learning.trainer import Measure, ModelTrainer
+from ccgcomp.training.learning.weights import Weights
+from ccgcomp.training.optimiser import Adam
+from ccgcomp.training.recipes import Job
+
+log = logging.getLogger(__name__)
+
+_MOST_HELD_OUT = 5000
+_CHECKPOINT_SECONDS = 2
+
+
+class Data(NamedTuple):
+    """With no `dev` examples, a share of the training examples is held out."""
+
+    training: Sequence[Example]
+    dev: Sequence[Example] = ()
+    test: Sequence[Example] = ()
+
+
+class Run(NamedTuple):
+    """The figures of training with one seed."""
+
+    seed: int
+    curve: list[Epoch]
+    kept: Epoch
+    """The epoch whose weights were kept."""
+    test: Measure | None
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """What training gave. With several seeds, the weights are those of the first."""
+
+    composer: Composer
+    """The model with its learnt tensors and parameters."""
+    tables: Mapping[str, Table]
+    params: Mapping[str, float]
+    """The parameters that were learnt, or set for training."""
+    runs: Sequence[Run]
+    metric: str | None
+    """The name of the runs' scores, such as accuracy."""
+
+    @property
+    def curve(self) -> list[Epoch]:
+        return self.runs[0].curve
+
+    def summary(self) -> str:
+        """Return the figures as a sentence, with a mean and a standard deviation over seeds."""
+        tests = [run.test for run in self.runs if run.test]
+        columns = {
+            "held-out loss": [run.kept.held_out_loss for run in self.runs],
+            f"held-out {self.metric}": [run.kept.held_out_score for run in self.runs],
+            "test loss": [test.loss for test in tests],
+            f"test {self.metric}": [test.score for test in tests],
+        }
+        figures = [f"{name} {text}" for name, values in columns.items() if (text := _mean(values))]
+        first = self.runs[0]
+        start = f"Epoch {first.kept.epoch} of {len(first.curve) - 1}"
+        if len(self.runs) > 1:
+            start = f"Mean and standard deviation of {len(self.runs)} seeds"
+        return f"{start}: {', '.join(figures)}."
+
+
+def _mean(values: Iterable[float | None]) -> str:
+    known = [value for value in values if value is not None]
+    spread = f" ± {stdev(known):.3f}" if len(known) > 1 else ""
+    return f"{fmean(known):.3f}{spread}" if known else ""
+
+
+class Experiment:
+    """A model and a lexicon to start from. `params` are held fixed, unless `train` names them."""
+
+    def __init__(
+        self, model: Model, lexicon: Lexicon, settings: Learning, params: Mapping[str, float]
+    ) -> None:
+        self.params = {n: v for n, v in lexicon.params.items() if n in model.params} | dict(params)
+        self.model = replace(model, params={**model.params, **self.params})
+        self.lexicon, self.settings = lexicon, settings
+        self.names = chosen_names(model, settings, params)
+        self.composer = Composer(self.model, with_blanks(model, lexicon), settings.parser)
+
+    def learn(
+        self, data: Data, objective: Callable[[Setup], Objective], seed: int, job: Job | None = None
+    ) -> Learnt:
+        """Train with each seed from `seed` on. The job says where checkpoints go."""
+        is_labelled = objective is Classification
+        if is_labelled:
+            _check_labels(data)
+        data = Data(*parsed(self.composer, data))
+        if len(data.training) < 2:
+            raise CcgcompError("there must be at least two examples to train on")
+        runs, first = [], None
+        for own in range(seed, seed + self.settings.seeds):
+            trainer, made = self.trainer(data, objective, own)
+            runs.append(self._run(trainer, data, job))
+            first = first or self._learnt(trainer, made)
+        assert first
+        return replace(first, runs=runs)
+
+    def trainer(
+        self, data: Data, make: Callable[[Setup], Objective], seed: int
+    ) -> tuple[ModelTrainer, list[str]]:
+        """Return a trainer for some parsed data, and the names of the tables that were made."""
+        examples, settings = [*data.training, *data.dev, *data.test], self.settings
+        objective = make(Setup(examples, settings, self.composer.dim, self.lexicon.device, seed))
+        training, held_out = _split(data, settings.held_out, make is Classification, seed)
+        numbers: dict[int, int] = {}  # `parsed` gives equal texts one term
+        texts = [[numbers.setdefault(id(t), len(numbers)) for t in each.texts] for each in examples]
+        seen = _terms(examples[index] for index in training)
+        prepared = prepare(self.model, self.lexicon, seen, self.names, settings, seed)
+        if not (prepared.tensors or prepared.params or objective.weights):
+            raise CcgcompError(
+                f"model {self.model.name} has nothing to learn from these texts: declare a tensor"
+                " or a parameter, or train the base vectors with --set train=vector"
+            )
+        composer = Composer(self.model, prepared.lexicon, settings.parser)
+        program = composer.compile(_terms(examples))
+        weights = Weights(composer, program, prepared.tensors, prepared.params, Adam(), settings)
+        trainer = ModelTrainer(weights, objective, texts, training, held_out, settings, seed)
+        return trainer, prepared.made
+
+    def _run(self, trainer: ModelTrainer, data: Data, job: Job | None) -> Run:
+        settings = self.settings
+        name = self.model.name + f" (seed {trainer.seed})" * (settings.seeds > 1)
+        if not math.isfinite(trainer.held_out_loss()):
+            raise CcgcompError(f"model {name} gives numbers that are not finite, before training")
+        patience = settings.patience if data.dev or settings.held_out else 0
+        options = {"patience": patience, "interval": _CHECKPOINT_SECONDS}
+        curve = run_epochs(trainer, name, settings.epochs, job, settings, **options)
+        kept = lowest(curve) if patience else curve[-1]
+        if not kept.epoch:
+            log.warning("no epoch lowered the held-out loss: give more data, or lower the rate")
+        test = len(data.training) + len(data.dev) + np.arange(len(data.test))
+        return Run(trainer.seed, curve, kept, trainer.measure(test) if data.test else None)
+
+    def _learnt(self, trainer: ModelTrainer, made: list[str]) -> Learnt:
+        weights = trainer.weights
+        lexicon = weights.composer.lexicon
+        tables = {name: lexicon.tables[name] for name in made} | weights.tables()
+        tables = {name: table.stored_as(self.settings.precision) for name, table in tables.items()}
+        tables |= trainer.objective.tables()
+        params = self.params | weights.params()
+        model = replace(self.model, params={**self.model.params, **params})
+        composer = Composer(model, with_tables(lexicon, tables), self.settings.parser)
+        return Learnt(composer, tables, params, [], trainer.objective.metric)
+
+
+def _terms(examples: Iterable[Example]) -> list[Term]:
+    texts: Iterable[Item] = (text for example in examples for text in example.texts)
+    return list({id(text): text for text in texts if isinstance(text, Term)}.values())
+
+
+def _check_labels(data: Data) -> None:
+    labels = {str(example.target) for example in data.training}
+    if len(labels) == 1:
+        raise CcgcompError(f"every text has the label {min(labels)!r}: there must be two classes")
+    if unseen := {str(example.target) for example in (*data.dev, *data.test)} - labels:
+        raise CcgcompError(f"no training text has the label {min(unseen)!r}, but another text has")
+    if len({len(example.texts) for part in data for example in part}) > 1:
+        raise CcgcompError("some examples have one text and some have two: give all alike")
+
+
+def _split(data: Data, share: float, is_labelled: bool, seed: int) -> tuple[Batch, Batch]:
+    """Return the examples to train on and those to hold out, which are the same if none are.
+
+    Each label gives its share and keeps an example, and copies of an example stay together.
+    """
+    everything = np.arange(len(data.training))
+    if data.dev:
+        return everything, len(everything) + np.arange(len(data.dev))
+    keys = [tuple(map(id, example.texts)) for example in data.training]
+    strata: dict[str, dict[tuple[int, ...], None]] = {}
+    for key, example in zip(keys, data.training, strict=True):
+        strata.setdefault(str(example.target) if is_labelled else "", {})[key] = None
+    random, share = np.random.default_rng([seed, 0]), min(share, _MOST_HELD_OUT / len(keys))
+    held = set()
+    for members in map(list, strata.values()):
+        count = min(math.ceil(share * len(members)), len(members) - 1)
+        held.update(members[index] for index in random.permutation(len(members))[:count])
+    is_held = np.array([key in held for key in keys])
+    if is_held.all() or not is_held.any():
+        return everything, everything[:_MOST_HELD_OUT]
+    return everything[~is_held], everything[is_held]

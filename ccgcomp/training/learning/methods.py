@@ -1,0 +1,116 @@
+"""The methods `classify`, `pairs`, `distil` and `regression`, from files to a lexicon."""
+
+import logging
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
+from ccgcomp.errors import CcgcompError
+from ccgcomp.evaluation.rating_files import read_rated_pairs
+from ccgcomp.language.loader import load_model
+from ccgcomp.syntax.term import Term
+from ccgcomp.training.learning import objectives
+from ccgcomp.training.learning.corpora import sample_sentences, teacher_vectors
+from ccgcomp.training.learning.experiment import Data, Experiment
+from ccgcomp.training.learning.objectives import Example, Objective, Setup
+from ccgcomp.training.learning.parsing import terms_of
+from ccgcomp.training.learning.phrases import observed_phrases
+from ccgcomp.training.learning.saving import Destination
+from ccgcomp.training.learning.settings import Classify, Distil, Learning, Pairs, Regression
+from ccgcomp.training.recipes import DATA_FILES, Job
+
+log = logging.getLogger(__name__)
+
+S = TypeVar("S", bound=Learning)
+
+
+def classify(values: dict[str, Any], job: Job) -> str:
+    step = _Step("classify", Classify, values, job)
+
+    def read(path: Path) -> list[Example]:
+        return [Example(*row) for row in read_labelled(path, step.columns).rows]
+
+    data = step.read(read)
+    step.finish(data, objectives.Classification)
+    return step.usage("predict", *map(str, data.training[0].texts))
+
+
+def pairs(values: dict[str, Any], job: Job) -> str:
+    step = _Step("pairs", Pairs, values, job)
+
+    def rated(path: Path) -> list[Example]:
+        return [Example(p.texts, p.mean) for p in read_rated_pairs(path, step.columns).pairs]
+
+    def grouped(path: Path) -> list[Example]:
+        groups = read_groups(path, step.columns)
+        return [Example((*texts, *misses), len(misses)) for texts, misses in groups]
+
+    kinds = {holds_ratings(path, step.columns) for paths in step.files for path in paths}
+    if len(kinds) > 1:
+        raise CcgcompError("some files have scores and some have none: train on each kind in turn")
+    is_rated = True in kinds
+    data = step.read(rated if is_rated else grouped)
+    step.finish(data, objectives.Ratings if is_rated else objectives.Contrast)
+    return step.usage("similarity", *map(str, data.training[0].texts[:2]))
+
+
+def distil(values: dict[str, Any], job: Job) -> str:
+    step = _Step("distil", Distil, values, job)
+    settings, device = step.settings, step.experiment.lexicon.device
+    texts = step.sentences(settings.sentences, settings.max_length)
+    vectors = teacher_vectors(texts, settings.teacher, device, settings.teacher_precision)
+    examples = [Example((text,), vector) for text, vector in zip(texts, vectors, strict=True)]
+    step.finish(Data(examples), objectives.Distillation)
+    return step.usage("similarity", "dogs chase cats", "a hound ran after a kitten")
+
+
+def regression(values: dict[str, Any], job: Job) -> str:
+    step = _Step("regression", Regression, values, job)
+    settings, experiment = step.settings, step.experiment
+    terms = terms_of(experiment.composer, step.sentences(settings.sentences, settings.max_length))
+    trees = [term.derivation for term in terms if isinstance(term, Term)]
+    examples = observed_phrases(trees, experiment.lexicon, settings)
+    log.info("%s phrases occur %d times or more.", f"{len(examples):,}", settings.phrase_count)
+    step.finish(Data(examples), objectives.LeastSquares)
+    return step.usage("compose", "red car")
+
+
+class _Step(Generic[S]):
+    """What the methods share: their flags, the lexicon that they start from, and their output."""
+
+    def __init__(self, method: str, kind: type[S], values: dict[str, Any], job: Job) -> None:
+        values = dict(values)
+        self.method, self.job, self.model_name = method, job, str(values.pop("model"))
+        self.files: list[Sequence[Path]] = [values.pop(name, ()) for name in DATA_FILES]
+        columns = values.pop("columns", ())
+        listed = columns.split(",") if isinstance(columns, str) else columns
+        self.columns = [str(column).strip() for column in listed]
+        model = load_model(self.model_name)
+        self.settings, params = kind.read_with_params(values, model)
+        model = load_model(self.model_name, params)
+        self.destination = Destination(job, model, self.settings)
+        self.experiment = Experiment(model, self.destination.start, self.settings, params)
+
+    def read(self, reader: Callable[[Path], list[Example]]) -> Data:
+        if not self.files[0]:
+            raise CcgcompError(f"the method {self.method} needs a file of examples: give --data")
+        return Data(*([row for path in paths for row in reader(path)] for paths in self.files))
+
+    def sentences(self, count: int, max_length: int) -> list[str]:
+        if any(self.files) or self.columns or not self.job.corpus:
+            raise CcgcompError(f"the method {self.method} needs a --corpus, and reads no table")
+        return sample_sentences(self.job.corpus, count, max_length, self.job.seed)
+
+    def finish(self, data: Data, objective: Callable[[Setup], Objective]) -> None:
+        learnt = self.experiment.learn(data, objective, self.job.seed, self.job)
+        sources = [path.name for path in self.files[0]] or self.job.corpus_names
+        self.destination.save(learnt, self.method, sources)
+        log.info("%s", learnt.summary())
+
+    def usage(self, command: str, *texts: str) -> str:
+        options = ["--model", self.model_name, "--lexicon", str(self.job.output)]
+        if self.settings.parser != "builtin":
+            options += "--parser", self.settings.parser
+        return shlex.join(["ccgcomp", command, *options, *texts])

@@ -1,0 +1,125 @@
+"""A model's weights as it trains: the rows that its texts read, and in a step only the batch's."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from copy import copy
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ccgcomp.compiler.executor import execute
+from ccgcomp.compiler.program import Program
+from ccgcomp.composer import Composer
+from ccgcomp.lexicon.tables import Table
+from ccgcomp.training.learning.reach import narrow
+from ccgcomp.training.learning.settings import Learning
+from ccgcomp.training.optimiser import Adam, Use
+
+_FEW_NUMBERS = 1 << 16  # a table this small is stepped whole, which is quicker than by rows
+_SMALL = 0.05  # a parameter this near zero is learnt by its logarithm, and so keeps its sign
+
+
+class Minibatch(NamedTuple):
+    """The program of some texts, and the rows of the large tables that its own rows stand for."""
+
+    program: Program
+    rows: dict[str, Tensor]
+
+
+class Weights:
+    """Copies of some tables' rows and of some parameters, entered in an optimiser."""
+
+    def __init__(
+        self,
+        composer: Composer,
+        program: Program,
+        tensors: list[str],
+        params: list[str],
+        optimiser: Adam,
+        settings: Learning,
+    ) -> None:
+        self.composer, self.signature, self.optimiser = composer, program.signature, optimiser
+        self.graph = program.graph.subgraph(program.graph.roots)
+        device = composer.lexicon.device
+        self._rows = {
+            n: torch.from_numpy(r).to(device) for n, r in narrow(self.graph, tensors).items()
+        }
+        self._tables: dict[str, Table] = {}
+        for name, rows in self._rows.items():
+            whole = composer.lexicon.tables[name]
+            arrays = {
+                array: values.detach().clone() for array, values in whole.select(rows).items()
+            }
+            self._tables[name] = table = type(whole)([""] * len(rows), arrays)
+            rate = settings.rates.get(name, settings.learning_rate)
+            for array, values in arrays.items():
+                width = (
+                    prod(table.shape[1:] or table.shape) if len(arrays) == 1 else values.shape[-1]
+                )
+                optimiser.add(f"{name}.{array}", values, rate / width**0.5, rate * settings.decay)
+        self._large = {
+            name
+            for name, table in self._tables.items()
+            if len(table.keys) * table.numbers_per_row > _FEW_NUMBERS
+        }
+        self._shifts = {name: torch.zeros((), device=device) for name in params}
+        for name, shift in self._shifts.items():
+            optimiser.add(name, shift, settings.rates.get(name, settings.learning_rate))
+
+    def minibatch(self, texts: NDArray[np.intp]) -> Minibatch:
+        graph, roots, rows = self.graph, self.graph.roots[texts], {}
+        if self._large:
+            graph = graph.subgraph(roots)
+            roots, rows = graph.roots, narrow(graph, self._large)
+        device = self.composer.lexicon.device
+        program = Program.of(graph, roots, self.signature).to(device)
+        return Minibatch(
+            program, {name: torch.from_numpy(r).to(device) for name, r in rows.items()}
+        )
+
+    def run(self, minibatch: Minibatch) -> tuple[Tensor, list[Use]]:
+        """Return the texts' vectors, and the parts of the weights that they come from."""
+        tables, uses = dict(self._tables), {use.name: use for use in self.optimiser.whole()}
+        for name, rows in minibatch.rows.items():
+            table, arrays = tables[name], {}
+            for array in table.arrays:
+                key = f"{name}.{array}"
+                if not table.is_shared(array):
+                    values = uses[key].values.detach().index_select(0, rows).requires_grad_()
+                    uses[key] = Use(key, values, rows)
+                arrays[array] = uses[key].values
+            tables[name] = type(table)([""] * len(rows), arrays)
+        lexicon = copy(self.composer.lexicon)  # which keeps all its vectors, for unknown words
+        lexicon.tables = ChainMap(tables, lexicon.tables)  # type: ignore[arg-type]
+        params = {**self.composer.model.params, **self._params()}
+        return execute(minibatch.program, lexicon, params, self.composer.dim), list(uses.values())
+
+    def params(self) -> dict[str, float]:
+        return {name: float(value.detach()) for name, value in self._params().items()}
+
+    @torch.no_grad()
+    def tables(self) -> dict[str, Table]:
+        """Return each trained table in full, with the rows that no text read as they were."""
+        tables = {}
+        for name, part in self._tables.items():
+            whole, arrays = self.composer.lexicon.tables[name], {}
+            for array, trained in part.arrays.items():
+                if whole.is_shared(array):
+                    arrays[array] = trained().clone()
+                else:
+                    arrays[array] = whole.arrays[array]().index_copy(0, self._rows[name], trained())
+            tables[name] = type(whole)(whole.keys, arrays, whole.provenance)
+        return tables
+
+    def _params(self) -> Mapping[str, Tensor]:
+        starts = self.composer.model.params
+        return {
+            name: starts[name] * shift.exp()
+            if 0 < abs(starts[name]) < _SMALL
+            else starts[name] + shift
+            for name, shift in self._shifts.items()
+        }
