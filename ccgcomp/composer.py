@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, overload
@@ -22,6 +23,7 @@ from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.model import Model, check_parameter_name, check_parameter_value
 from ccgcomp.language.types import size
+from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name, load_parser
 from ccgcomp.parsers.lemmas import lemmatised
@@ -50,6 +52,11 @@ class Composer:
     """
 
     def __init__(self, model: Model, lexicon: Lexicon, parser: str = "builtin") -> None:
+        lexicon = lexicon.for_model(owner_name(model.name, model.source))
+        if learnt := lexicon.params.keys() & model.params.keys() - model.given:
+            model = replace(
+                model, params={**model.params, **{n: lexicon.params[n] for n in learnt}}
+            )
         check_fit(model, lexicon)
         self.model, self.lexicon, self.parser_name = model, lexicon, checked_name(parser)
         self.dim = size(model.output_space, lexicon.dim)
@@ -74,7 +81,7 @@ class Composer:
             lexicon: A lexicon's folder.
             parser: `builtin`, `spacy[:PIPELINE]` or `depccg[:MODEL]`.
             device: `cpu`, `cuda`, or `auto` for a GPU if there is one.
-            params: Values for the model's parameters.
+            params: Values for the model's parameters, in place of declared or learnt ones.
 
         >>> Composer.load("cas", params={"alpha": 0.3}).dim
         256

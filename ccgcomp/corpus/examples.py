@@ -91,7 +91,7 @@ def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
     matches = {n: _LABEL_FIRST.fullmatch(line) for n, line in lines if line and line[0] != "#"}
     if 2 * sum(bool(match and match[2]) for match in matches.values()) <= len(matches):
         return []
-    rows = []
+    rows: list[tuple[tuple[str, ...], str]] = []
     for line, match in matches.items():
         if not (match and match[2]):
             raise CcgcompError(f"{path}:{line}: the {'text' if match else 'label'} is missing")

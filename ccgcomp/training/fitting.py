@@ -95,9 +95,9 @@ def run_epochs(
     else:
         curve = [Epoch(0, None, trainer.held_out_loss(), trainer.held_out_score)]
         log.info("%s: held-out loss %.4f before training", name, curve[0].held_out_loss)
-    work = {"total": trainer.size * epochs, "initial": trainer.size * (len(curve) - 1)}
-    reported = -math.inf
-    with progress(desc=name, unit=f" {trainer.unit}", unit_scale=True, **work) as bar:
+    total, done, reported = trainer.size * epochs, trainer.size * (len(curve) - 1), -math.inf
+    unit = f" {trainer.unit}"
+    with progress(desc=name, total=total, initial=done, unit=unit, unit_scale=True) as bar:
         while len(curve) <= epochs and not 0 < patience < len(curve) - lowest(curve).epoch:
             for done in trainer.epoch(len(curve) - 1):
                 bar.update(done)

@@ -30,7 +30,7 @@ def contents(folder):
 @contextmanager
 def interrupted(after=1):
     """Stops a run once it has saved so many checkpoints."""
-    save, saved = fitting._save, []
+    save, saved = fitting._Checkpoint.save, []
 
     def save_then_stop(*given):
         saved.append(save(*given))
@@ -38,7 +38,7 @@ def interrupted(after=1):
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fitting, "_save", save_then_stop)
+        patch.setattr(fitting._Checkpoint, "save", save_then_stop)
         yield
 
 

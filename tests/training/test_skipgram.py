@@ -190,14 +190,14 @@ def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, corpus, nouns, 
     }
     train(tmp_path / "whole", **options)
     train(tmp_path / "other", **options, seed=1)
-    save, saved = fitting._save, []
+    save, saved = fitting._Checkpoint.save, []
 
     def save_then_stop(*given):
         saved.append(save(*given))
         if len(saved) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(fitting, "_save", save_then_stop)
+    monkeypatch.setattr(fitting._Checkpoint, "save", save_then_stop)
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path / "resumed", **options)
     assert not (tmp_path / "resumed/manifest.json").exists()

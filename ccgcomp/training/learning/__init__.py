@@ -142,13 +142,7 @@ def _examples(
     targets: Iterable[Any] | None = None,
     near_misses: Iterable[Sequence[Item]] | None = None,
 ) -> list[Example]:
-    def tuples(rows: Texts) -> list[tuple[Item, ...]]:
-        return [
-            tuple(row) if isinstance(row, Iterable) and not isinstance(row, str) else (row,)
-            for row in rows
-        ]  # type: ignore[misc]
-
-    rows = tuples([texts] if isinstance(texts, Item) else texts)
+    rows = _tuples([texts] if isinstance(texts, Item) else texts)
     if isinstance(targets, Tensor):
         targets = targets.detach().cpu().numpy()
     given = near_misses if are_groups else targets
@@ -157,12 +151,18 @@ def _examples(
         name = "lists of near misses" if are_groups else "targets"
         raise CcgcompError(f"there are {len(rows):,} examples, but {len(values):,} {name}")
     if are_groups:
-        pairs = zip(rows, tuples(values), strict=True)
+        pairs = zip(rows, _tuples(values), strict=True)
         return [Example(row + misses, len(misses)) for row, misses in pairs]
     for index, value in enumerate(values if given is not None else ()):
         if value is None or (isinstance(value, float) and np.isnan(value)):
             raise CcgcompError(f"the example at index {index} has no label or score")
     return list(map(Example, rows, values))
+
+
+def _tuples(rows: Iterable[Any]) -> list[tuple[Item, ...]]:
+    return [
+        (row,) if isinstance(row, str) or not isinstance(row, Iterable) else (*row,) for row in rows
+    ]
 
 
 def _spelt(data: Data) -> dict[str, str]:

@@ -70,7 +70,7 @@ class Learnt:
     def summary(self) -> str:
         """Return the figures as a sentence, with a mean and a standard deviation over seeds."""
         tests = [run.test for run in self.runs if run.test]
-        columns = {
+        columns: dict[str, Sequence[float | None]] = {
             "held-out loss": [run.kept.held_out_loss for run in self.runs],
             f"held-out {self.metric}": [run.kept.held_out_score for run in self.runs],
             "test loss": [test.loss for test in tests],
@@ -196,7 +196,7 @@ def _split(data: Data, share: float, is_labelled: bool, seed: int) -> tuple[Batc
     for key, example in zip(keys, data.training, strict=True):
         strata.setdefault(str(example.target) if is_labelled else "", {})[key] = None
     random, share = np.random.default_rng([seed, 0]), min(share, _MOST_HELD_OUT / len(keys))
-    held = set()
+    held: set[tuple[int, ...]] = set()
     for members in map(list, strata.values()):
         count = min(math.ceil(share * len(members)), len(members) - 1)
         held.update(members[index] for index in random.permutation(len(members))[:count])

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ccgcomp.compiler.executor import execute
+from ccgcomp.compiler.executor import Params, execute
 from ccgcomp.compiler.program import Program
 from ccgcomp.composer import Composer
 from ccgcomp.lexicon.tables import Table
@@ -95,7 +95,7 @@ class Weights:
             tables[name] = type(table)([""] * len(rows), arrays)
         lexicon = copy(self.composer.lexicon)  # which keeps all its vectors, for unknown words
         lexicon.tables = ChainMap(tables, lexicon.tables)  # type: ignore[arg-type]
-        params = {**self.composer.model.params, **self._params()}
+        params: Params = {**self.composer.model.params, **self._params()}
         return execute(minibatch.program, lexicon, params, self.composer.dim), list(uses.values())
 
     def params(self) -> dict[str, float]:
