@@ -33,11 +33,13 @@ METHODS = {
     "relational": "ccgcomp.training.analytic:train_relational",
     "preferences": "ccgcomp.training.preferences:train",
     "base-vectors": "ccgcomp.training.base_vectors:train",
+    "events": "ccgcomp.training.events.method:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
 # The flags that a method does not read.
 _UNUSED: dict[str, tuple[str, ...]] = {
     "base-vectors": ("lexicon", "words"),
+    "events": ("lexicon", "words"),
     "supertagger": ("corpus", "words"),
 }
 _UNUSED |= dict.fromkeys(("classify", "pairs"), ("corpus", "words"))
