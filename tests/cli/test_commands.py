@@ -269,3 +269,8 @@ def test_a_closed_pipe_is_quiet():
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_term_is_printed_for_each_text(cli):
+    printed = cli("compose", "dogs chase cats", "owls hunt", "--format", "term").stdout
+    assert printed.split() == ["chase@1([NP](cat@2))([NP](dog@0))", "hunt@1([NP](owl@0))"]
