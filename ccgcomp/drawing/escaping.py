@@ -1,7 +1,10 @@
 """Users' text stays text, wherever it is put."""
 
+import csv
+import io
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _LATEX = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -42,3 +45,11 @@ def for_xml(text: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\r") else text
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    """Return rows as CSV, with no cell that a spreadsheet would run as a formula."""
+    text = io.StringIO()
+    cells = ([for_spreadsheet(c) if isinstance(c, str) else c for c in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(cells)
+    return text.getvalue()

@@ -1,13 +1,11 @@
 """Results as a table, JSON lines, CSV or LaTeX; and each item's score, listed or plotted."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ccgcomp.drawing.escaping import for_latex, for_spreadsheet, for_xml, printable
+from ccgcomp.drawing.escaping import csv_lines, for_latex, for_xml, printable
 from ccgcomp.evaluation.results import Result
 
 
@@ -19,26 +17,19 @@ def _json_lines(records: Iterable[dict[str, Any]]) -> str:
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
-def as_csv(results: Sequence[Result]) -> str:
+def ascsv_lines(results: Sequence[Result]) -> str:
     rows = [
         {key: value for key, value in r.summary().items() if key not in ("interval", "columns")}
         | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
         | {"columns": ",".join(r.columns or ())}
         for r in results
     ]
-    return _csv([list(rows[0]), *(row.values() for row in rows)])
+    return csv_lines([list(rows[0]), *(row.values() for row in rows)])
 
 
-def items_csv(results: Sequence[Result]) -> str:
+def itemscsv_lines(results: Sequence[Result]) -> str:
     header = "dataset", "model", "first", "second", "rating", "score"
-    return _csv([header, *((r.dataset, r.model, *item) for r in results for item in r.items)])
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    cells = ([for_spreadsheet(c) if isinstance(c, str) else c for c in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
+    return csv_lines([header, *((r.dataset, r.model, *item) for r in results for item in r.items)])
 
 
 def _table(results: Sequence[Result]) -> list[list[str]]:
@@ -105,7 +96,7 @@ def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
     table += [[{True: "yes", False: "no"}.get(v, v) for v in r.values()] for r in records]
     if format_ == "latex":
         return _tabular(table, "l" * len(table[0]))
-    return _csv(table) if format_ == "csv" else aligned(table)
+    return csv_lines(table) if format_ == "csv" else aligned(table)
 
 
 def scatter_svg(results: Sequence[Result]) -> str:
