@@ -17,7 +17,7 @@ def _json_lines(records: Iterable[dict[str, Any]]) -> str:
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
-def ascsv_lines(results: Sequence[Result]) -> str:
+def as_csv(results: Sequence[Result]) -> str:
     rows = [
         {key: value for key, value in r.summary().items() if key not in ("interval", "columns")}
         | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
@@ -27,7 +27,7 @@ def ascsv_lines(results: Sequence[Result]) -> str:
     return csv_lines([list(rows[0]), *(row.values() for row in rows)])
 
 
-def itemscsv_lines(results: Sequence[Result]) -> str:
+def items_csv(results: Sequence[Result]) -> str:
     header = "dataset", "model", "first", "second", "rating", "score"
     return csv_lines([header, *((r.dataset, r.model, *item) for r in results for item in r.items)])
 
