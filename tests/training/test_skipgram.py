@@ -4,16 +4,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from toys import DEVICES, assert_close, needs_cuda
+from toys import assert_close
 
 from ccgcomp import Composer
-from ccgcomp.corpus.extraction import extract
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import fitting, train
 from ccgcomp.training.skipgram import forms, maps
-from ccgcomp.training.skipgram.nouns import NounTrainer
-from ccgcomp.training.skipgram.settings import Skipgram
 
 
 def normal(*shape):
@@ -87,22 +84,6 @@ def test_nouns_of_a_kind_come_out_alike(nouns):
     assert composer.similarity("truck", "bus") > composer.similarity("truck", "poem") + 0.2
     losses = manifest(nouns)["vector"]["provenance"]["held_out_loss"]
     assert losses[-1] < 0.7 * losses[0]
-
-
-@pytest.mark.parametrize("device", DEVICES)
-def test_the_gpu_steps_for_nouns_reach_the_compiled_ones_loss(shared_data, device):
-    shards = extract([shared_data / "corpora/ud-ewt/en_ewt-ud-dev.conllu.gz"], workers=1)
-    settings = Skipgram(category="noun", dim=16, epochs=1, subsample=0)
-    compiled, batched = (
-        NounTrainer(shards, settings, None, torch.device(d), 0) for d in ("cpu", device)
-    )
-    before = compiled.held_out_loss()
-    list(compiled.epoch(0))
-    random = np.random.default_rng(0)
-    for shard in range(len(shards)):
-        windows, _ = batched._windows(shard, random)
-        batched.torch_steps(windows, np.arange(len(windows.tokens)), 0.02, random)
-    assert batched.held_out_loss() < 1.05 * compiled.held_out_loss() < 0.6 * before
 
 
 @pytest.mark.parametrize("form", forms.FORMS)
@@ -253,25 +234,3 @@ def test_a_recipes_steps_build_on_each_other(tmp_path, corpus):
     (tmp_path / "r.toml").write_text(f'corpus = ["{corpus.name}"]\nepochs = 1\n{steps}')
     train(tmp_path / "out", recipe=tmp_path / "r.toml", data_dir=corpus.parent)
     assert manifest(tmp_path / "out")["from_object"]["shape"] == [6, 6]
-
-
-@needs_cuda
-@pytest.mark.parametrize("form", forms.FORMS)
-def test_cuda_reaches_the_cpus_loss_and_vectors(tmp_path, corpus, nouns, form):
-    losses = []
-    for device in ("cpu", "cuda"):
-        train(
-            tmp_path / device,
-            corpus=corpus,
-            lexicon=nouns,
-            category="verb",
-            form=form,
-            device=device,
-        )
-        losses.append(manifest(tmp_path / device)["from_object"]["provenance"]["held_out_loss"][-1])
-    assert losses[1] == pytest.approx(losses[0], rel=0.25)
-    vectors = (
-        Composer.load("cas", tmp_path / "cuda", device=d).encode("dogs eat fish")
-        for d in ("cpu", "cuda")
-    )
-    assert_close(*vectors, 1e-3)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.corpus.sparse import lemma_counts
@@ -15,14 +16,14 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.training.fitting import Trainer, check_memory, seeded
-from ccgcomp.training.skipgram.maps import gradients, losses
 from ccgcomp.training.skipgram.pairs import keep_chances
 from ccgcomp.training.skipgram.settings import Skipgram
 
 _NOISE_TABLE = 1 << 20
 _HELD_OUT = 50  # one sentence in so many of the first shard
 _MOST_LANES = 8
-_CUDA_BATCH = 2048
+_CUDA_BATCH = 8192
+_FEWEST_BATCHES = 200  # in an epoch, before subsampling
 
 
 class Windows(NamedTuple):
@@ -31,6 +32,19 @@ class Windows(NamedTuple):
     tokens: Ids
     starts: Ids
     ends: Ids
+
+
+class Groups(NamedTuple):
+    """Words, each with the contexts in its window and the negatives that those contexts share."""
+
+    words: Tensor
+    """(groups,)"""
+    contexts: Tensor
+    """(groups, contexts and negatives)"""
+    labels: Tensor
+    """1 for a true context, and 0 for a negative."""
+    weights: Tensor
+    """0 for padding, 1 for a true context, and for a negative the number of true contexts."""
 
 
 class NounTrainer(Trainer):
@@ -48,10 +62,10 @@ class NounTrainer(Trainer):
     ) -> None:
         self.shards, self.settings, self.device, self.seed = shards, settings, device, seed
         self.epochs, self.rate = settings.epochs or 5, settings.learning_rate or 0.04
-        found = lemma_counts(shards)
+        frequencies = lemma_counts(shards)
         ranked = [
             lemma
-            for lemma, count in found.most_common()
+            for lemma, count in frequencies.most_common()
             if (lemma in wanted if wanted else count >= settings.min_count)
         ]
         self.lemmas = ranked[: settings.max_words]
@@ -63,8 +77,8 @@ class NounTrainer(Trainer):
         count = len(self.lemmas)
         check_memory(2 * count * settings.dim, device, "the vectors", ["--set max_words=..."])
         self.numbers = {lemma: number for number, lemma in enumerate(self.lemmas)}
-        counts = np.array([found[lemma] for lemma in self.lemmas], np.float64)
-        self.size, self.shares = int(counts.sum()), counts / found.total()
+        counts = np.array([frequencies[lemma] for lemma in self.lemmas], np.float64)
+        self.size, self.shares = int(counts.sum()), counts / frequencies.total()
         self.chances = keep_chances(counts / self.size, settings.subsample, self.size)
         self.lanes = min(torch.get_num_threads(), _MOST_LANES, max(1, count // 1000))
         self.noise = _noise_table(counts**0.75, np.arange(count))
@@ -93,7 +107,7 @@ class NounTrainer(Trainer):
                     if self.device.type == "cpu":
                         self._compiled_steps(pool, windows, centres, self.rate * left, random)
                     else:
-                        self.torch_steps(windows, centres, self.rate * left, random)
+                        self._batched_steps(windows, centres, self.rate * left, random)
                 done += words
                 yield words
 
@@ -120,51 +134,68 @@ class NounTrainer(Trainer):
             for job in jobs:
                 job.result()
 
-    @torch.no_grad()
-    def torch_steps(
+    def _batched_steps(
         self, windows: Windows, centres: np.ndarray, rate: float, random: np.random.Generator
     ) -> None:
-        """For a GPU: a group is a word with the contexts in its window."""
-        found = self._groups(windows, random.permutation(centres), random)
-        step = min(_CUDA_BATCH, max(1, len(self.lemmas) // 20))  # or frequent rows would overshoot
-        for words, around, weights, negatives in zip(*(t.split(step) for t in found), strict=True):
-            outputs = self.vectors[words][:, None].expand(-1, around.shape[1], -1)
-            contexts = self.contexts[around], self.contexts[negatives]
-            at_outputs, *at_contexts = gradients(outputs, *contexts, weights, 0.0)
-            self.vectors.index_add_(0, words, at_outputs.sum(1), alpha=-rate)
-            for rows, gradient in zip((around, negatives), at_contexts, strict=True):
-                self.contexts.index_add_(0, rows.flatten(), gradient.flatten(0, 1), alpha=-rate)
+        groups = self._groups(windows, random.permutation(centres), random)
+        batch = min(_CUDA_BATCH, max(1, self.size // _FEWEST_BATCHES))
+        for columns in zip(*(column.split(batch) for column in groups), strict=True):
+            self.step(Groups(*columns), rate)
+
+    def step(self, groups: Groups, rate: float) -> None:
+        """Take one step of SGD for a whole batch, as a GPU must, without a wait for the host."""
+        vectors, contexts, scores = self._forward(groups)
+        errors = (groups.labels - scores.sigmoid()) * groups.weights
+        # An error bounds the loss's curvature, and descent is stable up to twice the ideal step.
+        stiffness = rate * errors.abs() / 2
+        _add_damped(
+            self.vectors,
+            groups.words,
+            rate * (errors[:, None] @ contexts)[:, 0],
+            (stiffness * contexts.square().sum(2)).sum(1),
+        )
+        _add_damped(
+            self.contexts,
+            groups.contexts.flatten(),
+            ((rate * errors)[:, :, None] * vectors[:, None]).flatten(0, 1),
+            (stiffness * vectors.square().sum(1, keepdim=True)).flatten(),
+        )
 
     def held_out_loss(self) -> float:
         random = np.random.default_rng(self.seed)
         windows, _ = self._windows(0, random, held_out=True)
-        found = self._groups(windows, np.arange(len(windows.tokens)), random)
-        words, around, weights, negatives = found
-        contexts = self.contexts[around], self.contexts[negatives]
-        outputs = self.vectors[words][:, None].expand_as(contexts[0])
-        total = (losses(outputs, *contexts, 0.0) * weights).sum()
-        return float(total / weights.sum()) if weights.any() else 1.0
-
-    def _groups(
-        self, windows: Windows, centres: np.ndarray, random: np.random.Generator
-    ) -> list[Tensor]:
-        tokens, starts, ends = windows
-        offsets = np.delete(
-            np.arange(-self.settings.window, self.settings.window + 1), self.settings.window
+        groups = self._groups(windows, np.arange(len(windows.tokens)), random)
+        _, _, scores = self._forward(groups)
+        total = binary_cross_entropy_with_logits(
+            scores, groups.labels, groups.weights, reduction="sum"
         )
-        around = centres[:, None] + offsets
+        pairs = float((groups.labels * groups.weights).sum())
+        return float(total) / pairs if pairs else 1.0
+
+    def _forward(self, groups: Groups) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the words' vectors, their contexts' vectors, and the dot products of the two."""
+        vectors, contexts = self.vectors[groups.words], self.contexts[groups.contexts]
+        return vectors, contexts, (contexts @ vectors[:, :, None])[:, :, 0]
+
+    def _groups(self, windows: Windows, centres: np.ndarray, random: np.random.Generator) -> Groups:
+        tokens, starts, ends = windows
+        reach = self.settings.window
+        around = centres[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
         inside = (around >= starts[centres, None]) & (around < ends[centres, None])
         negatives = random.choice(self.noise, (len(centres), self.settings.negatives))
-        rows = [
-            torch.from_numpy(a).long()
-            for a in (tokens[centres], tokens[around * inside], negatives)
-        ]
-        return [t.to(self.device) for t in (*rows[:2], torch.from_numpy(inside).float(), rows[2])]
+        shares = np.broadcast_to(inside.sum(1, keepdims=True), negatives.shape)
+        columns = (
+            tokens[centres].astype(np.int64),
+            np.hstack([tokens[around * inside], negatives], dtype=np.int64),
+            np.hstack([inside, np.zeros_like(negatives)], dtype=np.float32, casting="unsafe"),
+            np.hstack([inside, shares], dtype=np.float32, casting="unsafe"),
+        )
+        return Groups(*(torch.from_numpy(column).to(self.device) for column in columns))
 
     def _windows(
         self, index: int, random: np.random.Generator, *, held_out: bool = False
     ) -> tuple[Windows, int]:
-        """And the number of words that they were taken from."""
+        """Return a shard's windows, and the number of words that they were drawn from."""
         shard = Shard.load(self.shards[index])
         tokens = shard.lemmas.numbered(lambda lemma: self.numbers.get(normalised(lemma), -1))[:-1]
         sentences = np.repeat(np.arange(len(shard.bounds) - 1), np.diff(shard.bounds))
@@ -176,15 +207,27 @@ class NounTrainer(Trainer):
             kept &= random.random(len(tokens)) < self.chances[tokens]
         tokens, sizes = tokens[kept], np.bincount(sentences[kept])
         ends = np.repeat(sizes.cumsum(), sizes)
-        places, reach = (
+        positions, reach = (
             np.arange(len(tokens)),
             random.integers(1, self.settings.window + 1, len(tokens)),
         )
         spans = (
-            np.maximum(places - reach, ends - np.repeat(sizes, sizes)),
-            np.minimum(places + reach + 1, ends),
+            np.maximum(positions - reach, ends - np.repeat(sizes, sizes)),
+            np.minimum(positions + reach + 1, ends),
         )
         return Windows(tokens, *(span.astype(np.int32) for span in spans)), words
+
+
+def _add_damped(table: Tensor, rows: Tensor, steps: Tensor, stiffness: Tensor) -> None:
+    """Add steps to a table's rows, shrinking those of a row that takes many.
+
+    A common word is in a batch hundreds of times, and all its steps are worked out from its old
+    row, so their plain sum overshoots and diverges. Taken in turn, each would lessen the next by
+    its `stiffness`: the learning rate times the loss's curvature. So steps whose stiffness adds up
+    to s go (1 - e^-s) / s as far as their sum.
+    """
+    totals = stiffness.new_full((len(table),), 1e-12).index_add_(0, rows, stiffness)[rows]
+    table.index_add_(0, rows, steps.mul_((-torch.expm1(-totals) / totals)[:, None]))
 
 
 def _noise_table(weights: np.ndarray, words: np.ndarray) -> Ids:

@@ -1,0 +1,51 @@
+"""The paths that a GPU takes, on a stand-in device and, where there is one, on a real GPU."""
+
+import numpy as np
+import pytest
+import torch
+from stand_in import MixedDevicesError, stand_in_gpu
+from toys import assert_close
+
+from ccgcomp import Composer
+
+TEXTS = ["children play ball", "Anna eats zorkles and Ben does too.", "the very big dog"]
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda there, here: there + here,
+        lambda there, here: torch.cat([here, there[1:]]),
+        lambda there, here: here[there.long()],
+        lambda there, here: there.index_add_(0, here.long(), there),
+        lambda there, here: np.asarray(there * 2),
+        lambda there, here: torch.rand(2, device="cuda", generator=torch.Generator()),
+    ],
+)
+def test_the_stand_in_refuses_what_cuda_refuses(mistake):
+    with stand_in_gpu(), pytest.raises(MixedDevicesError):
+        mistake(torch.ones(2, device="cuda"), torch.ones(2))
+
+
+def test_the_stand_in_counts_copies_and_waits():
+    with stand_in_gpu() as counts:
+        there = torch.ones(3).to("cuda")[[0, 1]] * torch.tensor(2.0)
+        assert (there.device.type, counts["copies"], counts["waits"]) == ("cuda", 2, 0)
+        assert float(there[there > 0].sum()) == 4 and there.cpu().device.type == "cpu"
+        assert (counts["copies"], counts["waits"]) == (3, 3)
+
+
+@pytest.mark.parametrize("model", ["default", "cas", "code", "additive"])
+def test_encoding_gives_the_cpus_vectors_with_copies_that_do_not_grow(model):
+    expected = Composer.load(model, device="cpu").encode(TEXTS)
+    with stand_in_gpu() as counts:
+        composer = Composer.load(model, device="cuda")
+        assert_close(composer.encode(TEXTS), expected)
+        traffic = []
+        for repeats in (2, 12):
+            counts.clear()
+            composer.encode(
+                [text.replace("zork", f"z{n}") for n in range(repeats) for text in TEXTS]
+            )
+            traffic.append((counts["copies"], counts["waits"]))
+    assert counts["operations"] and traffic[0] == traffic[1], traffic
