@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache, lru_cache
+from typing import Any
 
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf
@@ -22,8 +23,14 @@ _QUOTES = str.maketrans("’‘ʼ", "'''")
 
 
 def lemmatised(derivation: Derivation) -> Derivation:
-    """The same derivation, with a lemma for every word that lacked one."""
-    if all(leaf.lemma for leaf in derivation.leaves()):
+    """Return the derivation with a lemma for every word that lacked one."""
+    trees: list[Any] = [derivation]
+    for tree in trees:
+        if tree.children:
+            trees += tree.children
+        elif not tree.lemma:
+            break
+    else:
         return derivation
     return derivation.fold(
         lambda w: w if w.lemma else Leaf(w.category, w.word, lemma(w.word, w.category), w.pos),
