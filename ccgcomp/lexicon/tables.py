@@ -73,6 +73,10 @@ class Table(nn.Module):
 
     def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
         """Return each selected tensor, applied to its own row of each argument."""
+        return self.contract_groups(parts, *[argument[:, None] for argument in arguments])[:, 0]
+
+    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        """Apply each selected tensor to a group of vectors: arguments are (rows, group, size)."""
         raise NotImplementedError
 
     def expand(self, parts: Parts) -> Tensor:
@@ -124,14 +128,14 @@ class Dense(Table):
     def is_shared(self, array: str) -> bool:
         return len(self.keys) == 1
 
-    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
-        result = parts["weights"].flatten(1)
+    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        result = parts["weights"].flatten(1)[:, None]
         for argument in arguments:
-            matrices = result.unflatten(1, (-1, argument.shape[1]))
-            if len(matrices) == 1:
-                result = argument @ matrices[0].T
+            matrices = result.unflatten(2, (-1, argument.shape[2])).mT
+            if matrices.shape[1] == 1:  # one matrix serves a whole group, or all of them
+                result = argument @ matrices[:, 0].squeeze(0)
             else:
-                result = (argument[:, None] @ matrices.transpose(1, 2))[:, 0]
+                result = (argument[:, :, None] @ matrices)[:, :, 0]
         return result
 
     def expand(self, parts: Parts) -> Tensor:
@@ -174,12 +178,12 @@ class LowRank(_Factored):
         starts = {factor.values.shape[:-1] for factor in self.factors}
         return len(self.factors) > 1 and [(s[0], len(s)) for s in starts] == [(len(self.keys), 2)]
 
-    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
         result, *inputs = (parts[axis] for axis in self.axes)
         weights = result.new_ones(())
         for factor, argument in zip(reversed(inputs), arguments, strict=True):
-            weights = weights * (factor @ argument[:, :, None])
-        return (weights.transpose(1, 2) @ result)[:, 0]
+            weights = weights * (argument @ factor.mT)
+        return weights @ result
 
     def expand(self, parts: Parts) -> Tensor:
         first, *others = (parts[axis] for axis in self.axes)
@@ -198,9 +202,9 @@ class SharedFactor(_Factored):
     def is_shared(self, array: str) -> bool:
         return array != "weights"
 
-    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
         result, *inputs = (parts[axis] for axis in self.axes)
-        weights = parts["weights"]
+        weights = parts["weights"][:, None]
         for factor, argument in zip(reversed(inputs), arguments, strict=True):
             weights = weights * (argument @ factor.T)
         return weights @ result

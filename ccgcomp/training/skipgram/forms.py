@@ -1,6 +1,7 @@
-"""The tensors being trained. A batch is groups of pairs, and each group has one word.
+"""How a table of each form starts, and takes a step. The lexicon's tables do the contracting.
 
-Inputs are (groups, pairs, size), in the order that the word takes them.
+A batch is groups of pairs, and each group has one word. Inputs are (groups, pairs, size), in the
+order that the word takes them.
 """
 
 from abc import ABC, abstractmethod
@@ -12,7 +13,7 @@ import torch
 from torch import Tensor
 
 from ccgcomp.lexicon import tables
-from ccgcomp.training.fitting import adam
+from ccgcomp.training.optimiser import Adam
 
 Update = Callable[[Tensor, float], None]
 """Takes the loss's gradient at the outputs, and the learning rate."""
@@ -32,6 +33,7 @@ class Form(ABC):
         self.shape = tuple(shape)
         self.weights = self._initial(count, rank, random)
         self.state = dict(self.weights)
+        self._contract = self.table([""] * count).contract_groups
 
     @staticmethod
     @abstractmethod
@@ -51,7 +53,10 @@ class Form(ABC):
 
 
 class Dense(Form):
-    """A whole tensor for each word, read once for its group. AdaGrad has one sum a word."""
+    """A whole tensor for each word, read once for its group. AdaGrad has one sum a word.
+
+    That sum is over single pairs' gradients, which autograd does not give, so the step is by hand.
+    """
 
     rate, group, groups, context_rate = 0.5, 64, 32, 0.15
 
@@ -67,15 +72,16 @@ class Dense(Form):
         self, words: Tensor, inputs: Sequence[Tensor], pairs: int
     ) -> tuple[Tensor, Update]:
         weights, squares = self.weights["weights"], self.weights["squares"]
-        joint = _outer(inputs) if inputs else weights.new_ones(len(words), pairs, 1)
 
         def update(gradient: Tensor, rate: float) -> None:
+            joint = _outer(inputs) if inputs else weights.new_ones(len(words), pairs, 1)
             sizes = gradient.square().sum(2) * joint.square().sum(2)
             squares.index_add_(0, words, sizes.sum(1))
             steps = -rate * (squares[words] + 1e-12).rsqrt()
             weights.index_add_(0, words, (gradient * steps[:, None, None]).transpose(1, 2) @ joint)
 
-        return joint @ weights.index_select(0, words).transpose(1, 2), update
+        outputs = self._contract({"weights": weights.index_select(0, words)}, *inputs)
+        return outputs.expand(-1, pairs, -1), update
 
     def table(self, keys: Sequence[str]) -> tables.Table:
         return tables.Dense(keys, {"weights": self.weights["weights"].view(-1, *self.shape)})
@@ -106,17 +112,16 @@ class LowRank(Form):
         self, words: Tensor, inputs: Sequence[Tensor], pairs: int
     ) -> tuple[Tensor, Update]:
         names = [f"axis{axis}" for axis in range(len(self.shape))]
-        factors = [self.weights[name][words].requires_grad_() for name in names]
+        parts = {name: self.weights[name][words].requires_grad_() for name in names}
         with torch.enable_grad():
-            parts = [x @ f.transpose(1, 2) for x, f in zip(inputs, factors[:0:-1], strict=True)]
-            outputs = reduce(torch.mul, parts) @ factors[0]
+            outputs = self._contract(parts, *inputs)
 
         def update(gradient: Tensor, rate: float) -> None:
-            gradients = torch.autograd.grad(outputs, factors, gradient)
-            for name, squares, found in zip(names, self.weights["squares"], gradients, strict=True):
-                squares.index_add_(0, words, found.square().sum((1, 2)))
+            gradients = torch.autograd.grad(outputs, list(parts.values()), gradient)
+            for name, squares, own in zip(names, self.weights["squares"], gradients, strict=True):
+                squares.index_add_(0, words, own.square().sum((1, 2)))
                 steps = -rate * (squares[words] + 1e-12).rsqrt()
-                self.weights[name].index_add_(0, words, found * steps[:, None, None])
+                self.weights[name].index_add_(0, words, own * steps[:, None, None])
 
         return outputs.detach(), update
 
@@ -136,7 +141,10 @@ class SharedFactor(Form):
         self, count: int, shape: Sequence[int], rank: int, random: torch.Generator
     ) -> None:
         super().__init__(count, shape, rank, random)
-        self.optimiser = adam(self.weights, self.rate, self.state)
+        self.optimiser = Adam(betas=(0.9, 0.999))
+        for name, weight in self.weights.items():
+            self.optimiser.add(name, weight, rate=1)  # each step gives its own
+        self.state = self.optimiser.state
 
     @staticmethod
     def numbers(count: int, shape: Sequence[int], rank: int) -> int:
@@ -149,33 +157,31 @@ class SharedFactor(Form):
         }
         weights["own"] = torch.zeros(count, rank, device=random.device)
         weights["common"] = torch.ones(rank, device=random.device)
-        return {name: weight.requires_grad_() for name, weight in weights.items()}
+        return weights
 
     def __call__(
         self, words: Tensor, inputs: Sequence[Tensor], pairs: int
     ) -> tuple[Tensor, Update]:
-        weights = self.weights
         with torch.enable_grad():
-            hidden = (weights["own"].index_select(0, words) * _OWN_PACE + weights["common"])[
-                :, None
-            ]
-            for axis, vectors in enumerate(reversed(inputs), 1):
-                hidden = hidden * (vectors @ weights[f"axis{axis}"].T)
-            outputs = hidden @ (weights["axis0"] * _OUTPUT_PACE)
+            outputs = self._contract(
+                self._parts(self.weights["own"].index_select(0, words)), *inputs
+            )
 
         def update(gradient: Tensor, rate: float) -> None:
-            self.optimiser.zero_grad()
-            outputs.backward(gradient)
-            self.optimiser.param_groups[0]["lr"] = rate
-            self.optimiser.step()
+            with torch.enable_grad():
+                loss = outputs.flatten() @ gradient.flatten()
+            self.optimiser.descend(loss, self.optimiser.whole(), rate)
 
         return outputs.detach(), update
 
     def table(self, keys: Sequence[str]) -> tables.Table:
-        arrays = {name: weight.detach() for name, weight in self.weights.items()}
-        arrays["weights"] = arrays.pop("own") * _OWN_PACE + arrays.pop("common")
-        arrays["axis0"] = arrays["axis0"] * _OUTPUT_PACE
-        return tables.SharedFactor(keys, arrays)
+        parts = self._parts(self.weights["own"])
+        return tables.SharedFactor(keys, {name: part.detach() for name, part in parts.items()})
+
+    def _parts(self, own: Tensor) -> tables.Parts:
+        parts = {name: weight for name, weight in self.weights.items() if name.startswith("axis")}
+        parts["axis0"] = parts["axis0"] * _OUTPUT_PACE
+        return {**parts, "weights": own * _OWN_PACE + self.weights["common"]}
 
 
 # Adam moves every number at one pace, though these differ in size.
