@@ -116,7 +116,7 @@ def _train_map(
     more = {"predict": str(objective), "pairs": len(pairs.rows)}
     table.provenance = job.provenance("skipgram", losses, settings) | more
     tables = {name: table.cpu().stored_as(settings.precision)}
-    if len(objective.inputs) == 1 and not objective.predicts_words:
+    if len(objective.inputs) == 1 and objective.predicts_arguments:
         tables[f"{name}_mean"] = _mean(tables[name], pairs, lexicon)
     return tables
 
@@ -140,7 +140,9 @@ def map_trainer(
     shape = [lexicon.dim] * (1 + len(objective.inputs))
     kind = settings.form if objective.inputs else "dense"
     if kind == "auto":
-        is_cube = objective.table == "cube"  # which the paper has whole
+        is_cube = (
+            objective.table == "cube" and objective.predicts_words
+        )  # which the paper has whole
         kind = "dense" if math.prod(shape) <= _LARGEST_DENSE or is_cube else "shared-factor"
     rank = settings.rank or (lexicon.dim if kind == "shared-factor" else 8)
     numbers = FORMS[kind].numbers(len(pairs.words), shape, rank)
@@ -151,7 +153,7 @@ def map_trainer(
     return MapTrainer(
         form,
         torch.from_numpy(pairs.rows).to(device),
-        vectors,
+        torch.cat([vectors, vectors.new_full((1, lexicon.dim), lexicon.dim**-0.5)]),  # and neutral
         _contexts(objective, lexicon, vectors, settings, form.context_rate),
         negatives=settings.negatives,
         epochs=settings.epochs or (2 if kind == "shared-factor" else 5),
@@ -169,9 +171,8 @@ def _contexts(
     Centred vectors have no direction in which to say that most contexts are false, so their
     scores are offset by the odds of that.
     """
-    is_fixed = (
-        objective.predicts_words if settings.contexts == "auto" else settings.contexts == "fixed"
-    )
+    is_auto = settings.contexts == "auto"
+    is_fixed = not objective.predicts_arguments if is_auto else settings.contexts == "fixed"
     rate = 0.0 if is_fixed else rate
     has_own = "context" in lexicon.tables
     if has_own and is_fixed:

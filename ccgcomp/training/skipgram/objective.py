@@ -8,12 +8,14 @@ from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.syntax.category import Category
 
 WORD_CONTEXTS = ("sentence", "window")
+CLAUSE = "clause"  # as a context: the word and its arguments, which counts can give
 
 _SHORT = {"s": "subject", "subj": "subject", "o": "object", "obj": "object", "sent": "sentence"}
 _VERB_TABLES = {
     "object|subject": "from_subject",
     "subject|object": "from_object",
     "sentence|object,subject": "cube",
+    "clause|object,subject": "cube",
     "sentence|subject": "sentence_from_subject",
     "sentence|object": "sentence_from_object",
     "object,subject": "verb_by_arguments",
@@ -24,7 +26,7 @@ _VERB_TABLES = {
 class Objective:
     category: Category
     contexts: tuple[str, ...]
-    """Roles; or "sentence" or "window", for the words around."""
+    """Roles; or "sentence" or "window", for the words around; or "clause"."""
     inputs: tuple[str, ...]
     """Roles, in the order that the category takes them."""
 
@@ -34,6 +36,10 @@ class Objective:
     @property
     def predicts_words(self) -> bool:
         return self.contexts[0] in WORD_CONTEXTS
+
+    @property
+    def predicts_arguments(self) -> bool:
+        return not self.predicts_words and self.contexts != (CLAUSE,)
 
     def columns(self, roles: tuple[str, ...]) -> list[int]:
         """Where these roles are in a frame."""
@@ -66,7 +72,7 @@ def objective(category: Category, text: str) -> Objective:
         [_SHORT.get(name, name) for name in re.findall(r"[^\s,]+", side.lower())]
         for side in text.partition("|")[::2]
     ]
-    for side, known in zip(sides, ([*roles, *WORD_CONTEXTS], roles), strict=True):
+    for side, known in zip(sides, ([*roles, *WORD_CONTEXTS, CLAUSE], roles), strict=True):
         for name in side:
             if name not in known:
                 hint = suggestion(name, known) or f": use {', '.join(known)}"
@@ -74,10 +80,10 @@ def objective(category: Category, text: str) -> Objective:
     contexts, inputs = map(set, sides)
     if not contexts or contexts & inputs or (len(contexts) > 1 and contexts - set(roles)):
         raise CcgcompError(
-            f"--predict {text!r}: before the bar put sentence, window, or roles not after it"
+            f"--predict {text!r}: before the bar put sentence, window, clause or roles not after it"
         )
     return Objective(
         category,
-        tuple(name for name in (*roles, *WORD_CONTEXTS) if name in contexts),
+        tuple(name for name in (*roles, *WORD_CONTEXTS, CLAUSE) if name in contexts),
         tuple(name for name in roles if name in inputs),
     )

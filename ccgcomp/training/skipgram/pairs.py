@@ -18,6 +18,7 @@ from ccgcomp.training.skipgram.objective import Objective
 from ccgcomp.training.skipgram.settings import Skipgram
 
 _SENTENCE_REACH = 30  # words on each side
+_LEFT_OUT = 0.15  # the share of clauses that lose each of their inputs, if they have several
 
 
 class NoPairsError(CcgcompError):
@@ -28,7 +29,10 @@ class NoPairsError(CcgcompError):
 class Pairs:
     words: list[str]
     rows: Ids
-    """The word's place in `words`, then the base vectors' rows for the inputs and the context."""
+    """The word's place in `words`, then the base vectors' rows for the inputs and the context.
+
+    A neutral input has the row after the last.
+    """
 
 
 def collect(
@@ -68,8 +72,11 @@ def collect(
                 contexts = _words_around(
                     shard, numbers, places[usable], objective, settings, random
                 )
-            else:
+            elif objective.predicts_arguments:
                 contexts = found[usable][:, objective.columns(objective.contexts)]
+            else:
+                contexts = _with_gaps(found[usable], objective.columns(objective.inputs), random)
+                taken = contexts[:, [0, *objective.columns(objective.inputs)]] % (len(keys) + 1)
             np.add.at(totals, taken[(contexts >= 0).any(1), 0], 1)
             frame, column = np.nonzero(contexts >= 0)
             yield np.column_stack([taken[frame], contexts[frame, column]])
@@ -102,6 +109,15 @@ def _thinned(parts: Iterable[Ids], most: int, random: np.random.Generator) -> Id
             kept = [rows[random.random(len(rows)) < 0.8] for rows in kept]
             share, count = share * 0.8, sum(map(len, kept))
     return np.concatenate(kept)
+
+
+def _with_gaps(clauses: Ids, inputs: list[int], random: np.random.Generator) -> Ids:
+    """Leave one input out of some clauses, so that a tensor learns what a neutral one means."""
+    if len(inputs) > 1:
+        draws = random.random(len(clauses)) // _LEFT_OUT
+        for index, column in enumerate(inputs):
+            clauses[draws == index, column] = -1
+    return clauses
 
 
 def _words_around(
