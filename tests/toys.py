@@ -101,10 +101,10 @@ def tree(text):
     return lemmatised(stack[0][0])
 
 
-def random_lexicon(model, words=WORDS, dim=DIM):
-    """With every tensor that the model declares, each seeded by its name."""
+def random_lexicon(model, words=WORDS, dim=DIM, optional=False):
+    """With every tensor that the model needs, each seeded by its name."""
     shapes = {"vector": (words, (dim,))}
-    for tensor in model.tensors:
+    for tensor in (t for t in model.tensors if optional or not t.is_optional):
         shapes[tensor.name] = words if tensor.category else [""], shape_of(tensor, dim)
     tables = {}
     for name, (keys, shape) in shapes.items():

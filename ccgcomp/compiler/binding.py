@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from math import prod
 from typing import NamedTuple
 
@@ -9,11 +10,16 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
 from ccgcomp.language.terms import Tensor
 from ccgcomp.language.types import Function, size, tensor_space, uncurried
+from ccgcomp.lexicon.manifest import read_manifest, shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Table
 
 log = logging.getLogger(__name__)
 
-_HOW_TO_TRAIN = "learn it with `ccgcomp train-lexicon --model`, and give the result as --lexicon"
+_SHIPPED_IN_0_1 = re.compile(
+    "vector|frequency|adjective|verb_senses|(as|with)_(amod|compound|dobj|nmod|nsubj)"
+    "|from_(subject|object)(_mean)?|wants_(subject|object)|(subject|object)_features"
+)
 
 
 class Signature(NamedTuple):
@@ -41,7 +47,7 @@ class Signature(NamedTuple):
 
 
 def signature_of(model: Model, lexicon: Lexicon) -> Signature:
-    tables = lexicon.tables
+    tables = bound_tables(model, lexicon)
     names = [tensor.name for tensor in model.tensors]
     keys = tuple((name, tables[name].keys_digest if name in tables else None) for name in names)
     source = hashlib.sha256(model.source.encode()).hexdigest()
@@ -55,26 +61,47 @@ def shape_of(tensor: Tensor, dim: int) -> tuple[int, ...]:
     return tuple(size(space, dim) for space in tensor_space(tensor.type))
 
 
-def check_fit(model: Model, lexicon: Lexicon) -> None:
-    """A word backs off from a table that is missing. A shared tensor needs an `else` to."""
-    missing = []
+def bound_tables(model: Model, lexicon: Lexicon) -> dict[str, Table]:
+    """Return the table of each of a model's tensors that the lexicon has.
+
+    A table of another shape is an error, unless it is one that a release added to the shipped
+    lexicon. A model may have used that name first, so it is then as if the table were missing.
+    """
+    tables = {}
     for tensor in model.tensors:
-        if not (tensor.category or tensor.backoff) and lexicon.find(tensor.name, "") is None:
-            message = f"model {model.name} needs the shared tensor {tensor.name!r}"
-            raise CcgcompError(f"{message}, which the lexicon lacks: {_HOW_TO_TRAIN}")
         if tensor.name not in lexicon.tables:
-            missing.append(tensor.name)
             continue
-        found, wanted = lexicon.tables[tensor.name].shape, shape_of(tensor, lexicon.dim)
-        if found != wanted and wanted != (prod(found),):
+        table, wanted = lexicon.tables[tensor.name], shape_of(tensor, lexicon.dim)
+        if wanted in (table.shape, (prod(table.shape),)):
+            tables[tensor.name] = table
+        elif not _is_added_since_0_1(tensor.name, table):
             raise CcgcompError(
                 f"model {model.name} declares {tensor.name} : {tensor.type}, of shape {wanted},"
-                f" but the lexicon's table has shape {found}"
+                f" but the lexicon's table has shape {table.shape}"
             )
-    if missing:
+    return tables
+
+
+def check_fit(model: Model, lexicon: Lexicon) -> None:
+    """Refuse a lexicon that a model cannot run on, and warn of tables that it backs off from."""
+    tables = bound_tables(model, lexicon)
+    for tensor in model.tensors:
+        is_needed = not (tensor.category or tensor.backoff)
+        if is_needed and (tensor.name not in tables or "" not in tables[tensor.name].index):
+            raise CcgcompError(
+                f"model {model.name} needs the shared tensor {tensor.name!r}, which the lexicon"
+                " lacks: learn it with `ccgcomp train-lexicon --model`, and give that --lexicon"
+            )
+    if missing := [t.name for t in model.tensors if t.name not in tables and not t.is_optional]:
         log.warning(
             "model %s backs off, as the lexicon has no %s: train what it lacks (see"
             " docs/training.md), or use --model additive, which needs only vectors",
             model.name,
             " or ".join(missing[:3]) + f", and lacks {len(missing) - 3} more" * (len(missing) > 3),
         )
+
+
+def _is_added_since_0_1(name: str, table: Table) -> bool:
+    listing = read_manifest(shipped_lexicon()).get(name)
+    is_shipped = listing is not None and listing.provenance == table.provenance
+    return is_shipped and not _SHIPPED_IN_0_1.fullmatch(name)

@@ -175,7 +175,7 @@ class Meaning(Scheme[WordKind]):
 
     def _has(self, tensor: Tensor) -> bool:
         has_row = self.sought[tensor.name] = tensor.name in self.tables
-        if tensor.category and not has_row:
+        if tensor.category and not (has_row or tensor.is_optional):
             self.missing[tensor.name] = None
         return has_row
 

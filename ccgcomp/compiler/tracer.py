@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ccgcomp.compiler.binding import signature_of
+from ccgcomp.compiler.binding import bound_tables, signature_of
 from ccgcomp.compiler.graph import Graph, expand
 from ccgcomp.compiler.meanings import Context, Meaning, WordKind
 from ccgcomp.compiler.operations import NO_ROW
@@ -39,7 +39,7 @@ class Compiler:
     def __init__(self, model: Model, lexicon: Lexicon) -> None:
         self.model, self.signature = model, signature_of(model, lexicon)
         self.context = Context(model, lexicon.dim)
-        tables = lexicon.tables
+        tables = bound_tables(model, lexicon)
         self._tables = [(tables.get(tensor.name), tensor.category) for tensor in model.tensors]
         self.shared_rows = self._rows([""])
         self._kinds: dict[WordKind, list[tuple[dict[str, bool], _StagedWord]]] = {}

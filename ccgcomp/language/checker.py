@@ -56,13 +56,14 @@ class Checker:
         return Closed(term, self.scope.bounded(self.declaration, body, type_), tuple(self._tensors))
 
     def _tensor(
-        self, name: str, of: Syntax | None, written: Syntax, other: Syntax | None
+        self, name: str, mark: str | None, of: Syntax | None, written: Syntax, other: Syntax | None
     ) -> Tensor:
         type_ = self.scope.type(self.declaration, written)
         if not all(isinstance(part, Space) for part in types.uncurried(type_)):
             raise self.fault(written, f"expected a space or a map between spaces, found {type_}")
         category = self.scope.category(self.declaration, of) if of else None
-        return Tensor(name, type_, category, self.closed(other, type_) if other else None)
+        backoff = self.closed(other, type_) if other else None
+        return Tensor(name, type_, category, backoff, is_optional=bool(mark))
 
     def check(self, syntax: Syntax, expected: Type, local: Locals) -> Term:
         """A fault is noted here, and checking goes on with the rest of the expression."""

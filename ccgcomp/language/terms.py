@@ -86,6 +86,8 @@ class Tensor:
     type: Type
     category: Category | None
     backoff: Closed | None = None
+    is_optional: bool = False
+    """Whether a lexicon or a word may lack it without that being reported."""
 
 
 @dataclass(frozen=True, eq=False)

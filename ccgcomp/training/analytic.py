@@ -1,4 +1,4 @@
-"""The Kronecker and Relational matrices of verbs, which are worked out and not trained."""
+"""Tensors that are worked out and not trained: Kronecker, Relational, and the maps' centring."""
 
 import shlex
 from typing import Any, Literal
@@ -22,13 +22,16 @@ from ccgcomp.training.skipgram.settings import Skipgram
 from ccgcomp.training.sources import base_lexicon, sources_of
 
 
-class Analytic(Settings):
+class _Stored(Settings):
+    precision: Precision = "float32"
+
+
+class Analytic(_Stored):
     category: str = "verb"
     form: Literal["dense", "low-rank"] = "dense"
     rank: int = Field(default=16, ge=1)
     min_count: int = Field(default=5, ge=1)
     max_words: int | None = Field(default=None, ge=1)
-    precision: Precision = "float32"
     parser: str = "auto"
 
 
@@ -66,6 +69,19 @@ def train_relational(values: dict[str, Any], job: Job) -> str:
     return _write("relational", table, settings, lexicon, job)
 
 
+def train_centring(values: dict[str, Any], job: Job) -> str:
+    """Save the projection that removes the direction of the verb maps' mean output."""
+    settings, lexicon = _Stored.read(values), base_lexicon(job, ["centring"])
+    names = "from_subject_mean", "from_object_mean"
+    if missing := [name for name in names if name not in lexicon.tables]:
+        raise CcgcompError(f"the lexicon has no {missing[0]}: train --category verb first")
+    means = torch.cat([lexicon.tables[name].whole() for name in names])
+    direction = torch.nn.functional.normalize(means.sum(0), dim=0)
+    projection = torch.eye(lexicon.dim) - torch.outer(direction, direction)
+    table = Dense([""], {"weights": projection[None]})
+    return _write("centring", table, settings, lexicon, job, model="cas")
+
+
 def _prepare(name: str, values: dict[str, Any], job: Job) -> tuple[Analytic, Lexicon, Pairs]:
     settings = Analytic.read(values)
     if category_named(settings.category) is not TRANSITIVE:
@@ -79,7 +95,9 @@ def _prepare(name: str, values: dict[str, Any], job: Job) -> tuple[Analytic, Lex
     return settings, lexicon, pairs
 
 
-def _write(name: str, table: Table, settings: Analytic, lexicon: Lexicon, job: Job) -> str:
+def _write(
+    name: str, table: Table, settings: _Stored, lexicon: Lexicon, job: Job, model: str = ""
+) -> str:
     table.provenance = {
         "method": name,
         "corpus": job.corpus_names,
@@ -87,4 +105,4 @@ def _write(name: str, table: Table, settings: Analytic, lexicon: Lexicon, job: J
     }
     write_tables(job.output, {name: table.stored_as(settings.precision)}, extends=lexicon.folder)
     output = shlex.quote(str(job.output))
-    return f'ccgcomp compose --lexicon {output} --model {name} "children play ball"'
+    return f'ccgcomp compose --lexicon {output} --model {model or name} "children play ball"'

@@ -31,6 +31,7 @@ METHODS = {
     "glove": "ccgcomp.training.code:train_glove",
     "kronecker": "ccgcomp.training.analytic:train_kronecker",
     "relational": "ccgcomp.training.analytic:train_relational",
+    "centring": "ccgcomp.training.analytic:train_centring",
     "preferences": "ccgcomp.training.preferences:train",
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "events": "ccgcomp.training.events.method:train",

@@ -2,7 +2,11 @@
 
 import numpy as np
 import pytest
-from toys import assert_close, composer, model_file, tensor, tree
+from scipy.special import expit
+from toys import assert_close, composer, model_file, random_lexicon, tensor, tree
+
+from ccgcomp.composer import Composer
+from ccgcomp.language.loader import load_model
 
 SENTENCE = "{children|NP {play|TV ball|NP}}"
 ELLIPTICAL = f"{{{SENTENCE} {{and|conj {{adults|NP {{do|IV too|ADV}}}}}}}}"
@@ -79,6 +83,37 @@ def test_late_fusion_mixes_cosines():
     ]
     found = model.similarity(tree(SENTENCE), tree("{dogs|NP {chase|TV cats|NP}}"))
     assert found == pytest.approx(mix(*cosines), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["ca", "cas", "cata", "middle-fusion"])
+def test_with_the_optional_tables_outputs_are_centred_and_the_verb_is_added(name):
+    declared = load_model(name, {"alpha": ALPHA})
+    model = Composer(declared, random_lexicon(load_model("cas"), optional=True))
+    s, o = (tensor(model, "vector", word) for word in ("child", "ball"))
+    a, b, senses = (
+        tensor(model, t, "play") for t in ("from_subject", "from_object", "verb_senses")
+    )
+
+    def centred(output):
+        return 0.8 * unit(tensor(model, "centring", "") @ output)
+
+    def odds(role, noun):
+        features = np.maximum(tensor(model, f"{role}_features", "") @ unit(noun), 0)
+        return tensor(model, f"wants_{role}", "play") @ features
+
+    verb = (0.5 + 1.4 * expit(-odds("object", o) - odds("subject", s) / 2)) * senses
+    expected = {
+        "ca": mix(centred(a @ s) * o, centred(b @ o) * s),
+        "cas": mix(centred(a @ s) + o, centred(b @ o) + s) + verb / 2,
+        "cata": mix(centred(a @ s), centred(b @ o)) + verb / 2,
+        "middle-fusion": centred(mix(a, b) @ s) + o + centred(mix(a, b) @ o) + s + verb,
+    }
+    assert_close(model.encode(tree(SENTENCE)), expected[name])
+
+
+def test_an_optional_table_is_not_missed(caplog):
+    tokens = loaded("cas").compose(tree(SENTENCE)).tokens
+    assert not caplog.records and [token.backoff for token in tokens] == [None] * 3
 
 
 def test_a_map_takes_the_one_argument_of_a_phrase():

@@ -4,9 +4,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from toys import assert_close
+from toys import assert_close, tree
 
 from ccgcomp import Composer
+from ccgcomp.corpus.counts import Counts
+from ccgcomp.corpus.extraction import extract
+from ccgcomp.corpus.frames import TRANSITIVE
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import fitting, train
@@ -104,6 +107,7 @@ def test_a_map_learns_which_object_goes_with_a_subject(tmp_path, corpus, form, c
     ("category", "predict", "table", "order"),
     [
         ("verb", "sent|s,o", "cube", 3),
+        ("verb", "clause|s,o", "cube", 3),
         ("verb", "o|s", "from_subject", 2),
         ("verb", "s|o", "from_object", 2),
         ("verb", "sentence|subject", "sentence_from_subject", 2),
@@ -151,6 +155,27 @@ def test_analytic_tensors(tmp_path, corpus, nouns, form, error):
     ):
         assert lexicon.tables[name].keys == ["eat"]
         assert_close(lexicon.tables[name].dense(torch.tensor([0]))[0], expected.numpy(), error)
+
+
+def test_a_cube_learns_its_clause_from_counts_and_needs_only_one_argument(tmp_path, corpus):
+    Counts.of(extract([corpus]), TRANSITIVE).save(counts := tmp_path / "counts.npz")
+    train(tmp_path / "out", corpus=counts, category="verb", predict="clause|s,o", rank=32, epochs=3)
+    composer, nouns = Composer.load("cube", tmp_path / "out"), ["fish", "apple", "bread"]
+    for phrase in ("{dog|NP {eat|TV fish|NP}}", "{eat|TV fish|NP}", "{eat|TV bread|NP}"):
+        scores = composer.lexicon.word_vectors(nouns).numpy() @ composer.encode(tree(phrase))
+        assert nouns[scores.argmax()] in phrase
+
+
+def test_centring_removes_the_maps_mean_output(tmp_path, corpus, nouns):
+    with pytest.raises(CcgcompError, match="train --category verb first"):
+        train(tmp_path, lexicon=nouns, method="centring")
+    train(tmp_path, corpus=corpus, lexicon=nouns, category="verb", epochs=1)
+    train(tmp_path, lexicon=tmp_path, method="centring")
+    tables = Lexicon.open(tmp_path).tables
+    (centring,) = tables["centring"].whole()
+    (mean,) = tables["from_subject_mean"].whole() + tables["from_object_mean"].whole()
+    assert (centring @ mean).norm() < 1e-5 * mean.norm()
+    assert torch.linalg.eigvalsh(centring)[1:].tolist() == pytest.approx([1] * 15, abs=1e-5)
 
 
 RUNS = {
