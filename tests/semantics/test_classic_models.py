@@ -1,12 +1,14 @@
 """The classic models against their published formulas, worked out in NumPy."""
 
+import re
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.linalg import sqrtm
 from scipy.special import expit
-from toys import assert_close, composer, tensor, tree
+from toys import assert_close, composer, model_file, tensor, tree
 
 from ccgcomp.composer import Composer
 from ccgcomp.language.loader import load_model
@@ -173,3 +175,11 @@ def test_before_training_it_is_the_sum(name):
     additive = composer("additive")
     untrained = Composer(load_model(name), Lexicon(additive.lexicon.tables))
     assert_close(untrained.encode(tree(SENTENCE)), additive.encode(tree(SENTENCE)))
+
+
+def test_the_manuals_examples_load(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/models.md").read_text("utf-8")
+    bare, wider = re.findall(r"^```ccg\n(.*?)^```", page, re.S | re.M)
+    expected = composer("cas").encode(tree(SENTENCE))
+    assert_close(composer(model_file(tmp_path, bare)).encode(tree(SENTENCE)), expected)
+    assert composer(model_file(tmp_path, wider)).dim == 100
