@@ -16,13 +16,13 @@ class LimitError(CcgcompError):
 
 
 def unless_error(result: T | CcgcompError) -> T:
-    """For callers of a function that returns each item's error, who want it raised."""
+    """Return an item's result, or raise it if it is an error."""
     if isinstance(result, CcgcompError):
         raise result
     return result
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A "did you mean" to append to a message, or nothing when no known name is close."""
+    """Return a "did you mean" to append to a message, or "" if no known name is close."""
     close = get_close_matches(name, list(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else ""

@@ -10,10 +10,10 @@ from ccgcomp.parsers import load_parser
 
 
 def parsed_dataset(name: str, folder: Path) -> Dataset:
-    found = load_dataset(name, folder)
-    if found.is_structured:
-        return found
-    texts = list({text for pair in found.pairs for text in pair.texts})
+    dataset = load_dataset(name, folder)
+    if dataset.is_structured:
+        return dataset
+    texts = list({text for pair in dataset.pairs for text in pair.texts})
     trees = dict(zip(texts, map(unless_error, load_parser().parse(texts)), strict=True))
-    pairs = [Pair(trees[p.texts[0]], trees[p.texts[1]], p.ratings) for p in found.pairs]
-    return replace(found, pairs=pairs)
+    pairs = [Pair(trees[p.texts[0]], trees[p.texts[1]], p.ratings) for p in dataset.pairs]
+    return replace(dataset, pairs=pairs)

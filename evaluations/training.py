@@ -58,7 +58,7 @@ def _run(trainer: MapTrainer | NounTrainer) -> float:
 @parts
 @click.option("--lexicon", "folder", required=True, type=Path, help="With 100-dimensional nouns.")
 def maps(data_dir: Path, parts: int, folder: Path) -> None:
-    """The verb maps' rate against the machine's, and their loss against plain autograd's."""
+    """Compare the verb maps' rate with the machine's, and their loss with plain autograd's."""
     lexicon, wanted = Lexicon.open(folder), objective(TRANSITIVE, "object|subject")
     shards = extract(_wikipedia(data_dir, parts))
 
@@ -84,7 +84,7 @@ def maps(data_dir: Path, parts: int, folder: Path) -> None:
 
 
 def _plain_loss(trainer: MapTrainer) -> float:
-    """The objective written out, with each pair's own matrix and negatives."""
+    """Return the loss of the objective written out, with each pair's own matrix and negatives."""
     matrices, contexts = trainer.form.weights["weights"], trainer.contexts.vectors
     optimiser = torch.optim.Adam(
         [matrices.requires_grad_(), contexts.requires_grad_()], 0.001, fused=True
@@ -158,7 +158,7 @@ def nouns(data_dir: Path, parts: int, epochs: int) -> None:
 @data_dir
 @click.option("--paragraphs", default=1500, help="In the smaller corpus.")
 def scaling(data_dir: Path, paragraphs: int) -> None:
-    """From raw text and an empty cache to verb maps, on one worker, at two sizes."""
+    """Time the way from raw text and an empty cache to verb maps, on one worker, at two sizes."""
     lines = [
         line for file in _wikipedia(data_dir, 2) for chunk in chunks(file) for line in chunk.lines
     ]
@@ -187,7 +187,7 @@ def scaling(data_dir: Path, paragraphs: int) -> None:
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, required=True)
 def cost(arguments: tuple[str, ...]) -> None:
-    """The time and memory of `ccgcomp train-lexicon` with these arguments."""
+    """Measure the time and memory of `ccgcomp train-lexicon` with these arguments."""
     command = [sys.executable, "-m", "ccgcomp", "train-lexicon", *arguments]
     report("seconds", f"{timed(lambda: subprocess.check_call(command))[1]:.0f}")
     report("peak memory, MB", f"{peak_megabytes(resource.RUSAGE_CHILDREN):.0f}")

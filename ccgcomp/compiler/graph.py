@@ -92,7 +92,7 @@ def _unknown(operations: Sequence[Operation], nodes: Indices) -> NDArray[np.intp
 def _expand(
     calls: Indices, results: Indices, rows: Indices, templates: Indices, arities: Indices, most: int
 ) -> tuple[Indices, Indices]:
-    """A call is its presence, template, word and arguments. The first, at 0, is only neutral."""
+    """Copy each call's template. A call is its presence, template, word and arguments."""
     size, values, call = 0, 0, 1
     while call < len(calls):
         template = calls[call + 1]

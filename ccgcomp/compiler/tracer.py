@@ -85,7 +85,7 @@ class Compiler:
         return tuple([NO_ROW if row is None else row for row in rows])
 
     def _word_class(self, kind: WordKind, rows: tuple[int, ...]) -> _StagedWord:
-        """Words of one kind are alike if they have rows in the same tables, of those sought."""
+        """Stage a word, unless one of its kind had rows in the same tables, of those sought."""
         with self.context.library.lock:
             meaning = self._meaning(rows)
             known = self._kinds.setdefault(kind, [])

@@ -32,7 +32,7 @@ def path_counts(shards: Sequence[Path], lemmas: Sequence[str]) -> csr_array:
 
 
 def ppmi(counts: csr_array, shift: float = 1.0, min_count: float = 1) -> csr_array:
-    """Within each path, max(0, log(P(w, c) / (P(w) P(c))) - log(shift)).
+    """Weigh counts, within each path, by max(0, log(P(w, c) / (P(w) P(c))) - log(shift)).
 
     A feature counted less than `min_count` times gets no weight, but is in the totals.
     """
@@ -43,11 +43,11 @@ def ppmi(counts: csr_array, shift: float = 1.0, min_count: float = 1) -> csr_arr
     for start in range(0, size, _ROWS_AT_ONCE):
         bounds = counts.indptr[start : start + _ROWS_AT_ONCE + 1]
         span = slice(bounds[0], bounds[-1])
-        found, columns = counts.data[span], counts.indices[span]
+        seen, columns = counts.data[span], counts.indices[span]
         path = columns // size
         focal = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds)) * paths.PATHS + path
-        expected = np.bincount(focal, found)[focal] * of_feature[columns] / of_path[path]
-        weights[span] = np.maximum(np.log(found / expected / shift), 0) * (found >= min_count)
+        expected = np.bincount(focal, seen)[focal] * of_feature[columns] / of_path[path]
+        weights[span] = np.maximum(np.log(seen / expected / shift), 0) * (seen >= min_count)
     matrix = csr_array((weights, counts.indices.copy(), counts.indptr.copy()), counts.shape)
     matrix.eliminate_zeros()
     return matrix
@@ -63,7 +63,7 @@ class Apts:
         return {lemma: row for row, lemma in enumerate(self.lemmas)}
 
     def vector(self, lemma: str, path: int = 0) -> csr_array:
-        """A lemma's APT, anchored where this path leads: `_amod` gives an adjective's noun.
+        """Return a lemma's APT, anchored where a path leads: `_amod` gives an adjective's noun.
 
         That prepends the path's inverse to every feature's. An unknown lemma has no features.
         """
@@ -71,20 +71,20 @@ class Apts:
         if lemma not in self.index:
             return csr_array(shape, dtype=np.float32)
         row = self.weights[[self.index[lemma]]]
-        found, contexts, weights = *np.divmod(row.indices, size), row.data
+        moved, contexts, weights = *np.divmod(row.indices, size), row.data
         for step in paths.steps(path):
-            found = paths.prepended(paths.inverse(step), found)
-            kept = found != paths.NO_PATH
-            found, contexts, weights = found[kept], contexts[kept], weights[kept]
-        return coo_array((weights, (np.zeros_like(found), found * size + contexts)), shape).tocsr()
+            moved = paths.prepended(paths.inverse(step), moved)
+            kept = moved != paths.NO_PATH
+            moved, contexts, weights = moved[kept], contexts[kept], weights[kept]
+        return coo_array((weights, (np.zeros_like(moved), moved * size + contexts)), shape).tocsr()
 
     def compose(self, head: str, dependant: str, path: int, merge: Merge = "union") -> csr_array:
-        """The dependant is offset along its path to the head, or with path 0 is taken as it is."""
+        """Merge a head's APT with its dependant's, offset along a path; path 0 is no offset."""
         one, other = self.vector(head), self.vector(dependant, path)
         return one + other if merge == "union" else one.minimum(other)
 
     def cosines(self, vector: csr_array) -> np.ndarray:
-        """With every lemma."""
+        """Return the cosine of an APT with that of every lemma."""
         products = self.weights @ vector.toarray()[0]
         return np.asarray(products / np.maximum(self._lengths * np.linalg.norm(vector.data), 1e-12))
 
@@ -117,9 +117,9 @@ class Apts:
 
 
 def offset_table(path: int) -> str:
-    """The lexicon's table of CoDE offsets for a path: as_amod for `_amod`, with_dobj for `dobj`.
+    """Name the table of a path's CoDE offsets: as_amod for `_amod`, with_dobj for `dobj`.
 
-    Those of two steps share one, keyed as in `write^dobj.amod`.
+    Paths of two steps share one table, keyed as in `write^dobj.amod`.
     """
     name = paths.path_name(path)
     return "paths" if "." in name else f"as{name}" if name.startswith("_") else f"with_{name}"

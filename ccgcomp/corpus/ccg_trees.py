@@ -43,10 +43,10 @@ def dependency_tree(derivation: Derivation) -> DependencyTree:
         return heads[word] == head
 
     try:
-        found = sorted(dependencies(resolve(derivation)), key=lambda d: (abs(d[0] - d[2]), d))
+        arcs = sorted(dependencies(resolve(derivation)), key=lambda d: (abs(d[0] - d[2]), d))
     except LimitError:
-        found = []
-    for head, role, word in found:
+        arcs = []
+    for head, role, word in arcs:
         if role == "modifier":
             attach(word, head, {"ADJ": "amod", "NOUN": "compound"}.get(pos[word], "advmod"))
         elif role in _LABELS and pos[head] == "VERB":
@@ -55,9 +55,9 @@ def dependency_tree(derivation: Derivation) -> DependencyTree:
                 is_shared = role == "subject" and labels[word] == "nsubj"
                 attach(head, heads[word] if is_shared else word, "conj" if is_shared else "relcl")
         else:
-            places = [i for i in range(word) if leaves[i].lemma == role]
-            if places and attach(places[-1], head, "prep"):
-                attach(word, places[-1], "pobj")
+            markers = [i for i in range(word) if leaves[i].lemma == role]
+            if markers and attach(markers[-1], head, "prep"):
+                attach(word, markers[-1], "pobj")
     words, lemmas = (tuple(getattr(leaf, name) for leaf in leaves) for name in ("word", "lemma"))
     return DependencyTree(
         words, lemmas, tuple(pos), ("",) * len(words), tuple(heads), tuple(labels)

@@ -25,7 +25,7 @@ class Counts:
     category: Category
     lemmas: list[str]
     rows: Ids
-    """Distinct frames in order, as places in `lemmas`, with -1 for a missing argument."""
+    """Distinct frames in order, as indices into `lemmas`, with -1 for a missing argument."""
     counts: NDArray[np.int64]
     words: int
     """The size of the corpus, in tokens."""
@@ -37,15 +37,15 @@ class Counts:
         words = 0
         for shard in map(Shard.load, shards):
             words += len(shard)
-            found = frames(shard, category)
+            tokens = frames(shard, category)
             numbers = shard.lemmas.numbered(lambda s: index.setdefault(normalised(s), len(index)))
-            parts.append(tally(numbers[found]))
+            parts.append(tally(numbers[tokens]))
             if sum(len(rows) for rows, _ in parts[1:]) > len(parts[0][0]):  # so the cost is n log n
                 parts = [_merged(parts)]
         return cls(category, list(index), *_merged(parts), words)._by_frequency()
 
     def within(self, known: Container[str]) -> Self:
-        """Only the frames that have all their arguments, and all among these lemmas."""
+        """Return the frames that have all their arguments, and all among these lemmas."""
         is_known = np.array([*(lemma in known for lemma in self.lemmas), False])
         kept = is_known[self.rows].all(1)
         return type(self)(
@@ -53,7 +53,7 @@ class Counts:
         )._by_frequency()
 
     def _by_frequency(self) -> Self:
-        """Frequent lemmas get small numbers, which makes the file small."""
+        """Renumber the lemmas, the most frequent first, which makes the file small."""
         weights = np.repeat(self.counts, self.rows.shape[1])
         totals = np.bincount(self.rows.ravel() + 1, weights, len(self.lemmas) + 1)[1:]
         order = sorted(np.flatnonzero(totals).tolist(), key=lambda i: (-totals[i], self.lemmas[i]))
@@ -86,7 +86,7 @@ class Counts:
 
 
 def tally(rows: Ids, counts: NDArray[Any] | None = None) -> tuple[Ids, NDArray[np.int64]]:
-    """The distinct rows in order, and the sum of each one's counts."""
+    """Return the distinct rows in order, and the sum of each row's counts."""
     order = np.lexsort(rows.T[::-1])
     rows = rows[order]
     weights = np.ones(len(rows), np.int64) if counts is None else counts[order]

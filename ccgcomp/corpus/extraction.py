@@ -31,7 +31,7 @@ def extract(
     cluster: str | None = None,
     chunk_size: int = CHUNK_CHARACTERS,
 ) -> list[Path]:
-    """The corpus's shard files, in order. Only those missing from the cache are parsed.
+    """Return a corpus's shard files in order, parsing only those that the cache lacks.
 
     A shard is named by its text and its parser, so a moved file is still found, and a changed
     one is parsed again.
@@ -85,7 +85,7 @@ def _shard_path(chunk: Chunk, parser: str) -> Path:
 
 @contextmanager
 def _executor(workers: int, cluster: str | None) -> Iterator[tuple[Executor | None, int]]:
-    """Where chunks are parsed (None is this process), and how many to keep in flight."""
+    """Give the executor that parses chunks (None is this process), and its capacity."""
     if cluster:
         with dask_client(cluster) as client:
             yield client.get_executor(pure=False), 2 * max(1, sum(client.nthreads().values()))

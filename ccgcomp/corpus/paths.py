@@ -32,7 +32,7 @@ NO_PATH = -1
 
 
 def relation_named(label: str) -> str:
-    """The name here of a label of spaCy's or UD's."""
+    """Return the relation that a label of spaCy's or UD's stands for."""
     base = label.partition(":")[0]
     return _ALIASES.get(label) or _ALIASES.get(base, base)
 
@@ -48,7 +48,7 @@ def path_named(text: str) -> int:
             raise CcgcompError(f"unknown relation {name!r}{hint}")
     if len(names) > 2:
         raise CcgcompError(f"a path has at most two steps, and {text!r} has more")
-    return sum(_STEPS.index(name) * _BASE**place for place, name in enumerate(names))
+    return sum(_STEPS.index(name) * _BASE**index for index, name in enumerate(names))
 
 
 def path_name(path: int) -> str:
@@ -68,39 +68,39 @@ def inverse(step: Any) -> Any:
 
 
 def prepended(step: Any, paths: Any) -> Any:
-    """A step and its inverse cancel. What would have three steps is `NO_PATH`."""
+    """Put a step before paths. It cancels its inverse, and three steps give `NO_PATH`."""
     longer = np.where(paths < _BASE, step + paths * _BASE, NO_PATH)
     return np.where(paths % _BASE == inverse(step), paths // _BASE, longer)[()]
 
 
 def path_entries(shard: Shard, words: Ids, vocabulary: int) -> Entries:
-    """Every word's features. The column of one is its path times `vocabulary`, plus its lemma."""
+    """Return every word's features, each in column `path * vocabulary + lemma`."""
     heads, down = _arcs(shard)
     linked = np.flatnonzero(down)
     above, step = heads[linked], down[linked]
-    found: list[Entries] = [
+    triples: list[Entries] = [
         (np.arange(len(words)), np.zeros(len(words), int), np.arange(len(words)))
     ]
-    found += [(above, step, linked), (linked, inverse(step), above)]
+    triples += [(above, step, linked), (linked, inverse(step), above)]
 
     low = linked[down[above] > 0]
     middle, top = heads[low], heads[heads[low]]
-    found.append((top, prepended(down[middle], down[low]), low))
-    found.append((low, prepended(inverse(down[low]), inverse(down[middle])), top))
+    triples.append((top, prepended(down[middle], down[low]), low))
+    triples.append((low, prepended(inverse(down[low]), inverse(down[middle])), top))
 
     family = linked[np.argsort(above, kind="stable")]
-    places = np.arange(len(family))
+    positions = np.arange(len(family))
     for distance in range(1, len(family)):  # between siblings, in the order of their heads
-        places = places[places + distance < len(family)]
-        places = places[heads[family[places]] == heads[family[places + distance]]]
-        if not len(places) or distance > 20:
+        positions = positions[positions + distance < len(family)]
+        positions = positions[heads[family[positions]] == heads[family[positions + distance]]]
+        if not len(positions) or distance > 20:
             break
-        one, other = family[places], family[places + distance]
-        found += [
+        one, other = family[positions], family[positions + distance]
+        triples += [
             (a, prepended(inverse(down[a]), down[b]), b) for a, b in ((one, other), (other, one))
         ]
 
-    starts, paths, ends = map(np.concatenate, zip(*found, strict=True))
+    starts, paths, ends = map(np.concatenate, zip(*triples, strict=True))
     known = (words[starts] >= 0) & (words[ends] >= 0)
     return (
         words[starts][known],
@@ -110,7 +110,8 @@ def path_entries(shard: Shard, words: Ids, vocabulary: int) -> Entries:
 
 
 def _arcs(shard: Shard) -> tuple[Ids, Ids]:
-    """Each token's head, and the step down to it, or 0. A preposition's object is an nmod."""
+    """Return each token's head, and the step down to the token, or 0."""
+    # A preposition's object becomes an nmod of the preposition's head.
     names = {name: step for step, name in enumerate(_STEPS) if name in RELATIONS}
     down = shard.labels.numbered(lambda label: names.get(relation_named(label), 0))[:-1]
     is_object, is_preposition = shard.labels.among("pobj"), shard.labels.among("prep", "agent")

@@ -32,11 +32,11 @@ class Column:
         return cls(list(index), ids)
 
     def among(self, *strings: str) -> Mask:
-        """Which tokens have one of these values."""
+        """Tell which tokens have one of these values."""
         return np.array([string in strings for string in self.strings], bool)[self.ids]
 
     def numbered(self, number: Callable[[str], int]) -> Ids:
-        """Each token's value as a number. A -1 follows, so that a missing token (-1) stays -1."""
+        """Number each token's value, and append -1, so that a missing token (-1) stays -1."""
         numbers = np.fromiter(map(number, self.strings), np.int32, len(self.strings))
         return np.append(numbers[self.ids], np.int32(-1))
 

@@ -38,11 +38,11 @@ def numbered_shards(shards: Sequence[Path], lemmas: Sequence[str]) -> Iterator[t
 
 
 def summed(parts: Iterable[Entries], shape: tuple[int, int]) -> csr_array:
-    """Only sums of about one size are added to each other, so the cost is n log n."""
+    """Add up sparse entries. Only sums of about one size meet, so the cost is n log n."""
     stack = [csr_array(shape, dtype=np.float32)]
     for rows, columns, weights in parts:
-        places = rows.astype(np.int32), columns.astype(np.int32)
-        stack.append(coo_array((weights.astype(np.float32), places), shape).tocsr())
+        indices = rows.astype(np.int32), columns.astype(np.int32)
+        stack.append(coo_array((weights.astype(np.float32), indices), shape).tocsr())
         while len(stack) > 1 and 2 * stack[-1].nnz >= stack[-2].nnz:
             stack.append(stack.pop() + stack.pop())
     while len(stack) > 1:
@@ -51,18 +51,18 @@ def summed(parts: Iterable[Entries], shape: tuple[int, int]) -> csr_array:
 
 
 def window_counts(shards: Sequence[Path], lemmas: Sequence[str], window: int) -> csr_array:
-    """GloVe's co-occurrences: within a sentence, with a weight of one over the distance."""
+    """Count co-occurrences as GloVe does: in a sentence, weighted by one over the distance."""
 
     def entries() -> Iterator[Entries]:
         for shard, words in numbered_shards(shards, lemmas):
             sentences = np.repeat(np.arange(len(shard.bounds) - 1), np.diff(shard.bounds))
             sentences, words = sentences[words >= 0], words[words >= 0]
-            found = []
+            parts = []
             for distance in range(1, window + 1):
                 near = sentences[distance:] == sentences[:-distance]
                 a, b = words[distance:][near], words[:-distance][near]
-                found.append((np.minimum(a, b), np.maximum(a, b), np.full(len(a), 1 / distance)))
-            rows, columns, weights = map(np.concatenate, zip(*found, strict=True))
+                parts.append((np.minimum(a, b), np.maximum(a, b), np.full(len(a), 1 / distance)))
+            rows, columns, weights = map(np.concatenate, zip(*parts, strict=True))
             yield rows, columns, weights
 
     upper = summed(entries(), (len(lemmas), len(lemmas)))

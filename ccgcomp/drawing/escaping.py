@@ -26,7 +26,7 @@ _PLAIN_LATEX = re.compile(r"[ -~À-ÏÑ-Ýß-ïñ-ýÿ‘’“”–—…£§]
 
 
 def for_latex(text: str) -> str:
-    """A character that LaTeX has no glyph for without packages is given by its code point."""
+    """Escape text for LaTeX. A character that needs a package is given by its code point."""
     return "".join(
         _LATEX.get(c) or (c if _PLAIN_LATEX.match(c) else f"{{\\tiny U+{ord(c):04X}}}")
         for c in text
@@ -34,12 +34,12 @@ def for_latex(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that would command a terminal."""
+    """Return text without the control characters that would command a terminal."""
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
 def for_xml(text: str) -> str:
-    """Without what XML cannot hold. The library that writes it escapes the rest."""
+    """Return text without the characters that XML cannot hold. The writer escapes the rest."""
     return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))
 
 

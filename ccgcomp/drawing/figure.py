@@ -33,7 +33,7 @@ class Figure:
         return [printable(leaf.word), str(leaf.category), *space]
 
     def sentences(self) -> list["Figure"]:
-        """A figure for each, with the notes under the last."""
+        """Return a figure for each sentence, with the notes under the last."""
         whole = self.derivation
         is_several = isinstance(whole, Node) and whole.rule.combinator is Combinator.SEQUENCE
         *others, last = whole.children if is_several else [whole]
@@ -80,6 +80,6 @@ class Layout(NamedTuple):
 
 
 def width(text: str) -> int:
-    """In the cells of a terminal."""
+    """Return how many cells of a terminal a text takes."""
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(unicodedata.category(c) in ("Mn", "Me", "Cf") for c in text)

@@ -19,9 +19,11 @@ def draw_svg(figures: Iterable[Figure]) -> str:
     def x(characters: float) -> str:
         return f"{_MARGIN + _CHARACTER * characters:g}"
 
-    def write(text: str, place: float, colour: str, anchor: str = "middle", size: int = 14) -> None:
+    def write(
+        text: str, column: float, colour: str, anchor: str = "middle", size: int = 14
+    ) -> None:
         look = {"fill": colour, "text-anchor": anchor, "font-size": str(size)}
-        SubElement(svg, "text", look, x=x(place), y=f"{y:g}").text = for_xml(text)
+        SubElement(svg, "text", look, x=x(column), y=f"{y:g}").text = for_xml(text)
 
     for sentence in (sentence for figure in figures for sentence in figure.sentences()):
         layout = sentence.layout()

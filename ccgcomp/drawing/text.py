@@ -9,7 +9,7 @@ from ccgcomp.syntax.derivation import Leaf, Node
 
 
 def draw_text(figure: Figure, columns: int = 100) -> str:
-    """A sentence too wide for so many columns is drawn as an outline, a line for each step."""
+    """Draw a figure as text. A sentence wider than `columns` is an outline, a step on each line."""
     parts = ["\n".join(_sentence(sentence, columns)) for sentence in figure.sentences()]
     notes = [line for note in figure.notes for line in textwrap.wrap(printable(note), columns)]
     return "\n\n".join([*parts, "\n".join(notes)] if notes else parts)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def checked_name(name: str) -> str:
-    """`builtin[:FOLDER]`, `spacy[:PIPELINE]` or `depccg[:MODEL]`."""
+    """Return a parser's name: `builtin[:FOLDER]`, `spacy[:PIPELINE]` or `depccg[:MODEL]`."""
     kind, colon, detail = name.partition(":")
     if kind.lower() not in ("builtin", "spacy", "depccg"):
         raise CcgcompError(

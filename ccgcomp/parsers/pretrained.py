@@ -28,15 +28,15 @@ class DepccgTagger:
 
     def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
         columns = list(self._columns.values())
-        found = []
+        results = []
         for words in sentences:  # it masks no padding, so in a batch one would sway another
             ((tags, heads),), _ = self._tagger.predict_doc([list(words)])
-            found.append(Scores(words, tags[:, columns].copy(order="C"), heads.copy(order="C")))
-        return found
+            results.append(Scores(words, tags[:, columns].copy(order="C"), heads.copy(order="C")))
+        return results
 
 
 def depccg_parser(model: str = "") -> CcgParser:
-    """A model that depccg has downloaded, by the name that it gives it, or a model's folder."""
+    """Return a parser with a depccg model: a downloaded one by its name, or a folder."""
     from depccg.instance_models import MODEL_DIRECTORY, MODELS
 
     config = MODELS.get("en" if model in ("", "en", "basic") else f"en[{model}]")

@@ -10,7 +10,7 @@ _FIRST_PROCESS = os.getpid()
 
 
 def pick_device(name: str = "auto") -> torch.device:
-    """`auto` is CUDA where there is a GPU, else the CPU."""
+    """Return the device with a name. `auto` is CUDA where there is a GPU, and else the CPU."""
     if name not in ("auto", "cpu", "cuda"):
         raise CcgcompError(f"unknown device {name!r}: choose auto, cpu or cuda")
     if name != "cpu" and torch.cuda.is_available():

@@ -8,5 +8,5 @@ from tqdm import tqdm
 
 
 def progress(items: Iterable[Any] | None = None, **options: Any) -> Any:
-    """With the rate and the time left. A log file gets few updates, where a terminal gets many."""
+    """Show a progress bar, which is updated often on a terminal and seldom in a log file."""
     return tqdm(items, mininterval=0.2 if sys.stderr.isatty() else 15, **options)

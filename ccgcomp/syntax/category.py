@@ -146,8 +146,8 @@ def parse_category(text: str) -> Category:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             cause = "a bracket is not closed" if "RPAR" in error.expected else "it ends too soon"
         else:
-            place = error.pos_in_stream or 0
-            cause = f"unexpected '{text[place]}' at character {place + 1}"
+            position = error.pos_in_stream or 0
+            cause = f"unexpected '{text[position]}' at character {position + 1}"
         raise CategoryError(f"'{text}' is not a category: {cause}") from None
 
 
@@ -159,7 +159,7 @@ def parse_atom(text: str) -> Atom:
 
 
 def build_category(tree: Tree[Token], atom: Callable[[Token], Category]) -> Category:
-    """The category of a parse by category.lark."""
+    """Return the category that a parse tree of category.lark stands for."""
     built: dict[int, Category] = {}
     for subtree in tree.iter_subtrees():
         operands = [

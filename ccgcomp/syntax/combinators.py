@@ -43,7 +43,7 @@ class Rule(NamedTuple):
 
 
 def unifies(one: Category, other: Category) -> bool:
-    """Whether two categories are the same wherever both state a feature."""
+    """Tell whether two categories are the same wherever both state a feature."""
     if isinstance(one, Functor) and isinstance(other, Functor):
         return (
             one.bare is other.bare
@@ -70,7 +70,7 @@ def combine(left: Category, right: Category) -> tuple[tuple[Category, Rule], ...
 
 @lru_cache(maxsize=1 << 16)
 def identify(result: Category, *children: Category) -> Rule:
-    """The rule that takes one or two children to the result; type-changing if no combinator does.
+    """Return the rule that takes the children to the result; type-changing if none does.
 
     Features are left aside: parsers differ over them, and no meaning depends on them here.
     """
@@ -126,17 +126,17 @@ def _functional(
 
 
 def _apply(functor: Functor, argument: Category, tail: list[Functor]) -> Category:
-    """The functor's result, still waiting for the arguments of `tail`.
+    """Return the functor's result, still waiting for the arguments of `tail`.
 
     A featureless S on one side takes the feature that it meets on the other.
     """
-    wanted, found = functor.argument.target, argument.target
+    wanted, given = functor.argument.target, argument.target
     if functor.is_modifier and wanted.feature in (None, "X"):
         result = argument
     else:
-        result = _bind(functor.result, wanted, found)
+        result = _bind(functor.result, wanted, given)
     for waiting in tail:
-        result = Functor(result, waiting.slash, _bind(waiting.argument, found, wanted))
+        result = Functor(result, waiting.slash, _bind(waiting.argument, given, wanted))
     return result
 
 

@@ -39,14 +39,14 @@ class Derivation:
     """Whether some sentence in it is fragments, for want of a full parse."""
 
     def postorder(self) -> list[Derivation]:
-        """Every subtree, children before their parent and left before right."""
-        found, waiting = [], [self]
+        """Return every subtree, children before their parent and left before right."""
+        trees, waiting = [], [self]
         while waiting:
             tree = waiting.pop()
-            found.append(tree)
+            trees.append(tree)
             waiting += tree.children
-        found.reverse()
-        return found
+        trees.reverse()
+        return trees
 
     def leaves(self) -> list[Leaf]:
         return [tree for tree in self.postorder() if isinstance(tree, Leaf)]
@@ -67,7 +67,7 @@ class Derivation:
         return " ".join(leaf.word for leaf in self.leaves())
 
     def to_networkx(self) -> DiGraph[int]:
-        """The tree, numbered in postorder, with edges from each step to its children."""
+        """Return the tree, numbered in postorder, with edges from each step to its children."""
         from networkx import DiGraph
 
         graph: DiGraph[int] = DiGraph()
@@ -144,7 +144,7 @@ class Node(Derivation):
         self._check_limits()
 
     def with_children(self, children: Sequence[Derivation]) -> Derivation:
-        """The same step over other children."""
+        """Return the same step over other children."""
         return Node(self.category, children)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -195,10 +195,10 @@ def _from_postorder(steps: Sequence[Leaf | tuple[Category | Rule, int]]) -> Deri
 
 
 def fragments(parts: Sequence[Derivation]) -> Derivation:
-    """The pieces of a sentence that has no full parse."""
+    """Join the pieces of a sentence that has no full parse."""
     return _Series(Rule(Combinator.FRAGMENTS), parts)
 
 
 def sequence(sentences: Sequence[Derivation]) -> Derivation:
-    """The sentences of one text."""
+    """Join the sentences of one text."""
     return sentences[0] if len(sentences) == 1 else _Series(Rule(Combinator.SEQUENCE), sentences)

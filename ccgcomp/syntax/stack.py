@@ -10,7 +10,7 @@ _lock = threading.RLock()
 
 @contextmanager
 def deep_stack(frames: int = 30_000) -> Iterator[None]:
-    """The limit is the whole process's, so threads take turns."""
+    """Raise the recursion limit for a block. It is the whole process's, so threads take turns."""
     with _lock:
         before = sys.getrecursionlimit()
         sys.setrecursionlimit(max(before, frames))
