@@ -82,6 +82,8 @@ class Results(NamedTuple):
     scores: NDArray[np.float64]
     steps: NDArray[np.int32]
     """Four times a category's number, plus the number of children, in reverse postorder."""
+    word_scores: NDArray[np.float32]
+    """For each word, the log-probabilities of the category and of the head that it was given."""
     missing: NDArray[np.int64]
     """Keys that the rules lack, hashed among `END`s. A key that is overwritten is met again."""
 
@@ -127,7 +129,8 @@ def search(sentences: Any, batch: Any, rules: Any, beams: Any, chart: Any, resul
         results.sizes[sentence] = goal
         if goal >= 0:
             steps = results.steps[start * STEPS_PER_WORD : end * STEPS_PER_WORD]
-            results.sizes[sentence] = _write_steps(goal, chart, steps)
+            word_scores = results.word_scores[start:end]
+            results.sizes[sentence] = _write_steps(goal, chart, tags, heads, steps, word_scores)
             results.scores[sentence] -= chart.items[goal, _COST] / _UNIT
 
 
@@ -274,15 +277,22 @@ def _may_combine(masks: Any, rules: int, left: int, right: int) -> bool:
 
 
 @subroutine
-def _write_steps(goal: int, chart: Any, steps: Any) -> int:
-    """Write an item's derivation, and return its number of steps."""
+def _write_steps(goal: int, chart: Any, tags: Any, heads: Any, steps: Any, scores: Any) -> int:
+    """Write an item's derivation and its words' scores, and return its number of steps."""
     items, stack = chart.items, chart.agenda
     stack[0], depth, size = goal, 1, 0
+    scores[0, 1] = heads[0]
     while depth:
         if size == len(steps):
             return FAILED
         item = stack[depth - 1]
         children = 0 if items[item, _RIGHT] == _TAG else 1 if items[item, _RIGHT] == _ALONE else 2
+        start = items[item, _START]
+        if children == 0:
+            scores[start, 0] = tags[start, chart.columns[items[item, _LEFT]]]
+        elif children == 2:
+            word = items[items[item, _RIGHT], _START]
+            scores[word, 1] = heads[word * (len(tags) + 1) + 1 + start]
         stack[depth - 1], stack[depth] = items[item, _LEFT], items[item, _RIGHT]
         steps[size] = 4 * items[item, _CATEGORY] + children
         depth, size = depth - 1 + children, size + 1

@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.base import Parse, Parser
+from ccgcomp.errors import CcgcompError, unless_error
+from ccgcomp.parsers.base import Parse, Parser, ScoredParse, word_scores_of
 from ccgcomp.parsers.casing import recased, respelt, with_plain_quotes
 from ccgcomp.parsers.decoder import Scores, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
@@ -50,11 +50,13 @@ class CcgParser(Parser):
         pieces = [p for text in split if isinstance(text, list) for s in text for p in s]
         parses = iter(self.parse_words(pieces, count, root))
         results: list[list[Parse] | CcgcompError] = []
-        for found in split:
+        for text_pieces in split:
             try:
-                if isinstance(found, CcgcompError):
-                    raise found
-                results.append(_joined([[next(parses) for _ in sentence] for sentence in found]))
+                results.append(
+                    _joined(
+                        [[next(parses) for _ in sentence] for sentence in unless_error(text_pieces)]
+                    )
+                )
             except CcgcompError as error:
                 results.append(error)
         return results
@@ -62,7 +64,7 @@ class CcgParser(Parser):
     def parse_words(
         self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
     ) -> list[list[Parse]]:
-        """Sentences that are already split into words."""
+        """Return the best parses of sentences that are already split into words."""
         known = self.supertagger.categories
         words = [[word for word, _ in sentence] for sentence in sentences]
         usual = list(map(recased, words))
@@ -76,11 +78,14 @@ class CcgParser(Parser):
         results = []
         for sentence, own, plain in zip(sentences, scores, is_free, strict=True):
             categories = known if plain else _constrain(own, known, [c for _, c in sentence])
-            found = next(parses) if plain else self._decode([own], categories, count, root)[0]
-            results.append(found or [Parse(best_fragments(own, categories), -np.inf)])
+            best = next(parses) if plain else self._decode([own], categories, count, root)[0]
+            results.append(best or [Parse(best_fragments(own, categories), -np.inf)])
         for own_parses, written, parsed in zip(results, words, usual, strict=True):
             if parsed is not written:
-                own_parses[:] = [Parse(respelt(tree, written), score) for tree, score in own_parses]
+                own_parses[:] = [
+                    ScoredParse(respelt(p.derivation, written), p.score, word_scores_of(p))
+                    for p in own_parses
+                ]
         return results
 
     def _decode(
@@ -124,7 +129,7 @@ def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
 
 
 def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
-    """A text's best parses differ from its very best in one sentence each."""
+    """Return a text's best parses, which differ from its very best in one sentence each."""
     if len(text) == 1 and len(text[0]) == 1:
         return text[0][0]
     options = [
@@ -142,4 +147,11 @@ def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
     changes.sort(key=lambda change: change[0])
     count = max(map(len, options))
     chosen = [best, *([*best[:i], parse, *best[i + 1 :]] for _, i, parse in changes[: count - 1])]
-    return [Parse(sequence([p.derivation for p in ps]), sum(p.score for p in ps)) for ps in chosen]
+    return list(map(_in_sequence, chosen))
+
+
+def _in_sequence(parses: list[Parse]) -> Parse:
+    derivation, score = sequence([p.derivation for p in parses]), sum(p.score for p in parses)
+    parts = [part for part in map(word_scores_of, parses) if part is not None]
+    word_scores = np.concatenate(parts) if len(parts) == len(parses) else None
+    return ScoredParse(derivation, score, word_scores)

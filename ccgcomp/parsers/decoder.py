@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgcomp.parsers import astar, grammar
-from ccgcomp.parsers.base import Parse
+from ccgcomp.parsers.base import Parse, ScoredParse
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.parsers.rule_table import END, LOOSE_UNARY, UNARY, RuleTable
 from ccgcomp.support.kernels import in_threads, thread_count
@@ -64,17 +64,19 @@ def decode(
     if not sentences:
         return []
     batch, results, table = _search(sentences, categories, root)
-    firsts = (batch.starts[:-1] * astar.STEPS_PER_WORD).tolist()
+    starts = batch.starts[:-1].tolist()
     parses: list[list[Parse]] = []
-    for sentence, first, size, score in zip(
-        sentences, firsts, results.sizes.tolist(), results.scores.tolist(), strict=True
+    for sentence, start, size, score in zip(
+        sentences, starts, results.sizes.tolist(), results.scores.tolist(), strict=True
     ):
         if size == astar.FAILED:
             parses.append([])
         else:
+            first = start * astar.STEPS_PER_WORD
             steps = results.steps[first : first + size].tolist()
             derivation = _derivation(steps, sentence.words, table.categories)
-            parses.append([Parse(rooted(derivation, root), score)])
+            word_scores = results.word_scores[start : start + derivation.size]
+            parses.append([ScoredParse(rooted(derivation, root), score, word_scores)])
     return parses
 
 
@@ -123,6 +125,7 @@ def _search(
         tries=np.zeros(len(sentences), np.int64),
         scores=np.zeros(len(sentences)),
         steps=np.empty(len(batch.tags) * astar.STEPS_PER_WORD, np.int32),
+        word_scores=np.empty((len(batch.tags), 2), np.float32),
         missing=np.full(_MISSING_SLOTS, END),
     )
 
