@@ -1,5 +1,7 @@
 """Events: who did what to whom, whether it is denied, and where in the text it stands."""
 
+from ccgcomp.events.queries import Query
 from ccgcomp.events.records import Argument, Event, Link, Value
+from ccgcomp.events.references import Antecedent, Reference
 
-__all__ = ["Argument", "Event", "Link", "Value"]
+__all__ = ["Antecedent", "Argument", "Event", "Link", "Query", "Reference", "Value"]

@@ -128,9 +128,9 @@ class Clauses:
         """Add a clause that no other is to point at."""
         self.all[clause] = None
 
-    def remove(self, clause: Clause, heirs: list[Clause]) -> None:
-        """Drop a clause, and let whatever points at it point at others."""
-        self._by_node[clause.node] = heirs
+    def remove(self, clause: Clause) -> None:
+        """Drop a clause, and every argument that it is."""
+        self._by_node[clause.node] = []
         self.all.pop(clause, None)
         for other in self.at(*(node for _, node in self._graph.governors.get(clause.node, ()))):
-            other.arcs = [arc for arc in other.arcs if heirs or arc.node != clause.node]
+            other.arcs = [arc for arc in other.arcs if arc.node != clause.node]

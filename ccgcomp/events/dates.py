@@ -17,7 +17,8 @@ MONTHS = (
 # fmt: on
 WEEKDAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"
 
-_MONTH = rf"(?:{'|'.join(MONTHS)}|(?:{'|'.join(month[:3] for month in MONTHS)}|Sept)\b\.?)"
+_SHORT_MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)}|Sept)\b\.?"
+_MONTH = rf"(?!(?-i:ma[yr]))(?:{'|'.join(MONTHS)}|{_SHORT_MONTH})"  # "may" and "march" are verbs
 _WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})"
 _ORDINAL = r"(?:(?:twenty|thirty)[- ])?(?:first|second|third|[a-z]{3,9}th)"
 _DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th)?|{_ORDINAL})\b"
@@ -46,9 +47,8 @@ _MOMENT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SPELLINGS = {
-    r"(12:00 )?(noon|midday)": "12:00",
+    r"(12:00 )?\b(noon|midday)": "12:00",
     r"(12:00 )?midnight": "0:00",
-    r" o['’]clock": ":00",
     r"(?<=\d)\.(?=\d)": ":",
     r"in the morning|a\.m\.?": "am",
     r"in the \w+|at night|p\.m\.?": "pm",
@@ -97,7 +97,8 @@ def _date(text: str) -> Value | None:
 def _time(text: str, minutes: int) -> Value | None:
     from dateutil.parser import parse
 
-    text = re.sub(r"^\d+(?![\d:.]| o)", r"\g<0>:00", alpha2digit(text.lower(), "en", 0))
+    text = alpha2digit(re.sub(" o['’]clock", "", text.lower()), "en", 0)
+    text = re.sub(r"^\d+(?![\d:.])", r"\g<0>:00", text)
     for spelling, plain in _SPELLINGS.items():
         text = re.sub(spelling, plain, text)
     try:

@@ -10,6 +10,7 @@ def _phrases(text: str) -> frozenset[tuple[str, ...]]:
 
 
 CORE_ROLES = "subject", "object", "indirect-object", "complement"
+ROLES = *CORE_ROLES, "modifier", "possessor"
 
 PARTICLES = _words(
     "about across along apart around aside away back down forward in off on out over through"

@@ -29,6 +29,10 @@ class Knowledge:
     phrasal_verbs: frozenset[str]
     """Such as "call off"."""
     reporting_verbs: frozenset[str]
+    intransitive_verbs: frozenset[str]
+    """Verbs that seldom have an object."""
+    present_participles: frozenset[str]
+    """Forms in "-ing" that serve as adjectives, such as "rising"."""
     unchanged_pasts: frozenset[str]
     """Verbs whose past tense is their lemma, such as "cut"."""
     capitalised: frozenset[str]

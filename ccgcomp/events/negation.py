@@ -56,7 +56,7 @@ class Denials:
             self._spent |= {token - 1, token}
             heads = {*graph.hosts.get(node, ()), *(n for _, n in graph.governors.get(node, ()))}
             for copy in self.clauses.at(*(head for head in heads if head >= graph.size)):
-                self.clauses.remove(copy, [])
+                self.clauses.remove(copy)
         elif lemma in ("neither", "nor"):
             if hosts := [host for host in graph.hosts.get(node, ()) if host in graph.predicates]:
                 self._deny(*hosts)

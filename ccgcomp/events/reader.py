@@ -12,6 +12,7 @@ from ccgcomp.events.clauses import (
 )
 from ccgcomp.events.english import CORE_ROLES
 from ccgcomp.events.graph import Arc, WordGraph
+from ccgcomp.events.implied import participles, pass_subjects_through_nouns
 from ccgcomp.events.knowledge import noun_model
 from ccgcomp.events.links import link_clauses
 from ccgcomp.events.negation import Denials
@@ -48,7 +49,8 @@ def read_events(term: Term, text: str, offsets: Offsets | None) -> Reading:
     graph = arguments.graph
     drafts = draft_clauses(graph, arguments)
     nominalisations = Nominalisations(graph, arguments, drafts, noun_model())
-    drafts |= nominalisations.clauses()
+    drafts |= nominalisations.clauses() | participles(arguments)
+    pass_subjects_through_nouns(graph, drafts)
     move_to_complements(graph, arguments, drafts)
     clauses = Clauses(graph, drafts)
     Denials(graph, arguments, clauses).apply()

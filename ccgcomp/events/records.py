@@ -13,8 +13,8 @@ from dataclasses import dataclass
 class Value:
     """An amount, a date or a time of day, in a form that its other spellings share.
 
-    >>> Value(0.5, bound="about") == Value(amount=0.5, bound="about")
-    True
+    >>> print(Value(2_500_000, "USD", bound="about"))
+    about 2,500,000 USD
     """
 
     amount: float | None = None
@@ -29,6 +29,11 @@ class Value:
     """As `2029-11-05`, with X for each digit that is not given, or the name of a weekday."""
     time: str | None = None
     """As `16:00`."""
+
+    def __str__(self) -> str:
+        amounts = [f"{number:,.12g}" for number in (self.amount, self.upper) if number is not None]
+        parts = self.bound, " and ".join(amounts), self.unit, self.date, self.time
+        return " ".join(filter(None, parts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +89,9 @@ class Event:
     token: int
     """The predicate's token. That of an elided event is its antecedent's."""
     kind: str = "verb"
-    """`verb`, `adjective`, `noun` (as in "is a cyst"), `nominalisation`, or `light` for a verb
-    such as that of "made a payment", all of whose meaning is in its noun's event too."""
+    """`verb`, `adjective`, `noun` (as in "is a cyst"), `nominalisation`, `participle` (as in
+    "rising prices"), or `light` for the first verb of "made a payment" or "is going to pay",
+    whose meaning is all in another event too."""
     negated: bool = False
     tense: str | None = None
     """`past`, `present` or `future`, or None where the text gives none."""

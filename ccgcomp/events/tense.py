@@ -14,7 +14,9 @@ _PLURAL_PRONOUNS = frozenset({"i", "you", "we", "they", "people"})
 
 def mark_tense_and_modality(graph: WordGraph, clauses: Clauses) -> None:
     """Set each clause's tense, and add its modal verbs and `question` and `reported`."""
-    verbal = [clause for clause in clauses.all if clause.kind != "nominalisation"]
+    verbal = [
+        clause for clause in clauses.all if clause.kind not in ("nominalisation", "participle")
+    ]
     for clause in verbal:
         markers = list(graph.markers.get(clause.verb, ()))
         if clause.verb != clause.node:
@@ -88,7 +90,7 @@ def _is_inverted(graph: WordGraph, markers: list[int]) -> bool:
 
 
 def _read_going_to(graph: WordGraph, clauses: Clauses, going: Clause) -> None:
-    """Read "is going to sell" as one event in the future."""
+    """Read "is going to sell" as a sale in the future."""
     heirs = clauses.at(*(n for n in going.nodes("complement") if graph.predicates.get(n)))
     if going.tense != "present" or not heirs:
         return
@@ -97,7 +99,7 @@ def _read_going_to(graph: WordGraph, clauses: Clauses, going: Clause) -> None:
         heir.negated |= going.negated
         heir.modality += going.modality
         heir.arcs += [arc for arc in going.arcs if arc.role not in ("subject", "complement")]
-    clauses.remove(going, heirs)
+    going.kind = "light"
 
 
 def _read_report(graph: WordGraph, clauses: Clauses, report: Clause) -> None:

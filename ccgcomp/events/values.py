@@ -57,6 +57,7 @@ _OPEN_END = re.compile(r" or (?:(more|over|above)|less|fewer|under|below)\b")
 _UNIT = re.compile(r"[- ]?(%|(?:° ?)?[^\W\d][\w/²³]*|°)((?:[- ][^\W\d]+)?)((?: [^\W\d]+)?)")
 _SHARE = re.compile(r"[- ]?(?:%|per ?cent\b|pct\b)", re.IGNORECASE)
 _YEAR = re.compile(r"1\d\d\d|20\d\d")
+_AND_A_HALF = " and a half"
 _REACH = 24  # characters before a number, within which its bound is sought
 _WORD = re.compile(r"[a-z]+|\d|[¼-¾⅐-⅞]")
 _AMOUNT_CUE = re.compile(
@@ -127,9 +128,12 @@ def _range(text: str, before: str, match: re.Match[str], low: Mention, end: int)
             continue
         if low.end == match.end():  # the scale and the unit are given once, after the second
             low = _amount(text, match, end, other) or low
+        elif text[match.end() : low.end] != text[other.end() : high.end]:
+            continue  # as in "rose 4% to 120"
         bottom, top = low.value.amount, high.value.amount
-        if bottom is not None and top is not None and bottom < top:
-            value = Value(bottom, high.value.unit or low.value.unit, "between", top)
+        is_alike = high.value.unit in (None, low.value.unit)
+        if bottom is not None and top is not None and bottom < top and is_alike:
+            value = Value(bottom, low.value.unit, "between", top)
             return Mention(low.start - len("between ") * is_between, high.end, value)
     return None
 
@@ -160,6 +164,8 @@ def _amount(
             stop = following.end(group)
             if spelling.lower().startswith("pound") and not _is_weight(text, start, stop):
                 name, factor = "GBP", 1
+            if text.startswith(_AND_A_HALF, stop):
+                number, stop = number + 0.5, stop + len(_AND_A_HALF)
             return Mention(start, stop, Value(_rounded(number * factor + offset), name))
     if text[stop : stop + 1].isalpha():  # as in "3rd" and "4G"
         return None

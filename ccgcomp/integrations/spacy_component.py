@@ -9,21 +9,27 @@ from spacy.util import minibatch
 
 from ccgcomp.composer import Composer, Composition
 from ccgcomp.errors import unless_error
+from ccgcomp.events import Event
+from ccgcomp.events.serialising import event_from_json, event_to_json
 
 Words = Doc | Span | Token
+
+_EVENTS = "ccgcomp.events"
 
 
 class Component:
     """Sets the vector and the similarity of a document and of its spans.
 
-    It also sets `doc._.vector`, and `doc._.relations` to (predicate, role, argument). Only these
-    attributes survive saving, or `nlp.pipe(texts, n_process=2)`, as spaCy then drops all hooks.
+    It also sets `doc._.vector`, `doc._.relations` to (predicate, role, argument), and
+    `doc._.events`, whose offsets suit `doc.char_span`. Only these attributes survive saving, or
+    `nlp.pipe(texts, n_process=2)`, as spaCy then drops all hooks.
     """
 
     def __init__(self, composer: Composer) -> None:
         self.composer = composer
         for name in ("relations", "vector"):
             Doc.set_extension(name, default=None, force=True)
+        Doc.set_extension("events", getter=_events, force=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Component, (self.composer,)  # a new process has to register the attributes too
@@ -42,6 +48,7 @@ class Component:
     def _annotated(self, doc: Doc, composition: Composition | None) -> Doc:
         doc._.vector = composition.vector if composition else self._zeros()
         doc._.relations = composition.relations if composition else []
+        doc.user_data[_EVENTS] = list(map(event_to_json, composition.events)) if composition else []
         for hooks in (doc.user_hooks, doc.user_span_hooks):
             hooks.update(vector=self._vector, similarity=self._similarity, has_vector=_has_words)
         return doc
@@ -61,6 +68,11 @@ class Component:
 
     def _zeros(self) -> Any:
         return np.zeros(self.composer.dim, np.float32)
+
+
+def _events(doc: Doc) -> list[Event] | None:
+    """Return a document's events, which it holds as plain data so that spaCy can save them."""
+    return list(map(event_from_json, doc.user_data[_EVENTS])) if _EVENTS in doc.user_data else None
 
 
 def _has_words(words: Words) -> bool:

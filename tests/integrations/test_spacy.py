@@ -51,3 +51,13 @@ def test_batches_and_processes_change_nothing(nlp, processes):
     for doc, alone in zip(docs, map(nlp, TEXTS), strict=True):
         assert doc._.vector == pytest.approx(alone.vector, abs=1e-5)
         assert list(map(tuple, doc._.relations)) == alone._.relations
+
+
+@pytest.mark.filterwarnings("ignore:.*W109")
+def test_events_point_at_spans_and_can_be_saved(nlp):
+    doc = nlp("The old landlord was not paid $5 by the tenant.")
+    (event,) = doc._.events
+    subject = event.arguments[0]
+    assert event.negated and doc.char_span(subject.start, subject.end).text == "the tenant"
+    assert spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())._.events == [event]
+    assert nlp("")._.events == []

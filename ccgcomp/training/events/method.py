@@ -39,13 +39,7 @@ def train(values: dict[str, Any], job: Job) -> str:
         raise CcgcompError("the method events needs more: pip install 'ccgcomp[recipes]'")
     wordnet, counts = WordNet(settings.wordnet), Counts.load(shipped_counts())
     marked = read_marked(job.data_dir / settings.questions)
-    classes = {
-        "phrasal_verbs": words.phrasal_verbs(wordnet),
-        "reporting_verbs": words.reporting_verbs(wordnet),
-        "unchanged_pasts": words.unchanged_pasts(wordnet),
-        "capitalised": words.capitalised(job.corpus),
-        "units": unit_spellings(),
-    }
+    classes = words.word_classes(wordnet, job.corpus) | {"units": unit_spellings()}
     nouns, agents = event_nouns(wordnet, counts, marked), agent_nouns(wordnet, counts)
     sentences = list(dict.fromkeys(noun.sentence for noun in marked))
     log.info("Parsing %s sentences.", f"{len(sentences):,}")

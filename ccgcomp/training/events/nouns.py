@@ -1,21 +1,20 @@
 """Which noun goes with which verb, and what is known of each before any sentence is seen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.events.knowledge import Noun
 from ccgcomp.training.events.answers import MarkedPredicate
+from ccgcomp.training.events.words import quarters, transitivity
 from ccgcomp.training.wordnet import WordNet
 
 # Files of nouns, in lexnames(5).
 _HAPPENINGS = 4, 11, 22  # acts, events and processes
 _ABSTRACTIONS = 7, 9, 10, 12, 21, 24, 26  # such as thoughts, messages, feelings and states
 _AGENTS = 14, 18  # groups and people
-_TRANSITIVE = {5, 8, 9, 10, 11, *range(14, 22), 24, 25, 30, 31}  # frames, in wninput(5)
-_STEPS = 4  # to which a share is rounded
 
 
 def event_nouns(
@@ -44,7 +43,7 @@ def event_nouns(
         if lemma not in verbs or (best in votes[lemma] and uses.get(best, 0) > 0):
             verbs[lemma] = best
     return {
-        noun: Noun(verb, _happening(wordnet, noun), _transitivity(wordnet, verb))
+        noun: Noun(verb, _happening(wordnet, noun), transitivity(wordnet, verb))
         for noun, verb in sorted(verbs.items())
     }
 
@@ -60,16 +59,4 @@ def agent_nouns(wordnet: WordNet, counts: Counts) -> list[str]:
 def _happening(wordnet: WordNet, noun: str) -> int:
     """Return the share of a noun's senses that are happenings."""
     keys = wordnet.senses.get(("n", noun), [])
-    return _share([wordnet.synsets[key].file in _HAPPENINGS for key in keys])
-
-
-def _transitivity(wordnet: WordNet, verb: str) -> int:
-    """Return the share of a verb's frames that have an object."""
-    frames = (wordnet.synsets[key].frames for key in wordnet.senses["v", verb.replace(" ", "_")])
-    return _share([len(each & _TRANSITIVE) / max(1, len(each)) for each in frames])
-
-
-def _share(senses: Sequence[float]) -> int:
-    """Return a mean over senses, in which the commonest count most, in steps; or -1 for none."""
-    weights = 1 / np.arange(1, len(senses) + 1) ** 2
-    return round(_STEPS * float(np.average(senses, weights=weights))) if senses else -1
+    return quarters([wordnet.synsets[key].file in _HAPPENINGS for key in keys])

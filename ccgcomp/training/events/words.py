@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.events.english import PARTICLES
@@ -12,8 +15,23 @@ from ccgcomp.training.wordnet import WordNet
 
 _COMMUNICATION, _COGNITION = 32, 31  # files of verbs, in lexnames(5)
 _TAKES_A_CLAUSE = 26, 34  # frames, in wninput(5)
+_TRANSITIVE = {5, 8, 9, 10, 11, *range(14, 22), 24, 25, 30, 31}
 _SENSES = 3  # of a verb, the commonest that count
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]+\b(?! [A-Z])")
+
+
+def word_classes(wordnet: WordNet, corpus: Iterable[Path]) -> dict[str, Any]:
+    """Return the words of each class that `ccgcomp.events.knowledge.Knowledge` has."""
+    builders = (
+        phrasal_verbs,
+        reporting_verbs,
+        intransitive_verbs,
+        present_participles,
+        unchanged_pasts,
+    )
+    return {build.__name__: build(wordnet) for build in builders} | {
+        "capitalised": capitalised(corpus)
+    }
 
 
 def phrasal_verbs(wordnet: WordNet) -> list[str]:
@@ -33,6 +51,33 @@ def reporting_verbs(wordnet: WordNet) -> list[str]:
             for synset in map(wordnet.synsets.__getitem__, keys[:_SENSES])
         )
     )
+
+
+def transitivity(wordnet: WordNet, verb: str) -> int:
+    """Return the share of a verb's frames that have an object, in quarters."""
+    frames = (wordnet.synsets[key].frames for key in wordnet.senses["v", verb.replace(" ", "_")])
+    return quarters([len(each & _TRANSITIVE) / max(1, len(each)) for each in frames])
+
+
+def quarters(senses: Sequence[float]) -> int:
+    """Return a mean over senses, in which the commonest count most, in quarters; or -1 for none."""
+    weights = 1 / np.arange(1, len(senses) + 1) ** 2
+    return round(4 * float(np.average(senses, weights=weights))) if senses else -1
+
+
+def intransitive_verbs(wordnet: WordNet) -> list[str]:
+    """Return the verbs of one word that seldom have an object."""
+    verbs = (lemma for part, lemma in wordnet.senses if part == "v" and dictionary_lemmas(lemma))
+    return sorted(verb for verb in verbs if transitivity(wordnet, verb) == 0)
+
+
+def present_participles(wordnet: WordNet) -> list[str]:
+    """Return the verbs' forms in "-ing" that are adjectives, or else are no nouns."""
+    from lemminflect import getAllInflections
+
+    verbs = (lemma for part, lemma in wordnet.senses if part == "v" and dictionary_lemmas(lemma))
+    forms = {form for verb in verbs for form in getAllInflections(verb, "VERB").get("VBG", ())}
+    return sorted(f for f in forms if ("a", f) in wordnet.senses or ("n", f) not in wordnet.senses)
 
 
 def unchanged_pasts(wordnet: WordNet) -> list[str]:
