@@ -1,16 +1,19 @@
-"""A composer as a torch module, so that a lexicon can be fitted through its compositions."""
+"""A composer as a torch module to fit, and as a classifier once it has learnt a head."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from ccgcomp.composer import Composer, Item, Program
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.lexicon.files import write_tables
+from ccgcomp.lexicon.heads import HEAD, Head
 from ccgcomp.lexicon.manifest import VECTORS
 
-__all__ = ["ComposerModule"]
+__all__ = ["Classifier", "ComposerModule", "Prediction"]
 
 
 class ComposerModule(nn.Module):
@@ -71,3 +74,61 @@ class ComposerModule(nn.Module):
         afresh = is_new and path in self._saved
         write_tables(path, tables, extends=None if is_new else lexicon.folder, afresh=afresh)
         self._saved.add(path)
+
+
+class Prediction(NamedTuple):
+    """The likeliest label of an example, and the probability of each label."""
+
+    label: str
+    probabilities: dict[str, float]
+
+
+class Classifier:
+    """A composer with the head that `--method classify` learnt for its model.
+
+    Args:
+        composer: One whose lexicon came from that training.
+
+    >>> from ccgcomp.training import learn
+    >>> texts = ["cooks bake bread", "chefs boil soup", "hackers write code", "users run software"]
+    >>> learnt = learn("additive", texts, ["food", "food", "IT", "IT"], held_out=0)
+    >>> Classifier(learnt.composer).predict(["bakers cook soup"])[0].label
+    'food'
+    """
+
+    def __init__(self, composer: Composer) -> None:
+        if HEAD not in composer.lexicon.tables:
+            raise CcgcompError(
+                f"the lexicon has no classifier for model {composer.model.name}: give the --model"
+                " and the --lexicon of a run of `train-lexicon --method classify`"
+            )
+        self.composer, self.head = composer, Head.read(composer.lexicon.tables)
+        self.labels = list(self.head.labels)
+        if self.head.dim != composer.dim:
+            raise CcgcompError(
+                f"the classifier reads vectors of {self.head.dim} dimensions, and model"
+                f" {composer.model.name} now gives {composer.dim}: train it again"
+            )
+
+    def predict(self, examples: Iterable[Item | Sequence[Item]]) -> list[Prediction]:
+        """Return a prediction for each text or, if it was trained on pairs, each pair of texts."""
+        listed = [examples] if isinstance(examples, Item) else examples
+        rows = [(example,) if isinstance(example, Item) else example for example in listed]
+        for count in set(map(len, rows)):
+            self.check_texts(count)
+        texts = [text for row in rows for text in row]
+        return self.from_vectors(self.composer.encode(texts, convert_to_tensor=True))
+
+    @torch.no_grad()
+    def from_vectors(self, vectors: Tensor) -> list[Prediction]:
+        """Return a prediction for each example, given the vectors of all their texts in order."""
+        rows = self.head.logits(vectors.to(self.composer.lexicon.device)).softmax(1).tolist()
+        tables = [dict(zip(self.labels, row, strict=True)) for row in rows]
+        return [Prediction(max(table, key=table.__getitem__), table) for table in tables]
+
+    def check_texts(self, count: int) -> None:
+        """Refuse examples that have another number of texts than those it was trained on."""
+        if count != self.head.texts:
+            kind = "single texts" if self.head.texts == 1 else "pairs of texts"
+            name = self.composer.model.name
+            raise CcgcompError(f"model {name} was trained on {kind}, and an example has {count}")

@@ -8,6 +8,16 @@ import click
 from ccgcomp.cli import _options
 from ccgcomp.cli._guards import warn_of_unused
 
+_METRICS = ["spearman", "spearman-single", "pearson", "accuracy", "map", "macro-f1"]
+
+
+def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    lists = _options.named_values(ctx, param, pairs)
+    try:
+        return {name: list(map(float, values.split(","))) for name, values in lists.items()}
+    except ValueError:
+        raise click.BadParameter("give numbers parted by commas, as in alpha=0,0.5,1") from None
+
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME|FILE]...")
@@ -31,12 +41,20 @@ from ccgcomp.cli._guards import warn_of_unused
     help="The columns of a FILE to read, by heading or by number from 1.",
 )
 @_options.params
+@click.option(
+    "--sweep",
+    multiple=True,
+    callback=_grid,
+    metavar="NAME=A,B,C",
+    help="Score a model at each of these values of a parameter.",
+)
+@click.option("--dev", metavar="NAME|FILE", help="Run the sweep on this, and keep only its best.")
 @_options.lexicon
 @_options.parser
 @click.option("--parse", is_flag=True, help="Parse even the phrases whose structure is known.")
 @click.option(
     "--metric",
-    type=click.Choice(["spearman", "spearman-single", "pearson", "accuracy", "map"], False),
+    type=click.Choice(_METRICS, case_sensitive=False),
     help="[default: the dataset's own]",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the bootstrap.")
@@ -67,9 +85,10 @@ def command(
     listing: bool,
     **choices: Any,
 ) -> None:
-    """Score models against human ratings.
+    """Score models against human ratings, or classifiers against labels.
 
-    A FILE is CSV or TSV with two texts and a score. With no name, what is at hand is run.
+    A FILE is CSV or TSV with two texts and a score, or with a text or two and a label. With no
+    name, what is at hand is run.
 
     \b
     Examples:
@@ -77,6 +96,8 @@ def command(
       ccgcomp eval gs2011 ks2014 --model cas --model additive
       ccgcomp eval ratings.csv --model mine.ccg --items scores.csv
       ccgcomp eval survey.tsv --columns premise,continuation,response
+      ccgcomp eval labelled.csv --model mine.ccg --lexicon mine
+      ccgcomp eval ks2014 --model cas --sweep alpha=0,0.5,1 --dev gs2011
     """
     from ccgcomp.cli._files import writing
     from ccgcomp.evaluation import datasets, evaluate, reports
@@ -87,10 +108,13 @@ def command(
             file.write(reports.listing(datasets.catalogue(data_dir), format_).encode())
         return
     scored = evaluate(names, models, data_dir=data_dir, **choices)
+    rated = [result for result in scored if not result.is_labelled]
+    if not rated:
+        warn_of_unused(["plot"], "on labels")
     for path, report in (
         (output or Path("-"), reports.FORMATS[format_]),
         (items, reports.items_csv),
-        (plot, reports.scatter_svg),
+        (plot if rated else None, lambda _: reports.scatter_svg(rated)),
     ):
         if path:
             with writing(path) as file:

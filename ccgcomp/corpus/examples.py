@@ -1,16 +1,18 @@
 """Users' files of examples: texts with labels, and groups of paraphrases with their near misses."""
 
+import csv
+import io
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import columns as choose
 from ccgcomp.corpus.sheets import headings
-from ccgcomp.corpus.sheets.layout import MAX_FILE_BYTES, Sheet, read_sheet
+from ccgcomp.corpus.sheets.layout import MAX_FILE_BYTES, Row, Sheet, read_sheet
 from ccgcomp.corpus.sheets.numbers import is_blank, is_number
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.text_files import format_suffix, read_text
@@ -46,6 +48,9 @@ def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
         raise CcgcompError(f"--columns takes two or three names or numbers, as {_USAGE}")
     sheet = _sheet(path, columns, has_labels=True)
     *texts, label = choose.named_columns(sheet, columns) or _labelled_columns(sheet)
+    first = sheet.rows[0].line - "".join(sheet.rows[0].cells).count("\n")
+    if not any(sheet.headings) and (line := next(_lines(path), (first,))[0]) < first:
+        raise CcgcompError(f"{path}:{line}: the label is missing")  # else it would pass for a title
     for line, cells in sheet.rows:
         if not all(cells[index] for index in texts):
             raise CcgcompError(f"{path}:{line}: a text is missing")
@@ -54,6 +59,37 @@ def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
     rows = [(tuple(cells[i] for i in texts), _label(cells[label])) for _, cells in sheet.rows]
     had_choice = columns or len(sheet.headings) > len(texts) + 1
     return Labelled(rows, tuple(map(sheet.name, (*texts, label))) if had_choice else None)
+
+
+def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]:
+    """Read one or two texts from each row of a table, which may have labels too."""
+    usage = ",".join(["TEXT"] * count)
+    if len(columns) not in (0, count):
+        raise CcgcompError(f"this model takes --columns {usage}, by heading or by number")
+    if count == 1 and (rows := _single_column(path)):
+        return rows
+    sheet = _sheet(path, columns, has_labels=True)
+    texts = choose.named_columns(sheet, columns) or _text_columns(sheet)
+    if len(texts) > count:
+        texts = [index for index in texts if not _repeats(sheet.column(index))] or texts
+    choose.exactly(count, texts, sheet, "texts", usage)
+    return [Row(line, [cells[index] for index in texts]) for line, cells in sheet.rows]
+
+
+def _single_column(path: Path) -> list[Row]:
+    """Return the rows of a CSV file that has one column, less any header; or else nothing."""
+    text = read_text(path, MAX_FILE_BYTES)
+    try:
+        rows = [Row(n, cells) for n, cells in enumerate(csv.reader(io.StringIO(text)), 1) if cells]
+    except csv.Error:
+        return []
+    if (
+        not rows
+        or any(len(cells) > 1 for _, cells in rows)
+        or re.search("[\t;|]", rows[0].cells[0])
+    ):
+        return []
+    return rows[bool(_TEXT.fullmatch(rows[0].cells[0].strip().lower())) :]
 
 
 def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
@@ -83,12 +119,17 @@ def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str]
     return groups
 
 
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield the lines that are not blank or comments, with their numbers."""
+    lines = enumerate(map(str.strip, read_text(path, MAX_FILE_BYTES).split("\n")), 1)
+    return ((number, line) for number, line in lines if line.strip(",;| ") and line[0] != "#")
+
+
 def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
     """Return the rows of a file whose lines are a label, a space and a text; or else nothing."""
     if format_suffix(path) in (".csv", ".tsv"):
         return []
-    lines = enumerate(map(str.strip, read_text(path, MAX_FILE_BYTES).split("\n")), 1)
-    matches = {n: _LABEL_FIRST.fullmatch(line) for n, line in lines if line and line[0] != "#"}
+    matches = {number: _LABEL_FIRST.fullmatch(line) for number, line in _lines(path)}
     if 2 * sum(bool(match and match[2]) for match in matches.values()) <= len(matches):
         return []
     rows: list[tuple[tuple[str, ...], str]] = []
@@ -154,11 +195,16 @@ def _labelled_columns(sheet: Sheet) -> list[int]:
     labels = labels or [i for i in every if _repeats(sheet.column(i))]
     labels = labels or [i for i in every if not any(" " in cell for cell in sheet.column(i))]
     (label,) = choose.exactly(1, labels, sheet, "labels", _USAGE)
-    texts = [index for index in choose.text_columns(sheet) if index != label]
-    if not all(headings.pair_member(sheet.headings[index]) for index in texts):
-        named = [index for index in texts if _TEXT.fullmatch(words[index])]
-        texts = named or [i for i in texts if not headings.describes_texts(sheet.headings[i])]
+    texts = _text_columns(sheet, label)
     return [*choose.exactly(min(2, len(texts)) or 1, texts, sheet, "texts", _USAGE), label]
+
+
+def _text_columns(sheet: Sheet, label: int | None = None) -> list[int]:
+    texts = [index for index in choose.text_columns(sheet) if index != label]
+    if all(headings.pair_member(sheet.headings[index]) for index in texts):
+        return texts
+    named = [i for i in texts if _TEXT.fullmatch(headings.words_of(sheet.headings[i]))]
+    return named or [i for i in texts if not headings.describes_texts(sheet.headings[i])]
 
 
 def _is_short(column: list[str]) -> bool:

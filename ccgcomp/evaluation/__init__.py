@@ -29,11 +29,14 @@ def evaluate(
     metric: str | None = None,
     seed: int = 0,
     columns: str | Sequence[str | int] = (),
+    sweep: Mapping[str, Iterable[float]] | None = None,
+    dev: str | Path | None = None,
 ) -> list[Result]:
-    """Score models against human ratings, as `ccgcomp eval` does.
+    """Score models against human ratings or labels, as `ccgcomp eval` does.
 
     Args:
-        datasets: Names of benchmarks, or files of rated pairs. By default, all that are at hand.
+        datasets: Names of benchmarks, or files of rated pairs or of labelled texts. By default,
+            all that are at hand.
         models: Names or files of models. A `Composer` keeps its own lexicon, parser and parameters.
         data_dir: A folder of benchmarks, to use in place of the cache.
         lexicon, parser, device, params: As for `Composer.load`.
@@ -41,28 +44,45 @@ def evaluate(
         metric: The name of a metric, to use in place of each dataset's own.
         seed: Seeds the bootstrap.
         columns: The columns of a file's first text, second text and score, by heading or number.
+        sweep: Values to try for some parameters. Each combination is scored.
+        dev: A dataset on which the sweep is run, so that only the best is scored on the others.
 
     Returns:
         A result for each dataset and model, whose attributes are the keys of the JSON report.
+        A classifier has two: its accuracy and its macro F1.
 
     >>> [result.pairs for result in evaluate("role-swap", "additive")]
     [100]
     """
-    from ccgcomp.evaluation import results
-    from ccgcomp.evaluation.datasets import at_hand, load_dataset
+    from ccgcomp.evaluation import results, sweeps
+    from ccgcomp.evaluation.classification import LabelledSet, load_for, score_labels
+    from ccgcomp.evaluation.datasets import at_hand
     from ccgcomp.support.progress import progress
 
+    if dev and not sweep:
+        raise CcgcompError("--dev chooses among the values of a --sweep, and there is none")
     folder = Path(data_dir) if data_dir else None
     names = [datasets] if isinstance(datasets, str | Path) else list(datasets)
+    names = [*([dev] if dev else []), *(name for name in names or at_hand(folder) if name != dev)]
     listed = columns.split(",") if isinstance(columns, str) and columns else columns
     headings = [str(column).strip() for column in listed]
-    chosen = [load_dataset(name, folder, headings) for name in names or at_hand(folder)]
+    models = [models] if isinstance(models, str | Path) else models
+    scorers = results.load_scorers(models or results.USUAL_MODELS, lexicon, parser, device, params)
+    groups = sweeps.variants(scorers, sweep or {}, params or {})
+    chosen = [load_for(scorers, name, folder, headings, metric) for name in names]
     if headings and not any(dataset.columns for dataset in chosen):
         raise CcgcompError("--columns is for a file of your own, and none is named")
     if len({dataset.name for dataset in chosen}) < len(chosen):  # files of one name, in two folders
         chosen = [replace(d, name=str(name)) for d, name in zip(chosen, names, strict=True)]
-    chosen = [dataset.as_text() for dataset in chosen] if parse else chosen
-    models = [models] if isinstance(models, str | Path) else models
-    scorers = results.load_scorers(models or results.USUAL_MODELS, lexicon, parser, device, params)
-    scoring = results.score(chosen, scorers, metric, seed)
-    return list(progress(scoring, total=len(chosen) * len(scorers), desc="scoring", delay=3))
+    scorers = [scorer for group in groups for scorer in group]
+    scored: list[Result] = []
+    for dataset in progress(chosen, desc="scoring", unit=" sets", delay=3):
+        if isinstance(dataset, LabelledSet):
+            scored += score_labels(dataset, scorers, metric, seed)
+        else:
+            scored += results.score(
+                [dataset.as_text() if parse else dataset], scorers, metric, seed
+            )
+        if dev and dataset is chosen[0]:
+            scorers = [sweeps.best(group, scored) for group in groups]
+    return scored

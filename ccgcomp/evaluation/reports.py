@@ -28,8 +28,10 @@ def as_csv(results: Sequence[Result]) -> str:
 
 
 def items_csv(results: Sequence[Result]) -> str:
-    header = "dataset", "model", "first", "second", "rating", "score"
-    return csv_lines([header, *((r.dataset, r.model, *item) for r in results for item in r.items)])
+    last = ("label", "predicted") if all(r.is_labelled for r in results) else ("rating", "score")
+    once = {id(result.items): result for result in results}  # a classifier has two metrics
+    rows = ((r.dataset, r.model, *item) for r in once.values() for item in r.items)
+    return csv_lines([("dataset", "model", "first", "second", *last), *rows])
 
 
 def _table(results: Sequence[Result]) -> list[list[str]]:
@@ -72,12 +74,16 @@ def as_latex(results: Sequence[Result]) -> str:
 
 
 def _column_notes(results: Sequence[Result]) -> list[str]:
-    chosen = {result.dataset: result.columns for result in results if result.columns}
-    return [
-        f"{dataset}: the texts are columns {first!r} and {second!r}, and the scores are {score!r}."
-        " --columns chooses others."
-        for dataset, (first, second, score) in chosen.items()
-    ]
+    notes = {}
+    for result in results:
+        if result.columns:
+            *texts, last = map(repr, result.columns)
+            notes[result.dataset] = (
+                f"{result.dataset}: the texts are column{'s' * (len(texts) > 1)}"
+                f" {' and '.join(texts)}, and the {'labels' if result.is_labelled else 'scores'}"
+                f" are {last}. --columns chooses others."
+            )
+    return list(notes.values())
 
 
 def _tabular(table: Sequence[Sequence[str]], columns: str) -> str:

@@ -38,10 +38,14 @@ class Result:
     """The mean of each rater's rho with the mean of the other raters."""
     p_value: float | None
     """The p-value of the difference from the first model's score, by a paired bootstrap."""
-    items: list[tuple[str, str, float, float]] = field(repr=False)
-    """Each pair's phrases, mean rating and score."""
+    items: list[tuple[str, str, Any, Any]] = field(repr=False)
+    """Each pair's phrases, mean rating and score; or its texts, label and predicted label."""
     columns: tuple[str, ...] | None = None
     """The columns of a user's file that the texts and scores came from, if there was a choice."""
+
+    @property
+    def is_labelled(self) -> bool:
+        return isinstance(self.items[0][2], str)
 
     def summary(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "items"}
@@ -69,7 +73,7 @@ def score(
                 "structure" if dataset.is_structured else "text",
                 dataset.is_generated,
                 raters,
-                None if first is None else _two_sided(samples - first),
+                None if first is None else two_sided(samples - first),
                 [
                     (*p.texts, p.mean, s)
                     for p, s in zip(dataset.pairs, scores.tolist(), strict=True)
@@ -79,7 +83,8 @@ def score(
             first = samples if first is None else first
 
 
-def _two_sided(differences: Floats) -> float:
+def two_sided(differences: Floats) -> float:
+    """Return the p-value of the differences between two models' bootstrap samples."""
     tail = min((differences <= 0).sum(), (differences >= 0).sum())
     return float(min(1, 2 * (tail + 1) / (len(differences) + 1)))
 

@@ -1,15 +1,18 @@
 """Scorers: whatever can say how alike the two phrases of a pair are."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
-from ccgcomp.composer import Composer
+from ccgcomp.composer import Composer, Program, Vectors
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.pairs import Pair, text_of
+from ccgcomp.support.settings import spelling
 from ccgcomp.syntax.derivation import Derivation
 
 log = logging.getLogger(__name__)
@@ -17,6 +20,9 @@ log = logging.getLogger(__name__)
 ENCODER = "sentence-transformers"
 
 _NUMBERS_AT_ONCE = 1 << 26
+
+Phrase = str | Derivation
+Mask = NDArray[np.bool_]
 
 
 class Scored(NamedTuple):
@@ -36,26 +42,60 @@ class ModelScorer:
 
     def __init__(self, composer: Composer, name: str | None = None) -> None:
         self.composer, self.name = composer, name or composer.model.name
+        self.params: Mapping[str, float] = {}
+        self._programs: dict[tuple[Phrase, ...], _Compiled] = {}
+
+    def at(self, params: Mapping[str, float]) -> "ModelScorer":
+        """Return the scorer with other parameters. All that one scorer gives share its programs."""
+        scorer = copy(self)
+        scorer.params = params
+        scorer.name += "".join(f" {name}={spelling(value)}" for name, value in params.items())
+        return scorer
 
     def score(self, pairs: Sequence[Pair]) -> Scored:
-        step = max(1, _NUMBERS_AT_ONCE // (2 * self.composer.dim))
-        parts = [self._score(pairs[start : start + step]) for start in range(0, len(pairs), step)]
-        return Scored(*map(np.concatenate, zip(*parts, strict=True)))
+        parts = self.vectors([(pair.first, pair.second) for pair in pairs])
+        scored = [(cosines(vectors[:, 0], vectors[:, 1]), covered) for vectors, covered in parts]
+        return Scored(*map(np.concatenate, zip(*scored, strict=True)))
 
-    def _score(self, pairs: Sequence[Pair]) -> Scored:
-        phrases: dict[str | Derivation, int] = {}
-        sides = [phrase for pair in pairs for phrase in (pair.first, pair.second)]
-        rows = [phrases.setdefault(phrase, len(phrases)) for phrase in sides]
+    def vectors(self, examples: Sequence[Sequence[Phrase]]) -> Iterator[tuple[Vectors, Mask]]:
+        """Yield, for some examples at a time, their phrases' vectors and if all words are known."""
+        step = max(1, _NUMBERS_AT_ONCE // (2 * self.composer.dim))
+        for start in range(0, len(examples), step):
+            phrases: dict[Phrase, int] = {}
+            some = examples[start : start + step]
+            rows = [[phrases.setdefault(phrase, len(phrases)) for phrase in own] for own in some]
+            vectors, is_known = self._encoded(tuple(phrases))
+            yield vectors[rows], np.asarray(is_known[rows].all(1))
+
+    def _encoded(self, phrases: tuple[Phrase, ...]) -> tuple[Vectors, Mask]:
         vectors = np.zeros((len(phrases), self.composer.dim), np.float32)
-        is_known = np.zeros(len(phrases), bool)
-        results = self.composer.pipe(phrases, return_errors=True)
-        for row, (phrase, result) in enumerate(zip(phrases, results, strict=True)):
-            if isinstance(result, CcgcompError):
-                log.warning("%r is scored 0: %s", text_of(phrase)[:60], result)
-            else:
-                vectors[row], is_known[row] = result.vector, not result.unknown_words
-        a, b = rows[::2], rows[1::2]
-        return Scored(cosines(vectors[a], vectors[b]), is_known[a] & is_known[b])
+        if phrases not in self._programs:
+            is_known, terms = np.zeros(len(phrases), bool), {}
+            results = self.composer.pipe(phrases, return_errors=True)
+            for row, (phrase, result) in enumerate(zip(phrases, results, strict=True)):
+                if isinstance(result, CcgcompError):
+                    log.warning("%r is scored 0: %s", text_of(phrase)[:60], result)
+                else:
+                    vectors[row], is_known[row] = result.vector, not result.unknown_words
+                    terms[row] = result.term
+            if not self.params:
+                return vectors, is_known
+            program = self.composer.compile(terms.values())
+            self._programs[phrases] = _Compiled(program, list(terms), is_known)
+        program, rows, is_known = self._programs[phrases]
+        with torch.no_grad():
+            vectors[rows] = self.composer.run(program, self.params).cpu().numpy()
+        if (failed := np.flatnonzero(~np.isfinite(vectors).all(1))).size:
+            log.warning("%s gives numbers that are not finite, which are scored 0", self.name)
+            vectors[failed] = 0
+        return vectors, is_known
+
+
+class _Compiled(NamedTuple):
+    program: Program
+    rows: list[int]
+    """The positions of its texts among the phrases, some of which may have failed."""
+    is_known: Mask
 
 
 class EncoderScorer:

@@ -25,6 +25,12 @@ class Head(NamedTuple):
         last = tables[HEAD]
         return cls(last.keys, last.provenance["texts"], layers | {HEAD: last.whole()})
 
+    @property
+    def dim(self) -> int:
+        """The size of the vectors that it reads."""
+        width = self.layers.get(HIDDEN, self.layers[HEAD]).shape[1] - 1
+        return width if self.texts == 1 else width // 4
+
     def tables(self) -> dict[str, Table]:
         weights = {name: layer.detach().clone() for name, layer in self.layers.items()}
         hidden = (

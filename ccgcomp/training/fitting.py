@@ -44,6 +44,10 @@ class Trainer(ABC):
     @abstractmethod
     def held_out_loss(self) -> float: ...
 
+    def learnt_weights(self) -> dict[str, Tensor]:
+        """Return the part of the state that is kept from the best epoch."""
+        return self.state
+
 
 class Epoch(NamedTuple):
     """A point of a learning curve. Epoch 0 is before training."""
@@ -87,7 +91,8 @@ def run_epochs(
             the trainer is left as it was at the lowest.
         interval: The fewest seconds between two checkpoints, and between two lines of the log.
     """
-    best = {f"best.{key}": t.detach().clone() for key, t in trainer.state.items() if patience}
+    weights = trainer.learnt_weights() if patience else {}
+    best = {f"best.{key}": tensor.detach().clone() for key, tensor in weights.items()}
     checkpoint = _Checkpoint(job, name, trainer.state | best, (settings, trainer.size))
     curve = checkpoint.restore()
     if curve:
@@ -105,14 +110,13 @@ def run_epochs(
             curve.append(Epoch(len(curve), trainer.training_loss, loss, trainer.held_out_score))
             _check_finite(trainer, name, curve, may_rise=patience > 0)
             if patience and lowest(curve) is curve[-1]:
-                _copy(best.values(), trainer.state.values())
+                _copy(best.values(), weights.values())
             if time.monotonic() - reported >= interval:
                 with bar.external_write_mode(sys.stderr) if sys.stderr.isatty() else nullcontext():
                     log.info("%s %d/%d: held-out loss %.4f", name, len(curve) - 1, epochs, loss)
                 checkpoint.save(curve)
                 reported = time.monotonic()
-    if patience:
-        _copy(trainer.state.values(), best.values())
+    _copy(weights.values(), best.values())
     return curve
 
 

@@ -102,6 +102,9 @@ class GradientTrainer(Trainer, Generic[Batch]):
     def loss(self, batch: Batch) -> tuple[Tensor, Sequence[Use]]:
         """Return a batch's loss, and the weights that it was computed from."""
 
+    def learnt_weights(self) -> dict[str, Tensor]:
+        return self.optimiser.weights
+
     def epoch(self, number: int) -> Iterator[int]:
         batches, total = self.batches(number), 0.0
         for step, batch in enumerate(batches):

@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ def read_sheet(
     tries = ((separator, _rows(text, separator, is_record)) for separator in _SEPARATORS)
     fit = _count if is_ragged else _fit
     separator, rows = max(tries, key=lambda pair: fit(pair[1], is_record))
-    if not _fit(rows, is_record):
+    if not _fit(rows, is_record) or re.match(r'"[^"\n]*" "', text):  # as R's write.table starts
         separator, rows = " ", _rows(text, " ", is_record)
     if not _fit(rows, is_record):
         raise CcgcompError(f"{path}: no row has {record}, parted by , ; | or tabs")
@@ -161,7 +162,7 @@ def _split_header(
         if wanted and wanted <= {cell.lower() for cell in cells}:
             return len(cells) + len(wanted)
         count = sum(map(is_heading, cells))
-        is_whole = index == start and count == len(cells)
+        is_whole = count == len(cells) and (index == start or count > 1)
         return count if is_whole or index in full else 0
 
     position = max(range(start + 1), key=evidence)

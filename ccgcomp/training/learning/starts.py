@@ -1,5 +1,6 @@
 """The values that a tensor starts from, for the words that the lexicon has none for."""
 
+import logging
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,8 +21,11 @@ from ccgcomp.syntax.category import Atom
 from ccgcomp.syntax.derivation import Leaf, is_punctuation
 from ccgcomp.training.fitting import check_memory, seeded
 
+log = logging.getLogger(__name__)
+
 _SPREAD = 0.1  # the length of a new vector, and of the noise in each row of a square map
-_MOST_DENSE = {"word": 1 << 17, "shared": 1 << 22}  # numbers in a tensor, past which it is factored
+# The numbers in a word's tensor, a shared tensor or a whole table, past which it is factored.
+_MOST_DENSE = {"word": 1 << 17, "shared": 1 << 22, "table": 1 << 25}
 _RANK = 16
 _PROBE = Atom("Probe")
 _CPU = torch.device("cpu")
@@ -53,10 +57,12 @@ def new_table(
     old = old if old and old.keys else None
     random = seeded(_CPU, seed, *tensor.name.encode())
     is_large = prod(shape) > _MOST_DENSE["word" if tensor.category else "shared"]
+    is_large |= len(words) * prod(shape) > _MOST_DENSE["table"]
     if old is None and len(shape) > 1 and (is_large or (rank and tensor.category)):
+        log.info("%s is factored, at rank %d, and starts at random.", tensor.name, rank or _RANK)
         return _factored(list(words), shape, rank or _RANK, random).to(lexicon.device)
     remedies = ["--set rank=8", "--set min_count=5", "declare a smaller space"]
-    check_memory(3 * len(words) * prod(shape), lexicon.device, f"table {tensor.name}", remedies)
+    check_memory(2 * len(words) * prod(shape), lexicon.device, f"table {tensor.name}", remedies)
     weights = _random(len(words), shape, random).to(lexicon.device)
     if tensor.backoff:
         values = _Fallback(tensor, words, model, lexicon).values(random).reshape(weights.shape)

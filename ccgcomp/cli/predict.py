@@ -1,0 +1,119 @@
+"""`ccgcomp predict`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ccgcomp.cli import _options
+from ccgcomp.errors import CcgcompError
+
+if TYPE_CHECKING:
+    from ccgcomp.cli._inputs import Input
+    from ccgcomp.nn import Prediction
+
+_TABLES = (".csv", ".tsv")
+
+
+@click.command()
+@click.argument("texts", nargs=-1, metavar="[TEXT]...")
+@_options.input_
+@click.option(
+    "--columns",
+    default="",
+    metavar="TEXT[,TEXT]",
+    help="Read --input as a table, and take these columns, by heading or by number from 1.",
+)
+@_options.composer
+@_options.text_or_json
+@_options.output
+def command(
+    texts: tuple[str, ...],
+    input_: Path | None,
+    columns: str,
+    format_: str,
+    output: Path | None,
+    **choices: Any,
+) -> None:
+    """Label texts with a model that was trained by `--method classify`.
+
+    A model that was trained on pairs takes its texts two at a time, or from two columns.
+
+    \b
+    Examples:
+      ccgcomp predict "the chef bakes bread" --model mine.ccg --lexicon mine
+      ccgcomp predict --input reviews.txt --model mine.ccg --lexicon mine --format json
+      ccgcomp predict "a dog runs" "no dog runs" --model entailment --lexicon mine
+    """
+    from itertools import tee
+
+    import numpy as np
+    import torch
+
+    from ccgcomp.cli._files import writing
+    from ccgcomp.cli._inputs import Failures
+    from ccgcomp.composer import Composer
+    from ccgcomp.nn import Classifier
+
+    classifier = Classifier(Composer.load(**choices))
+    count, names = classifier.head.texts, [name.strip() for name in columns.split(",") if columns]
+    to_send, to_report = tee(_inputs(texts, input_, names, count))
+    items = ("" if isinstance(each.item, CcgcompError) else each.item for each in to_send)
+    outcomes = zip(to_report, classifier.composer.pipe(items, return_errors=True), strict=True)
+    failures = Failures(len(texts) // count)
+    with writing(output) as file:
+        for example in zip(*[outcomes] * count, strict=True):
+            vectors, words, result = [], [], None
+            for given, outcome in example:
+                outcome = given.item if isinstance(given.item, CcgcompError) else outcome
+                words.append(given.text if isinstance(outcome, CcgcompError) else outcome.text)
+                if not isinstance(outcome, CcgcompError):
+                    vectors.append(outcome.vector)
+                elif result is None:
+                    failures.report(given, result := outcome)
+            row = result or classifier.from_vectors(torch.from_numpy(np.stack(vectors)))[0]
+            file.write(f"{_line(words, row, format_)}\n".encode(errors="replace"))
+    failures.finish()
+
+
+def _inputs(
+    texts: tuple[str, ...], path: Path | None, columns: list[str], count: int
+) -> Iterator[Input]:
+    """Return the texts of all the examples, end to end."""
+    from ccgcomp.cli._files import read_lines
+    from ccgcomp.cli._inputs import Input, read_inputs
+    from ccgcomp.corpus.examples import read_texts
+    from ccgcomp.support.text_files import format_suffix
+
+    is_file = path is not None and str(path) != "-" and not texts
+    if columns and not is_file:
+        raise click.UsageError("--columns is for a file that is given with --input")
+    if len(texts) % count:
+        raise click.UsageError("this model was trained on pairs, so give its texts two at a time")
+    if path and is_file and (columns or count == 2 or format_suffix(path) in _TABLES):
+        rows = read_texts(path, count, columns)
+        return (Input(text, f"{path}:{line}: ") for line, cells in rows for text in cells)
+    if path and count == 2 and not texts:
+        halves = (line.partition("\t")[::2] for line in read_lines(path))
+        return (Input(text, f"line {n}: ") for n, pair in enumerate(halves, 1) for text in pair)
+    return read_inputs(texts, path)
+
+
+def _line(texts: list[str], result: Prediction | CcgcompError, format_: str) -> str:
+    """Spell a prediction. One that failed still has a line, so that lines and inputs agree."""
+    import json
+
+    from ccgcomp.drawing.escaping import printable
+
+    if format_ == "json":
+        record = dict(zip(["first", "second"] if texts[1:] else ["text"], texts, strict=True))
+        fields = {"error": str(result)} if isinstance(result, CcgcompError) else result._asdict()
+        return json.dumps(record | fields, ensure_ascii=False)
+    if isinstance(result, CcgcompError):
+        return ""
+    ranked = sorted(result.probabilities.items(), key=lambda pair: -pair[1])
+    shares = ", ".join(f"{label} {probability:.3f}" for label, probability in ranked)
+    return "\t".join(map(printable, [result.label, shares, *texts]))
