@@ -58,6 +58,28 @@ class WordNet:
                 " install it (wordnet-base, on Debian) and --set wordnet=FOLDER"
             ) from None
 
+    def opposites(self, part: str, lemma: str) -> list[str]:
+        """Return the opposites of a lemma's commonest sense, if it is that sense's first word."""
+        senses = self.senses.get((part, lemma), [])[:1]
+        own = [key for key in senses if self.synsets[key].words[0] == lemma]
+        return [self.synsets[key].words[0] for key in self._related(own, "!")]
+
+    def siblings(self, part: str, lemma: str) -> list[str]:
+        """Return the lemmas whose commonest sense is of one kind with this lemma's."""
+        senses = self.senses.get((part, lemma), [])[:1]
+        keys = self._related(self._related(senses, "@", "@i"), "~", "~i")
+        words = [(self.synsets[key].words[0], key) for key in keys if key not in senses]
+        own = {
+            word for key in self.senses.get((part, lemma), []) for word in self.synsets[key].words
+        }
+        return [
+            word for word, key in words if self.senses[part, word][0] == key and word not in own
+        ]
+
+    def _related(self, keys: Iterable[Key], *symbols: str) -> list[Key]:
+        pointers = (pointer for key in keys for pointer in self.synsets[key].pointers)
+        return [other for symbol, other in pointers if symbol in symbols]
+
 
 def _lines(path: Path) -> Iterator[str]:
     return (line for line in read_text(path).splitlines() if line[:1].strip())  # not the licence
