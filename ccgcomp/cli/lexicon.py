@@ -18,11 +18,12 @@ def _either(argument: Path | None, option: Path | None, what: str) -> Path | Non
 
 @click.group()
 def command() -> None:
-    """Describe a lexicon, or exchange its vectors with other tools.
+    """Describe a lexicon, add words to it, or exchange its vectors with other tools.
 
     \b
     Examples:
       ccgcomp lexicon info
+      ccgcomp lexicon add --corpus tickets/ --output ours
       ccgcomp lexicon import glove.6B.100d.txt --output glove
       ccgcomp lexicon export vectors.txt
     """
@@ -59,6 +60,46 @@ def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
             click.echo(f"  coverage: {len(wanted & keys):,} of the {len(wanted):,} words")
         for key, value in listing.provenance.items():
             click.echo(f"  {key}: {json.dumps(value, ensure_ascii=False)}")
+
+
+@command.command()
+@click.option(
+    "--words",
+    type=_PATH,
+    metavar="FILE",
+    help="A word on each line, and after a tab what it means.",
+)
+@click.option(
+    "--corpus", type=_PATH, multiple=True, metavar="PATH", help="Text that uses the words."
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    default=3,
+    show_default=True,
+    help="With no --words, add the corpus's unknown words that occur so often.",
+)
+@_options.lexicon
+@click.option("--output", type=_PATH, required=True, metavar="DIR", help="The new lexicon.")
+def add(
+    words: Path | None, corpus: tuple[Path, ...], min_count: int, lexicon: Path | None, output: Path
+) -> None:
+    """Give your own words vectors, from their descriptions or from the text around them.
+
+    \b
+    Examples:
+      ccgcomp lexicon add --words glossary.tsv --output ours
+      ccgcomp lexicon add --corpus tickets/ --output ours
+    """
+    if not (words or corpus):
+        raise click.UsageError("say which words to add, with --words or --corpus")
+    from ccgcomp.lexicon.manifest import read_listings, shipped_lexicon
+    from ccgcomp.training.own_words import add_words
+
+    source = lexicon or (output if read_listings(output) else shipped_lexicon())
+    new = add_words(source, output, words, corpus, min_count)
+    examples = ", ".join(new[:5]) + " ..." * (len(new) > 5)
+    click.echo(f"Wrote {output}, with {len(new):,} more word{'s' * (len(new) > 1)}: {examples}")
 
 
 @command.command("import")

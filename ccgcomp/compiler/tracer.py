@@ -16,6 +16,7 @@ from ccgcomp.compiler.staging import Staged
 from ccgcomp.compiler.templates import Template
 from ccgcomp.errors import LimitError
 from ccgcomp.language.model import Model
+from ccgcomp.lexicon.spelling import standard_keys, with_whole_numbers
 from ccgcomp.lexicon.store import Lexicon, variants
 from ccgcomp.semantics.evaluator import Evaluator, Value
 from ccgcomp.syntax.category import Atom, Category, N
@@ -41,6 +42,7 @@ class Compiler:
         self.context = Context(model, lexicon.dim)
         tables = bound_tables(model, lexicon)
         self._tables = [(tables.get(tensor.name), tensor.category) for tensor in model.tensors]
+        self._known = lexicon.vectors.index
         self.shared_rows = self._rows([""])
         self._kinds: dict[WordKind, list[tuple[dict[str, bool], _StagedWord]]] = {}
         self._steps: dict[object, Staged] = {}
@@ -73,7 +75,10 @@ class Compiler:
         self, word: str, lemma: str, category: Category | None
     ) -> tuple[_StagedWord, tuple[int, ...]]:
         """Return a word's meaning and rows. With no category, it is taken for any other noun."""
-        rows = self._rows(variants(lemma, word))
+        keys = variants(lemma, word)
+        if self.model.respells:
+            keys = standard_keys(keys, self._known)
+        rows = self._rows(keys)
         kind = WordKind.of(word, lemma, category, self.model) if category else WordKind(N)
         return self._classes(kind, tuple([min(row, 0) for row in rows])), rows
 
@@ -117,6 +122,8 @@ class GraphTracer(Evaluator):
     def trace(self, term: Term) -> MissingTables | LimitError:
         """Add a term's vector to the results."""
         self._missing = {}
+        if self.model.respells:
+            term = with_whole_numbers(term)
         try:
             atom, value = term.derivation.category.target, self.evaluate(term)
             if not value:  # nothing but function words, which then stand for themselves

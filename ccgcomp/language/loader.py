@@ -101,6 +101,7 @@ class _Loader:
             output,
             space,
             self.given,
+            [d.parts[0] for d in self.declarations if d.kind == "spelling"][-1:] == ["standard"],
         )
 
     def _atoms(self) -> dict[Atom, Data]:

@@ -75,6 +75,8 @@ class Model:
     output_space: Space
     given: frozenset[str] = frozenset()
     """The parameters that the caller set, which no learnt value may replace."""
+    respells: bool = False
+    """Whether it declares `spelling standard`, and so reads "colour" as "color"."""
 
     @property
     def name(self) -> str:

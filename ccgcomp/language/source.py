@@ -20,6 +20,7 @@ MAX_NESTING = 100
 
 KEYWORDS = [
     "import",
+    "spelling",
     "space",
     "atom",
     "category",

@@ -1,20 +1,20 @@
 """A lexicon in memory: look-up, and vectors for words that it lacks."""
 
-import hashlib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from ccgcomp.lexicon.files import read_table
 from ccgcomp.lexicon.manifest import VECTORS, Listing, read_manifest, shipped_lexicon
 from ccgcomp.lexicon.owners import PARAMETERS, OwnersView, find_owner
+from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.tables import Table
+from ccgcomp.lexicon.unknown import unknown_vectors
 
 
 class _Folder(Mapping[str, Table]):
@@ -82,20 +82,12 @@ class Lexicon:
         return self.tables[table].find(variants(*spellings)) if table in self.tables else None
 
     def unknown(self, words: Sequence[str]) -> Tensor:
-        """Vectors made from spelling alone, as long as a known word's.
+        """Return vectors made from the known words in each word, and from its spelling.
 
-        They are the same on every machine, so a name matches itself and nothing else. Words
-        with letters in common are a little alike.
+        They are as long as a known word's, and the same on every machine.
         """
-        vectors = np.zeros((len(words), self.dim), np.float32)
-        for vector, word in zip(vectors, map(_lower, words), strict=True):
-            marked = f"<{word[:100]}>"
-            pieces = [marked[start : start + 4] for start in range(len(marked) - 3)]
-            vector += _noise(word, self.dim) * max(1, len(pieces)) ** 0.5
-            for piece in pieces:
-                vector += _noise(piece, self.dim)
-        vectors *= self._typical_length / np.linalg.norm(vectors, axis=1, keepdims=True)
-        return torch.from_numpy(vectors).to(self.device)
+        vectors = unknown_vectors([standard(_lower(word)) for word in words], self.vectors)
+        return vectors * self._typical_length
 
     def word_vectors(self, words: Sequence[str]) -> Tensor:
         """The base vector of each word, known or not."""
@@ -132,8 +124,3 @@ def _lower(word: str) -> str:
 def _plain(word: str) -> str:
     letters = unicodedata.normalize("NFKD", word.lower())
     return "".join(c for c in letters if not unicodedata.combining(c)) or word
-
-
-def _noise(text: str, dim: int) -> np.ndarray:
-    digest = hashlib.shake_128(text.encode(errors="replace")).digest(dim)
-    return np.frombuffer(digest, np.int8) + np.float32(0.5)

@@ -21,7 +21,7 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.lexicon.vector_files import read_vectors
-from ccgcomp.parsers.lemmas import base_form, normalised
+from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, normalised
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.progress import progress
@@ -57,12 +57,12 @@ def train(values: dict[str, Any], job: Job) -> str:
         raise CcgcompError("base vectors need a --corpus, to choose their lemmas")
     wordnet = WordNet(settings.wordnet)
     pretrained = read_vectors(settings.vectors, limit=300_000)
-    counts = _word_counts(job.corpus)
-    shares = _lemma_shares(counts, pretrained.keys)
+    counts = word_counts(job.corpus)
+    shares = lemma_shares(counts, pretrained.keys)
     lemmas = sorted(shares, key=lambda lemma: (-shares[lemma], lemma))[: settings.lemmas]
     sources = (
-        _encoded(lemmas, settings.encoder, job.device),
-        _looked_up(lemmas, pretrained, counts),
+        encoded(lemmas, settings.encoder, job.device),
+        looked_up(lemmas, pretrained, counts),
     )
     provenance = {"method": "base-vectors", "corpus": job.corpus_names, **settings.model_dump()}
     frequency = torch.tensor([[shares[lemma]] for lemma in lemmas])
@@ -106,7 +106,8 @@ def _principal(vectors: Tensor) -> tuple[Tensor, Tensor]:
     return centred @ axes.flip(1).float(), variances.flip(0).clamp_min(0).sqrt().float()
 
 
-def _word_counts(corpus: Iterable[Path]) -> Counter[str]:
+def word_counts(corpus: Iterable[Path]) -> Counter[str]:
+    """Count the words of a corpus, as they are spelt."""
     counts: Counter[str] = Counter()
     for file in progress(corpus_files(corpus), desc="counting", unit="file"):
         for chunk in chunks(file):
@@ -114,14 +115,12 @@ def _word_counts(corpus: Iterable[Path]) -> Counter[str]:
     return counts
 
 
-def _lemma_shares(counts: Counter[str], ranked: list[str]) -> Counter[str]:
+def lemma_shares(counts: Counter[str], ranked: list[str]) -> Counter[str]:
     """Each lemma's share of running text: the mean of the corpus's and the pretrained vectors'.
 
     Theirs follows from the rank by Zipf's law. It brings in the everyday words that an
     encyclopedia seldom uses.
     """
-    import lemminflect
-
     words: Any = Counter()
     total = counts.total()
     for word, count in counts.items():
@@ -133,7 +132,7 @@ def _lemma_shares(counts: Counter[str], ranked: list[str]) -> Counter[str]:
             words[normalised(word)] += share / 2
     shares: Any = Counter()
     for word, share in words.most_common(200_000):
-        parts = lemminflect.getAllLemmas(word)
+        parts = dictionary_lemmas(word)
         lemmas = {base_form(word, part) for part in parts} or {word}
         if not parts and word.endswith("s") and words[word[:-1]] > share / 4 and len(word) > 3:
             lemmas.add(word[:-1])
@@ -142,8 +141,8 @@ def _lemma_shares(counts: Counter[str], ranked: list[str]) -> Counter[str]:
     return Counter(shares)
 
 
-def _looked_up(lemmas: list[str], pretrained: Table, counts: Counter[str]) -> Tensor:
-    """In the spelling that the corpus prefers, so that "paris" is "Paris"; zero where unknown."""
+def looked_up(lemmas: list[str], pretrained: Table, counts: Counter[str]) -> Tensor:
+    """Return each lemma's vector, or zeros, in the case that the corpus prefers: "Paris"."""
     rows = []
     for lemma in lemmas:
         is_name = counts[lemma] * 10 < max(counts[lemma.title()], counts[lemma.upper()])
@@ -151,11 +150,11 @@ def _looked_up(lemmas: list[str], pretrained: Table, counts: Counter[str]) -> Te
         spellings = [*cased, lemma] if is_name else [lemma, *cased]
         rows.append(next((pretrained.index[s] for s in spellings if s in pretrained.index), -1))
     index = torch.tensor(rows)
-    return pretrained.dense(index) * (index >= 0)[:, None]
+    return pretrained.dense(index.clamp_min(0)) * (index >= 0)[:, None]
 
 
-def _encoded(lemmas: list[str], name: str, device: str) -> Tensor:
-    """Cached in parts, so that an interrupted run loses little."""
+def encoded(lemmas: list[str], name: str, device: str) -> Tensor:
+    """Return each lemma's vector in a sentence encoder. An interrupted run loses little."""
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError:

@@ -35,6 +35,8 @@ METHODS = {
     "preferences": "ccgcomp.training.preferences:train",
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "events": "ccgcomp.training.events.method:train",
+    "vocabulary": "ccgcomp.training.vocabulary:train",
+    "spellings": "ccgcomp.training.spellings:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
 # The flags that a method does not read.

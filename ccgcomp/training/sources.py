@@ -8,7 +8,7 @@ from ccgcomp.corpus.counts import Counts, shipped_counts
 from ccgcomp.corpus.extraction import extract
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_extension, check_writable
-from ccgcomp.lexicon.manifest import VECTORS, read_manifest, shipped_lexicon
+from ccgcomp.lexicon.manifest import VECTORS, Listing, read_listings, read_manifest, shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.recipes import Job
@@ -23,12 +23,19 @@ def base_lexicon(job: Job, trained: Collection[str] = ()) -> Lexicon:
     `--lexicon`, a job adds to the output if that is a lexicon, and else to the shipped one.
     """
     folder = job.lexicon or shipped_lexicon()
-    is_lexicon = check_writable(job.output, read_manifest(folder)[VECTORS].checksum)
-    if is_lexicon and not job.lexicon:
+    wanted, own = read_manifest(folder)[VECTORS], read_listings(job.output).get(VECTORS)
+    if own and not job.lexicon and _lineage(own) & _lineage(wanted):
         log.info("Adding to %s, which keeps its other tables.", folder := job.output)
+    else:
+        check_writable(job.output, wanted.checksum)
     if kept := check_extension(job.output, folder, trained):
         log.warning("%s also keeps its own %s, which %s lacks", job.output, ", ".join(kept), folder)
     return Lexicon.open(folder)
+
+
+def _lineage(vectors: Listing) -> set[str]:
+    """Return the checksums of some base vectors, and of those that they add words to."""
+    return {vectors.checksum, *vectors.provenance.get("extends", ())}
 
 
 def sources_of(

@@ -2,7 +2,9 @@ import pytest
 import torch
 
 from ccgcomp.errors import CcgcompError
+from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.tables import Dense
 from ccgcomp.training import train
 from ccgcomp.training.base_vectors import BaseVectors, join
 from ccgcomp.training.wordnet import WordNet
@@ -101,3 +103,32 @@ def test_base_vectors_keep_what_either_source_says():
     sources[0][1], sources[1][2] = sources[0][0], sources[1][0]
     vectors = join(tuple(sources), BaseVectors(dim=140, encoder_weight=0.5))
     assert set((vectors @ vectors[0]).topk(3).indices.tolist()) == {0, 1, 2}
+
+
+def test_a_vocabulary_adds_words_beside_those_that_the_sources_liken_them_to(
+    wordnet, encoder, tmp_path
+):
+    old = torch.nn.functional.normalize(torch.randn(16, 8, generator=torch.manual_seed(0)))
+    write_tables(tmp_path / "old", {"vector": Dense(WORDS, {"weights": old}).stored_as("int8")})
+    rows = [*torch.eye(16).tolist(), *torch.eye(16).tolist()]
+    words = [*WORDS, *(f"{word}o" for word in WORDS)]
+    lines = (f"{word} {' '.join(map(str, row))}" for word, row in zip(words, rows, strict=True))
+    (tmp_path / "vectors.txt").write_text("\n".join(lines))
+    (tmp_path / "text.txt").write_text("dogo")
+    train(
+        tmp_path / "new", method="vocabulary", corpus=tmp_path / "text.txt", wordnet=wordnet,
+        encoder=encoder(words), vectors=str(tmp_path / "vectors.txt"), lexicon=tmp_path / "old",
+    )  # fmt: skip
+    before, after = (Lexicon.open(tmp_path / name) for name in ("old", "new"))
+    assert torch.equal(after.vectors.whole()[:16], before.vectors.whole())
+    assert WORDS[(old @ after.word_vectors(["dogo"])[0]).argmax()] == "dog"
+
+
+def test_spellings_are_of_one_word(tmp_path):
+    synsets = ["01 07 n 02 color 0 colour 0 000 | hue", "02 07 n 01 tour 0 000 | a trip"]
+    index = ["color n 1 0 1 0 01", "colour n 1 0 1 0 01", "tour n 1 0 1 0 02"]
+    for name in SYNSETS:
+        (tmp_path / f"data.{name}").write_text("\n".join(synsets) * (name == "noun"))
+        (tmp_path / f"index.{name}").write_text("\n".join(index) * (name == "noun"))
+    train(tmp_path / "out", method="spellings", wordnet=tmp_path)
+    assert (tmp_path / "out" / "spellings.tsv").read_text() == "colour\tcolor\n"

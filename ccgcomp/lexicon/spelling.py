@@ -1,0 +1,50 @@
+"""One spelling for each word and each number."""
+
+from collections.abc import Container
+from dataclasses import replace
+from functools import cache
+
+from ccgcomp.lexicon.numbers import LONG_NUMBER_WORDS, SCALES, digits, number_spans
+from ccgcomp.support.resources import shipped
+from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.term import Neutral, Term, Word
+
+SPELLINGS = "spellings.tsv"
+
+
+def standard(word: str) -> str:
+    """Return the standard spelling of a word in lower case. That of a number is its digits.
+
+    >>> [standard(word) for word in ("colour", "9,000", "nine", "dog")]
+    ['color', '9000', '9', 'dog']
+    """
+    number = next(number_spans([word]), None)
+    return digits(number.value) if number else _spellings().get(word, word)
+
+
+def standard_keys(keys: list[str], known: Container[str]) -> list[str]:
+    """Return a word's standard spelling alone, if that is known, and otherwise its own keys."""
+    # "Thousands" has the lemma "thousand", but is no number.
+    spelling = keys[0] if keys[0] in SCALES else standard(keys[0])
+    return [spelling] if spelling != keys[0] and spelling in known else keys
+
+
+def with_whole_numbers(term: Term) -> Term:
+    """Return a term in which the last word of "nine thousand" is 9000, and the other is neutral."""
+    if LONG_NUMBER_WORDS.isdisjoint([leaf.lemma for leaf in term.leaves]):
+        return term
+    leaves, silent = list(term.leaves), set[int]()
+    for start, end, value in number_spans([leaf.word.lower() for leaf in leaves]):
+        leaves[end - 1] = Leaf(leaves[end - 1].category, digits(value), digits(value))
+        silent.update(range(start, end - 1))
+    steps = (
+        Neutral(step.category) if isinstance(step, Word) and step.token in silent else step
+        for step in term.steps
+    )
+    return replace(term, steps=tuple(steps), leaves=tuple(leaves))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    words = (shipped("lexicon") / SPELLINGS).read_text("utf-8").split()
+    return dict(zip(words[::2], words[1::2], strict=True))
