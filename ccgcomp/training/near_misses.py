@@ -130,9 +130,10 @@ class _Sentence:
             is_clipped = before.lemma in MODALS and token > 0  # "ca", "wo"
             kept = [before.lemma] * is_clipped
             yield "negation", {(token - is_clipped, token + 1): kept}
-        finite = (i for i, leaf in enumerate(self.leaves[:-1]) if _is_finite(leaf))
-        if denials or (token := next(finite, None)) is None:
+        finite = [i for i, leaf in enumerate(self.leaves[:-1]) if _is_finite(leaf)]
+        if denials or not finite:
             return
+        token = finite[0]
         leaf, word, span = self.leaves[token], self.words[token], (token, token + 1)
         takes_verb = bool(leaf.category.arguments[0].arguments)
         is_past = word in ("was", "were") or (leaf.lemma not in (word, "be") and word[-1] != "s")
