@@ -26,6 +26,7 @@ from ccgcomp.language.types import size
 from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name, load_parser
+from ccgcomp.parsers.base import word_scores_of
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.support.collector import collector_paused
 from ccgcomp.support.devices import pick_device, survive_fork
@@ -256,41 +257,59 @@ class Composer:
         return compiler
 
     def _terms(self, batch: Sequence[Item], root: Category | None) -> list[Term | CcgcompError]:
+        return [term for term, _ in self._resolved(batch, root)]
+
+    def _resolved(
+        self, batch: Sequence[Item], root: Category | None
+    ) -> list[tuple[Term | CcgcompError, Vectors | None]]:
+        """Return each item's term or error, with the parser's scores for its words, if any."""
         survive_fork()
         texts = [item for item in batch if isinstance(item, str)]
-        parses = iter(load_parser(self.parser_name).parse(texts, root) if texts else ())
-        terms: list[Term | CcgcompError] = []
+        parses = iter(load_parser(self.parser_name).nbest(texts, 1, root) if texts else ())
+        resolved: list[tuple[Term | CcgcompError, Vectors | None]] = []
         for item in batch:
             try:
                 if isinstance(item, str):
-                    item = resolve(unless_error(next(parses)))
-                terms.append(item if isinstance(item, Term) else resolve(lemmatised(item)))
+                    (parse,) = unless_error(next(parses))
+                    resolved.append((resolve(parse.derivation), word_scores_of(parse)))
+                else:
+                    term = item if isinstance(item, Term) else resolve(lemmatised(item))
+                    resolved.append((term, None))
             except CcgcompError as error:
-                terms.append(error.with_traceback(None))
-        return terms
+                resolved.append((error.with_traceback(None), None))
+        return resolved
 
     def _compositions(
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Composition | CcgcompError]:
         """Return for each text its composition, or the error that it alone met."""
         with collector_paused(), torch.no_grad():
-            terms, compiler = self._terms(batch, root), self._compiler()
-            graph, outcomes = compiler.trace([term for term in terms if isinstance(term, Term)])
+            resolved, compiler = self._resolved(batch, root), self._compiler()
+            graph, outcomes = compiler.trace([t for t, _ in resolved if isinstance(t, Term)])
             vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
             composed = zip(vectors, np.isfinite(vectors).all(1).tolist(), outcomes, strict=True)
             return [
-                self._composition(item, term, *next(composed)) if isinstance(term, Term) else term
-                for item, term in zip(batch, terms, strict=True)
+                self._composition(item, term, scores, *next(composed))
+                if isinstance(term, Term)
+                else term
+                for item, (term, scores) in zip(batch, resolved, strict=True)
             ]
 
     def _composition(
-        self, item: Item, term: Term, vector: Vectors, is_finite: bool, missing: Any
+        self,
+        item: Item,
+        term: Term,
+        scores: Vectors | None,
+        vector: Vectors,
+        is_finite: bool,
+        missing: Any,
     ) -> Composition | CcgcompError:
         if isinstance(missing, CcgcompError):
             return missing
         text = item if isinstance(item, str) else " ".join([leaf.word for leaf in term.leaves])
         if is_finite:
-            return Composition(text, vector, term, missing, self.model.atoms, isinstance(item, str))
+            parser = self.parser_name if isinstance(item, str) else None
+            return Composition(text, vector, term, missing, self.model.atoms, parser, scores)
         message = f"model {self.model.name} gives numbers that are not finite"
         return CcgcompError(f"{message} for {text[:60]!r}")
 

@@ -18,6 +18,7 @@ from ccgcomp.events.records import Event
 from ccgcomp.events.references import Reference, read_references
 from ccgcomp.language.model import AtomTypes
 from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.parsers.confidence import confidence
 from ccgcomp.parsers.offsets import offsets
 from ccgcomp.semantics.relations import Relation, relations
 from ccgcomp.syntax.derivation import Derivation
@@ -50,7 +51,9 @@ class Composition:
     """The derivation with its ellipses, passives and datives resolved."""
     _missing: Mapping[int, Sequence[str]] = field(repr=False)
     _atoms: AtomTypes = field(repr=False)
-    _is_parsed: bool = field(default=False, repr=False)
+    _parser: str | None = field(default=None, repr=False)
+    """The name of the parser, or None if the derivation was given."""
+    _word_scores: NDArray[np.float32] | None = field(default=None, repr=False)
 
     @property
     def derivation(self) -> Derivation:
@@ -60,6 +63,18 @@ class Composition:
     def fallback(self) -> bool:
         """Whether fragments were composed, for want of a full parse."""
         return self.derivation.fallback
+
+    @cached_property
+    def confidence(self) -> float:
+        """The chance, from 0 to 1, that the parse is right.
+
+        It is 0 for fragments, and otherwise 1 for a derivation that was given in place of a text.
+
+        >>> from ccgcomp import Composer
+        >>> Composer.load().compose("The court fined the bank.").confidence > 0.9
+        True
+        """
+        return confidence(self.derivation, self._parser, self._word_scores)
 
     @property
     def ellipses(self) -> list[ResolvedEllipsis]:
@@ -100,7 +115,7 @@ class Composition:
         [(0, 4), (6, 8), (8, 11), (12, 16)]
         """
         words = [leaf.word for leaf in self.term.leaves]
-        return offsets(self.text, words) if self._is_parsed else None
+        return offsets(self.text, words) if self._parser else None
 
     @cached_property
     def references(self) -> list[Reference]:

@@ -80,7 +80,7 @@ def _part(composition: Composition, format_: str, columns: int) -> Any:
 
 
 def _failure(text: str, error: Exception) -> str:
-    nothing = {"category": None, "derivation": None, "fallback": False, "vector": None}
+    nothing = dict.fromkeys(["category", "derivation", "confidence", "vector"])
     lists: dict[str, list[Any]] = {
         "tokens": [],
         "relations": [],
@@ -88,7 +88,7 @@ def _failure(text: str, error: Exception) -> str:
         "ellipses": [],
         "references": [],
     }
-    return json_line({"text": text, **nothing, **lists, "error": str(error)})
+    return json_line({"text": text, "fallback": False, **nothing, **lists, "error": str(error)})
 
 
 def _record(result: Composition) -> dict[str, Any]:
@@ -98,6 +98,7 @@ def _record(result: Composition) -> dict[str, Any]:
         "category": str(result.derivation.category),
         "derivation": to_json(result.derivation),
         "fallback": result.fallback,
+        "confidence": result.confidence,
         "vector": result.vector.tolist(),
         "tokens": [
             {**token._asdict(), "start": start, "end": end}

@@ -25,12 +25,12 @@ _SMALL = f"spacy:{DEFAULT_PIPELINE}"
 
 
 def confidence(
-    derivation: Derivation, parser: str, word_scores: NDArray[np.float32] | None
+    derivation: Derivation, parser: str | None, word_scores: NDArray[np.float32] | None
 ) -> float:
-    """Return the chance that a parser's derivation is right, which for fragments is 0."""
-    if derivation.fallback:
-        return 0.0
-    weights = _weights()[weights_name(parser, has_scores=word_scores is not None)]
+    """Return the chance that a derivation is right: 0 for fragments, and 1 with no parser."""
+    if derivation.fallback or parser is None:
+        return float(not derivation.fallback)
+    weights = _weights()[_weights_name(parser, has_scores=word_scores is not None)]
     return float(np.exp(-(weights * risks(derivation, word_scores)).sum()))
 
 
@@ -44,11 +44,11 @@ def risks(derivation: Derivation, word_scores: NDArray[np.float32] | None) -> ND
     return np.eye(len(KINDS))[:, kinds] @ causes
 
 
-def weights_name(parser: str, *, has_scores: bool) -> str:
+def _weights_name(parser: str, *, has_scores: bool) -> str:
     """Name the weights that serve a parser: its own, or else those of the parser most like it."""
     if has_scores:
         return "builtin"
-    return parser if parser.startswith("spacy:") and parser in _weights() else _SMALL
+    return parser if parser != "builtin" and parser in _weights() else _SMALL
 
 
 def weights_file() -> Path:
