@@ -71,8 +71,8 @@ def main(data_dir: Path, folder: Path) -> None:
     dataset = cache(partial(parsed_dataset, folder=data_dir / "eval"))
 
     def cell(name: str, scorers: list[Scorer], published: str) -> str:
-        found = dataset(name)
-        rhos = [statistic("spearman", found, s.score(found.pairs).scores).value for s in scorers]
+        data = dataset(name)
+        rhos = [statistic("spearman", data, s.score(data.pairs).scores).value for s in scorers]
         return f"{rhos[0]:.2f} / {max(rhos):.2f} ({published})" if rhos else f"({published})"
 
     for number, (title, names, rows) in enumerate(TABLES):

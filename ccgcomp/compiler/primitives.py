@@ -20,7 +20,7 @@ def unit(vectors: Tensor) -> Tensor:
 
 
 def _flip(share: Tensor, vectors: Tensor) -> Tensor:
-    """The flipped dimensions are spread evenly, since the first may carry more than the last."""
+    """Negate a share of the dimensions, spread evenly, as the first may carry the most."""
     marks = (torch.arange(vectors.shape[1] + 1, device=vectors.device) * share + 1e-4).floor()
     return torch.where(marks.diff() > 0, -vectors, vectors)
 

@@ -14,7 +14,7 @@ from ccgcomp.syntax.category import Atom, N
 
 Locals = tuple[tuple[str, Type], ...]
 
-WORD = "vector"  # the table that `word` reads
+BASE_VECTORS = "vector"  # the table that `word` reads
 
 
 class Checker:
@@ -31,14 +31,14 @@ class Checker:
         self._own_type: Type | None = None
 
     def closed(self, syntax: Syntax, expected: Type, *, is_word: bool = False) -> Closed:
-        """The body of a declaration. That of an entry or a rule may be `neutral` at any type."""
+        """Check a declaration's body. An entry's or a rule's may be `neutral` at any type."""
         self._own_type = expected if is_word else None
         if is_word and syntax.data == "neutral":
             return Closed(terms.Neutral(), expected)
         return Closed(self.check(syntax, expected, ()), expected, tuple(self._tensors))
 
     def value(self) -> Closed:
-        """What a `param`, `tensor` or `def` declares."""
+        """Return the value that a `param`, `tensor` or `def` declares."""
         name, *parts = self.declaration.parts
         if self.declaration.kind == "param":
             self._number(parts[0])
@@ -66,7 +66,7 @@ class Checker:
         return Tensor(name, type_, category, backoff, is_optional=bool(mark))
 
     def check(self, syntax: Syntax, expected: Type, local: Locals) -> Term:
-        """A fault is noted here, and checking goes on with the rest of the expression."""
+        """Return the term of an expression of a known type. A fault is noted, and not raised."""
         with self.scope.noting_faults(), self.scope.deeper(self.declaration, syntax):
             match syntax.data:
                 case "function":
@@ -167,18 +167,18 @@ class Checker:
         raise self.fault(syntax, f"the type of {what} cannot be told here")
 
     def _atom_record(self, parts: list[Any]) -> Record | None:
-        """For a record with something neutral in it, the one atom's type that has its fields."""
+        """Return the one atom's type that has the fields of a record with something neutral."""
         *fields, rest = parts
         values = [rest] if rest else [field.children[1] for field in fields]
         if not any(value.data == "neutral" for value in values):
             return None
         names = {str(field.children[0]) for field in fields}
-        found = {
+        records = {
             type_
             for type_ in map(self.scope.atom_type, self.scope.atoms)
             if isinstance(type_, Record) and names <= set(type_.names)
         }
-        return found.pop() if len(found) == 1 else None
+        return records.pop() if len(records) == 1 else None
 
     def _new_record(self, fields: list[Syntax], local: Locals) -> tuple[Term, Type]:
         values, spaces = [], []
@@ -204,7 +204,7 @@ class Checker:
             self._tensors.update(dict.fromkeys(value.tensors))
             return value, value.type
         if name == "word":
-            tensor = Tensor(WORD, self.scope.word_space, N)
+            tensor = Tensor(BASE_VECTORS, self.scope.word_space, N)
             self._tensors[tensor] = None
             return tensor, tensor.type
         if name == "scheme" and isinstance(self._own_type, Function):
@@ -258,7 +258,7 @@ class Checker:
             raise self.fault(call, f"expected {count} arguments for '{name}', found {given}")
 
     def _operands(self, parts: list[Syntax], local: Locals) -> list[primitives.Operand]:
-        """Where an operand's type cannot be told, it is that of the one before."""
+        """Check operands. One whose type cannot be told has the type of the operand before."""
         operands: list[primitives.Operand] = []
         for part in parts:
             with self.scope.noting_faults():

@@ -8,7 +8,7 @@ from typing import Any
 
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.language import terms, types
-from ccgcomp.language.checker import WORD, Checker, settled_value
+from ccgcomp.language.checker import BASE_VECTORS, Checker, settled_value
 from ccgcomp.language.model import (
     AtomTypes,
     Entry,
@@ -38,7 +38,15 @@ MAX_ENTRIES = 20_000
 
 
 def load_model(name: str | Path = "default", params: Mapping[str, float] | None = None) -> Model:
-    """A shipped model or a .ccg file. A `ModelError` lists everything that is wrong with it."""
+    """Read and check a model. A `ModelError` lists everything that is wrong with it.
+
+    Args:
+        name: A shipped model's name, or a `.ccg` file.
+        params: Values for the model's parameters, in place of the declared ones.
+
+    >>> load_model("cas", {"alpha": 0.3}).params["alpha"]
+    0.3
+    """
     path = find_model(name)
     faults: list[Fault] = []
     declarations = read_declarations(path, faults)
@@ -148,7 +156,7 @@ class _Loader:
         return meaning
 
     def _patterns(self, declaration: Declaration) -> Iterator[tuple[Any, Category, Syntax]]:
-        """Each pattern with its group: an entry's word, or a rule's number of children."""
+        """Yield each pattern with its group: an entry's word, or a rule's number of children."""
 
         def categories(syntax: Syntax) -> list[tuple[Category, Syntax]]:
             return [(self.scope.category(declaration, part), part) for part in syntax.children]
@@ -208,7 +216,7 @@ class _Loader:
                 self.faults.append(Fault(other.place, message))
 
     def _clauses(self, kind: str, atoms: Mapping[Atom, Data]) -> dict[Atom, Closed]:
-        """A clause that names no atom is for all those that no other names."""
+        """Return each atom's clause of one kind. A clause that names no atom is for the rest."""
         declared: dict[Atom | None, Declaration] = {}
         for declaration in (d for d in self.declarations if d.kind == kind):
             names = declaration.parts[0]
@@ -236,21 +244,21 @@ class _Loader:
         checker, body = Checker(self.scope, clause), clause.parts[-1]
         if body.data == "function" and len(body.children) == 2:
             name, body = body.children
-            found = checker.infer(body, ((str(name), type_),))[1]
+            result = checker.infer(body, ((str(name), type_),))[1]
         else:
-            found = types.uncurried(checker.infer(body, ())[1])[-1]
-        if not isinstance(found, Space):
-            raise clause.fault(body, f"expected a vector, found {found}")
-        return found
+            result = types.uncurried(checker.infer(body, ())[1])[-1]
+        if not isinstance(result, Space):
+            raise clause.fault(body, f"expected a vector, found {result}")
+        return result
 
     def _complete_entries(self, entries: list[Entry], atom: Atom, type_: Data) -> None:
-        """The default scheme needs a value of each atom for any word at all."""
+        """Make sure that any word has a value of an atom, as the default scheme needs."""
         declaration = self.scope.atoms[atom.name]
         place = declaration.at(declaration.parts[0])
         if any(matches(e.pattern, atom) and _never_fails(e.meaning) for e in entries):
             return
         if type_ == self.scope.word_space:
-            word = Tensor(WORD, type_, N)
+            word = Tensor(BASE_VECTORS, type_, N)
             self.meanings.append(Closed(word, type_, (word,)))
             entries.append(Entry(None, atom, self.meanings[-1], place))
         else:
@@ -261,12 +269,12 @@ class _Loader:
             self.faults.append(Fault(place, message))
 
     def _check_conversions(self, rules: list[Entry], atoms: Mapping[Atom, Data]) -> None:
-        """And it needs a way from each atom to each other."""
+        """Make sure that each atom converts to each other, as the default scheme needs."""
         for source, target in permutations(atoms, 2):
             step = step_category(target, source)
-            found = [rule for rule in rules if matches(rule.pattern, step)]
-            usable = all(_converts(rule.meaning) for rule in found)
-            if not usable or (not found and atoms[source] != atoms[target]):
+            matching = [rule for rule in rules if matches(rule.pattern, step)]
+            usable = all(_converts(rule.meaning) for rule in matching)
+            if not usable or (not matching and atoms[source] != atoms[target]):
                 declaration = self.scope.atoms[(S if S in (source, target) else target).name]
                 message = (
                     f"expected a rule that takes {source} ({atoms[source]}) to {target}"
@@ -284,13 +292,13 @@ def _never_fails(meaning: Closed) -> bool:
     return all(
         _never_fails(tensor.backoff)
         if tensor.backoff
-        else tensor.name == WORD or not tensor.category
+        else tensor.name == BASE_VECTORS or not tensor.category
         for tensor in meaning.tensors
     )
 
 
 def _tensors(meanings: list[Closed]) -> Iterator[Tensor]:
-    """Those that the meanings use, or back off to."""
+    """Yield the tensors that some meanings use, or back off to."""
     waiting = [tensor for meaning in meanings for tensor in meaning.tensors]
     seen = set()
     for tensor in waiting:

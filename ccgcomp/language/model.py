@@ -29,7 +29,7 @@ class Entry:
 
 
 def step_category(result: Category, *children: Category) -> Category:
-    """The category of the silent word that would make a step."""
+    """Return the category of the silent word that would make a step."""
     for child in reversed(children):
         result = Functor(result, "/", child)
     return result
@@ -86,13 +86,13 @@ class Model:
         return self
 
     def entries_for(self, word: str | None, category: Category) -> list[Entry]:
-        """The entries for this very word (or for any) that match, the most specific first."""
+        """Return a word's matching entries (with None, any word's), the most specific first."""
         return _ranked(self.entries.get(word, []), category)
 
     def rule_for(self, result: Category, *children: Category) -> Entry | None:
         rules = self.rules.get(len(children))
-        found = _ranked(rules, step_category(result, *children)) if rules else []
-        return found[0] if found else None
+        ranked = _ranked(rules, step_category(result, *children)) if rules else []
+        return ranked[0] if ranked else None
 
 
 def check_parameter_name(model: str, declared: Collection[str], name: str) -> None:
@@ -107,5 +107,7 @@ def check_parameter_value(name: str, value: object) -> None:
 
 
 def _ranked(entries: list[Entry], category: Category) -> list[Entry]:
-    found = [entry for entry in entries if matches(entry.pattern, category)]
-    return sorted(found, key=lambda e: -sum(matches(other.pattern, e.pattern) for other in found))
+    matching = [entry for entry in entries if matches(entry.pattern, category)]
+    return sorted(
+        matching, key=lambda e: -sum(matches(other.pattern, e.pattern) for other in matching)
+    )

@@ -17,7 +17,7 @@ def _is_variable_name(name: str) -> bool:
 
 
 def matches(pattern: Category, category: Category) -> bool:
-    """Whether `category` is an instance. It may be a pattern too: then all its instances are."""
+    """Tell whether a category is an instance of a pattern; or all its instances, if it is one."""
     bound: dict[str, Category] = {}
 
     def match(part: Category, other: Category) -> bool:
@@ -36,7 +36,7 @@ def matches(pattern: Category, category: Category) -> bool:
 
 
 def overlap(one: Category, other: Category) -> Category | None:
-    """The most general pattern that is an instance of both, if there is one."""
+    """Return the most general pattern that is an instance of both, if there is one."""
     other = other.map_atoms(lambda atom: Atom(atom.name + "'") if is_variable(atom) else atom)
     bound: dict[Category, Category] = {}
 

@@ -35,7 +35,7 @@ T = TypeVar("T")
 
 
 class Scope:
-    """Names are worked out when first used, so declarations may come in any order.
+    """A model's names, each worked out when first used, so declarations may come in any order.
 
     A file's declaration replaces an imported one, which is then not checked at all. That is how
     a library leaves spaces, parameters and definitions for the model to choose.
@@ -79,7 +79,7 @@ class Scope:
         return name in self.values
 
     def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
-        """What `work` makes of a declaration. Its fault is reported once, however often used."""
+        """Return what `work` makes of a declaration, once, so that a fault is reported once."""
         if declaration in self._open:
             raise declaration.fault(declaration.parts[0], "this is defined in terms of itself")
         if declaration not in self._settled:
@@ -138,7 +138,7 @@ class Scope:
         return types.Base(str(name), int(value), str(name))
 
     def atom_type(self, name: str) -> Data:
-        """An atom that is not declared has the type of N."""
+        """Return an atom's type. An atom that is not declared has the type of N."""
         return self.settle(self.atoms.get(name) or self.atoms[N.name], self._atom_type)
 
     def _atom_type(self, declaration: Declaration) -> Data:
@@ -219,10 +219,10 @@ class Scope:
 
 
 def named(declaration: Declaration, pairs: list[Any]) -> Mapping[str, Syntax]:
-    """A list of `name: something`, in which no name comes twice."""
-    found: dict[str, Syntax] = {}
+    """Read a list of `name: something`, and refuse a name that comes twice."""
+    values: dict[str, Syntax] = {}
     for name, value in (pair.children for pair in pairs):
-        if name in found:
+        if name in values:
             raise declaration.fault(name, f"'{name}' comes twice")
-        found[str(name)] = value
-    return found
+        values[str(name)] = value
+    return values

@@ -89,8 +89,8 @@ class ModelError(CcgcompError):
     """Every fault of a model."""
 
     def __init__(self, faults: Iterable[Fault]) -> None:
-        found = {(str(f.place.path), f.place.start, str(f)) for f in faults if f.place}
-        self.messages = [message for *_, message in sorted(found)]
+        distinct = {(str(f.place.path), f.place.start, str(f)) for f in faults if f.place}
+        self.messages = [message for *_, message in sorted(distinct)]
         super().__init__("\n".join(self.messages))
 
 
@@ -121,7 +121,7 @@ def shipped_models() -> dict[str, Path]:
 
 
 def find_model(name: str | Path) -> Path:
-    """The shipped model of this name, or else the file."""
+    """Return the path of the shipped model of this name, or else of the file."""
     models = shipped_models()
     if isinstance(name, str) and name.lower() in models:
         return models[name.lower()]
@@ -134,7 +134,7 @@ def find_model(name: str | Path) -> Path:
 
 
 def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
-    """Those of a file, after those of the files it imports. Each file is read once."""
+    """Return a file's declarations, after those of its imports. Each file is read once."""
     declarations: list[Declaration] = []
     seen: set[Path] = set()
 
@@ -147,11 +147,11 @@ def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
         for declaration in (d for d in own if d.kind == "import_"):
             (name,) = declaration.parts
             folders = file.parent, shipped("grammar") / "library", shipped("grammar") / "models"
-            found = [folder / name[1:-1] for folder in folders if (folder / name[1:-1]).is_file()]
+            files = [folder / name[1:-1] for folder in folders if (folder / name[1:-1]).is_file()]
             # A user's cas.ccg may import the shipped one.
-            usable = [path for path in found if path.resolve() not in importers]
+            usable = [path for path in files if path.resolve() not in importers]
             if not usable:
-                cause = "imports form a circle at" if found else "no file to import is called"
+                cause = "imports form a circle at" if files else "no file to import is called"
                 faults.append(declaration.fault(name, f"{cause} {name}"))
             elif usable[0].resolve() not in seen:
                 read(usable[0], importers)
@@ -162,7 +162,7 @@ def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
 
 
 def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
-    """Declarations are parsed one by one, so that an error in one hides none in the others."""
+    """Parse a file's declarations one by one, so that an error in one hides no other."""
     text = read_text(path, MAX_FILE_BYTES)
     starts = [0, *(match.end() for match in _DECLARATION.finditer(text)), len(text)]
     for start, end in pairwise(starts):
@@ -185,12 +185,12 @@ def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
 def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Place) -> Fault:
     start = within.start + (error.pos_in_stream or 0)
     if isinstance(error, UnexpectedCharacters):
-        found, length, wanted = repr(error.char), 1, error.allowed
+        actual, length, wanted = repr(error.char), 1, error.allowed
     elif error.token.type == "$END":
         start = within.start + (error.token.end_pos or 0)
-        found, length, wanted = "the end of the declaration", 1, error.accepts or error.expected
+        actual, length, wanted = "the end of the declaration", 1, error.accepts or error.expected
     else:
-        found, length = repr(str(error.token)), len(error.token)
+        actual, length = repr(str(error.token)), len(error.token)
         wanted = error.accepts or error.expected
     names = sorted(
         {
@@ -198,9 +198,9 @@ def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Place) 
             for name in wanted
         }
     )
-    hint = suggestion(found.strip("'"), KEYWORDS) if length > 2 else ""
+    hint = suggestion(actual.strip("'"), KEYWORDS) if length > 2 else ""
     place = Place(within.path, within.text, start, start + length)
-    return Fault(place, f"expected {' or '.join(names)}, found {found}{hint}")
+    return Fault(place, f"expected {' or '.join(names)}, found {actual}{hint}")
 
 
 def _nesting(syntax: Syntax) -> int:

@@ -99,7 +99,7 @@ def concatenation(*data: Data) -> Space:
 
 
 def curried(*types: Type) -> Type:
-    """The function from all but the last of these to the last."""
+    """Return the type of a function from all but the last of some types to the last."""
     *arguments, result = types
     for argument in reversed(arguments):
         result = Function(argument, result)
@@ -107,7 +107,7 @@ def curried(*types: Type) -> Type:
 
 
 def uncurried(type_: Type) -> list[Type]:
-    """The inverse of `curried`."""
+    """Return the types of a function's arguments, and then of its result."""
     types = []
     while isinstance(type_, Function):
         types.append(type_.argument)
@@ -116,7 +116,7 @@ def uncurried(type_: Type) -> list[Type]:
 
 
 def tensor_space(type_: Type) -> list[Space]:
-    """The factors of the space that holds the multilinear maps of this type, result first."""
+    """Return the factors of the space of a type's multilinear maps, the result first."""
     match type_:
         case Function(argument, result):
             return tensor_space(result) + tensor_space(argument)
@@ -128,7 +128,7 @@ def tensor_space(type_: Type) -> list[Space]:
 
 
 def short_name(space: Space) -> str:
-    """A sum of like parts is written with their number: 3V for V + V + V."""
+    """Return a space's name, with like parts counted: 3V for V + V + V."""
     if isinstance(space, Base):
         return space.name
     parts = Counter(map(str, space.parts)) if isinstance(space, Sum) else Counter([str(space)])
@@ -137,7 +137,7 @@ def short_name(space: Space) -> str:
 
 
 def size(type_: Type, dim: int) -> int:
-    """How many numbers a value holds, as a dense tensor, with a lexicon of `dim` dimensions."""
+    """Count the numbers of a value, as a dense tensor, with a lexicon of `dim` dimensions."""
     match type_:
         case Base(_, dimensions):
             return dimensions or dim
@@ -147,7 +147,7 @@ def size(type_: Type, dim: int) -> int:
 
 
 def complexity(type_: Type) -> int:
-    """How many names it takes to write the type."""
+    """Count the names that it takes to write a type."""
     match type_:
         case Function(one, other) | Product(one, other):
             return complexity(one) + complexity(other)

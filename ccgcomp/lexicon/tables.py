@@ -64,7 +64,7 @@ class Table(nn.Module):
         raise NotImplementedError
 
     def is_consistent(self) -> bool:
-        """Whether its arrays fit one another and its keys."""
+        """Tell whether the table's arrays fit one another and its keys."""
         raise NotImplementedError
 
     def is_shared(self, array: str) -> bool:
@@ -104,7 +104,7 @@ class Table(nn.Module):
         return self.expand(self.select(rows))
 
     def whole(self) -> Tensor:
-        """Every row's tensor."""
+        """Return every row's tensor."""
         device = next(iter(self.arrays.values())).values.device
         return self.dense(torch.arange(len(self.keys), device=device))
 
@@ -162,7 +162,7 @@ class _Factored(Table):
         return tuple(factor.values.shape[-1] for factor in self.factors)
 
     def _outer(self, first: Tensor, others: Sequence[Tensor]) -> Tensor:
-        """From (rows, rank, size) and further factors of any batch shape, the summed products."""
+        """Sum the outer products of a (rows, rank, size) factor and others of any batch shape."""
         *middle, last = others
         for factor in middle:
             first = (first[..., :, None] * factor[..., None, :]).flatten(2)

@@ -165,3 +165,10 @@ def test_a_models_own_name_hides_a_built_in_one(tmp_path, name, declarations):
         model_file(tmp_path, f'import "core.ccg"\n{declarations}'.replace("NAME", name))
     )
     assert_close(model.encode(tree("dog|N")), 3 * tensor(model, "vector", "dog"))
+
+
+def test_a_models_own_name_does_not_reach_the_shipped_files_that_it_imports(tmp_path):
+    text = 'import "density.ccg"\nparam trace = 2\noutput = fun s -> trace * s'
+    own, shipped = composer(model_file(tmp_path, text)), composer("density")
+    phrase = tree("{big|N/N dog|N}")
+    assert_close(own.encode(phrase), 2 * shipped.encode(phrase))

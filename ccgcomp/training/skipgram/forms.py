@@ -46,7 +46,7 @@ class Form(ABC):
     def __call__(
         self, words: Tensor, inputs: Sequence[Tensor], pairs: int
     ) -> tuple[Tensor, Update]:
-        """The outputs, (groups, pairs, size), and what takes a step from them."""
+        """Return the outputs, (groups, pairs, size), and the function that takes a step."""
 
     @abstractmethod
     def table(self, keys: Sequence[str]) -> tables.Table: ...
@@ -88,7 +88,7 @@ class Dense(Form):
 
 
 def _outer(inputs: Sequence[Tensor]) -> Tensor:
-    """Flattened, with the first input's axis last."""
+    """Return the inputs' outer product, flattened with the first input's axis last."""
     return reduce(lambda fast, slow: (slow[..., :, None] * fast[..., None, :]).flatten(2), inputs)
 
 

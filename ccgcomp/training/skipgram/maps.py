@@ -52,7 +52,7 @@ class Batch:
 def gradients(
     outputs: Tensor, positives: Tensor, negatives: Tensor, weights: Tensor, offset: float
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Those of the summed loss, at the outputs, the true contexts and the negatives."""
+    """Return the summed loss's gradients at the outputs, the true contexts and the negatives."""
     missed = -torch.sigmoid(-torch.linalg.vecdot(outputs, positives) - offset) * weights
     taken = torch.sigmoid(outputs @ negatives.transpose(1, 2) + offset) * weights[:, :, None]
     at_outputs = (taken @ negatives).addcmul_(missed[:, :, None], positives)
@@ -60,7 +60,7 @@ def gradients(
 
 
 def losses(outputs: Tensor, positives: Tensor, negatives: Tensor, offset: float) -> Tensor:
-    """Of each pair: -log σ(output · context), and -log σ(-output · negative) for each negative."""
+    """Return each pair's loss: -log σ(output · context) - Σ log σ(-output · negative)."""
     wrong = softplus(outputs @ negatives.transpose(1, 2) + offset).sum(2)
     return softplus(-(outputs * positives).sum(2) - offset) + wrong
 
@@ -105,12 +105,13 @@ class MapTrainer(Trainer):
     def step(self, batch: Batch, pace: float) -> None:
         outputs, update, positives, negatives = self._forward(batch)
         contexts = self.contexts
-        found = gradients(outputs, positives, negatives, batch.weights, contexts.offset)
-        update(found[0].view(*batch.columns.shape[:2], -1), self.rate * pace)
+        at_outputs, *at_contexts = gradients(
+            outputs, positives, negatives, batch.weights, contexts.offset
+        )
+        update(at_outputs.view(*batch.columns.shape[:2], -1), self.rate * pace)
         if contexts.rate:
-            for rows, gradient in zip(
-                (batch.columns[:, :, -1], batch.negatives), found[1:], strict=True
-            ):
+            used = batch.columns[:, :, -1], batch.negatives
+            for rows, gradient in zip(used, at_contexts, strict=True):
                 contexts.update(rows.flatten().long(), gradient.flatten(0, 1), contexts.rate * pace)
 
     @torch.no_grad()
@@ -133,7 +134,7 @@ class MapTrainer(Trainer):
         return outputs.reshape(positives.shape), update, positives, negatives
 
     def batches(self, rows: Tensor, random: torch.Generator, group: int = 0) -> list[Batch]:
-        """Each word's pairs are shuffled and cut into groups, and all the groups are shuffled."""
+        """Shuffle each word's pairs, cut them into groups, and return batches of any groups."""
         device = self.device
         rows = rows[torch.randperm(len(rows), generator=random, device=device)]
         rows = rows[rows[:, 0].argsort(stable=True)]
@@ -147,9 +148,9 @@ class MapTrainer(Trainer):
         within = torch.arange(len(words), device=device) - (sizes.cumsum(0) - sizes)[words]
         order = torch.randperm(len(words), generator=random, device=device)
         words, within = words[order], within[order]
-        places = within[:, None] * group + torch.arange(group, device=device)
-        weights = places < counts[words, None]
-        columns = rows[:, 1:][(counts.cumsum(0) - counts)[words, None] + places * weights]
+        positions = within[:, None] * group + torch.arange(group, device=device)
+        weights = positions < counts[words, None]
+        columns = rows[:, 1:][(counts.cumsum(0) - counts)[words, None] + positions * weights]
         draws = torch.rand(len(words), shares, self.negatives, generator=random, device=device)
         negatives = torch.searchsorted(self.noise, draws * self.noise[-1], right=True)
         parts = (

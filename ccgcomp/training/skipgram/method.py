@@ -98,7 +98,7 @@ def _train_map(
     settings: Skipgram,
     job: Job,
 ) -> dict[str, Table]:
-    """The words' table and, for a matrix that predicts an argument, its mean output."""
+    """Return the words' table and, for a matrix that predicts an argument, its mean output."""
     name = settings.table or objective.table
     pairs = collect(sources, objective, lexicon, settings, job.words, job.seed)
     if job.words and (missing := sorted(job.words - {word.lower() for word in pairs.words})):
@@ -122,7 +122,7 @@ def _train_map(
 
 
 def _mean(table: Table, pairs: Pairs, lexicon: Lexicon) -> Table:
-    """What all the words predict alike, which a model may subtract to leave what sets one apart."""
+    """Return a map's mean output, which a model may subtract to leave what sets a word apart."""
     rows = torch.from_numpy(pairs.rows[:: 1 + len(pairs.rows) // 20_000]).long()
     outputs = torch.nn.functional.normalize(table(rows[:, 0], lexicon.vectors.dense(rows[:, 1])))
     provenance = {"method": "the mean of a map's outputs, at unit length, over its training pairs"}
@@ -165,9 +165,9 @@ def map_trainer(
 def _contexts(
     objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram, rate: float
 ) -> Contexts:
-    """Words around reuse the noun model's context vectors; arguments train their own.
+    """Return the context vectors: the noun model's for words around, or new ones for arguments.
 
-    Any others start as the base vectors, which puts a map's outputs in the space of its inputs.
+    New ones start as the base vectors, which puts a map's outputs in the space of its inputs.
     Centred vectors have no direction in which to say that most contexts are false, so their
     scores are offset by the odds of that.
     """

@@ -42,7 +42,7 @@ class Objective:
         return not self.predicts_words and self.contexts != (CLAUSE,)
 
     def columns(self, roles: tuple[str, ...]) -> list[int]:
-        """Where these roles are in a frame."""
+        """Return the column of each role in a frame."""
         return [1 + frames.roles(self.category).index(role) for role in roles]
 
     @property
@@ -59,14 +59,14 @@ class Objective:
 
 
 def usual(category: Category) -> list[Objective]:
-    """A verb's two argument maps. Any other word takes all its arguments, as an adjective does."""
+    """Return a verb's two argument maps, or any other word's one map of all its arguments."""
     if category is frames.TRANSITIVE:
         return [objective(category, "object|subject"), objective(category, "subject|object")]
     return [Objective(category, ("window",), frames.roles(category))]
 
 
 def objective(category: Category, text: str) -> Objective:
-    """From `CONTEXT|INPUTS`, where each side is a list of roles."""
+    """Parse `CONTEXT|INPUTS`, where each side is a list of roles."""
     roles = frames.roles(category)
     sides = [
         [_SHORT.get(name, name) for name in re.findall(r"[^\s,]+", side.lower())]

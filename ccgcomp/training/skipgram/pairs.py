@@ -29,7 +29,7 @@ class NoPairsError(CcgcompError):
 class Pairs:
     words: list[str]
     rows: Ids
-    """The word's place in `words`, then the base vectors' rows for the inputs and the context.
+    """The word's index in `words`, then the base vectors' rows for the inputs and the context.
 
     A neutral input has the row after the last.
     """
@@ -43,12 +43,12 @@ def collect(
     wanted: frozenset[str] | None,
     seed: int,
 ) -> Pairs:
-    """From shard files and tables of counts. A word needs a base vector, as its arguments do."""
+    """Return the pairs in shard files and tables of counts, whose words all have base vectors."""
     random = np.random.default_rng(seed)
 
     def row(lemma: str) -> int:
-        found = lexicon.find(VECTORS, normalised(lemma), lemma)
-        return -1 if found is None else found
+        index = lexicon.find(VECTORS, normalised(lemma), lemma)
+        return -1 if index is None else index
 
     keys = lexicon.vectors.keys
     is_wanted = np.array([*(wanted is None or key.lower() in wanted for key in keys), False])
@@ -58,24 +58,24 @@ def collect(
         for source in sources:
             if isinstance(source, Counts):
                 numbers = np.array([*map(row, source.lemmas), -1], np.int32)
-                found = np.repeat(numbers[source.rows], source.counts, 0)
+                clauses = np.repeat(numbers[source.rows], source.counts, 0)
             else:
                 shard = Shard.load(source)
-                numbers, places = shard.lemmas.numbered(row), frames(shard, objective.category)
-                found = numbers[places]
-            usable = is_wanted[found[:, 0]] & (
-                found[:, objective.columns(objective.inputs)] >= 0
+                numbers, positions = shard.lemmas.numbered(row), frames(shard, objective.category)
+                clauses = numbers[positions]
+            usable = is_wanted[clauses[:, 0]] & (
+                clauses[:, objective.columns(objective.inputs)] >= 0
             ).all(1)
-            taken = found[usable][:, [0, *objective.columns(objective.inputs)]]
+            taken = clauses[usable][:, [0, *objective.columns(objective.inputs)]]
             if objective.predicts_words:
                 assert not isinstance(source, Counts)
                 contexts = _words_around(
-                    shard, numbers, places[usable], objective, settings, random
+                    shard, numbers, positions[usable], objective, settings, random
                 )
             elif objective.predicts_arguments:
-                contexts = found[usable][:, objective.columns(objective.contexts)]
+                contexts = clauses[usable][:, objective.columns(objective.contexts)]
             else:
-                contexts = _with_gaps(found[usable], objective.columns(objective.inputs), random)
+                contexts = _with_gaps(clauses[usable], objective.columns(objective.inputs), random)
                 taken = contexts[:, [0, *objective.columns(objective.inputs)]] % (len(keys) + 1)
             np.add.at(totals, taken[(contexts >= 0).any(1), 0], 1)
             frame, column = np.nonzero(contexts >= 0)
@@ -99,7 +99,7 @@ def collect(
 
 
 def _thinned(parts: Iterable[Ids], most: int, random: np.random.Generator) -> Ids:
-    """An even sample of at most so many rows, taken in memory that does not grow past that."""
+    """Return an even sample of at most so many rows, in memory that does not grow past that."""
     kept: list[Ids] = []
     share, count = 1.0, 0
     for part in parts:
@@ -123,27 +123,27 @@ def _with_gaps(clauses: Ids, inputs: list[int], random: np.random.Generator) -> 
 def _words_around(
     shard: Shard,
     numbers: Ids,
-    places: Ids,
+    positions: Ids,
     objective: Objective,
     settings: Skipgram,
     random: np.random.Generator,
 ) -> Ids:
-    """For each frame, the words near it that are not in it. Frequent ones are often left out."""
+    """Return the words near each frame but not in it. Frequent words are often left out."""
     is_word = (numbers[:-1] >= 0) & ~shard.pos.among("PUNCT")
     shares = np.bincount(numbers[:-1][is_word], minlength=numbers.max() + 2) / max(1, is_word.sum())
     chances = keep_chances(shares, settings.subsample, is_word.sum())
     is_kept = is_word & (random.random(len(shard)) < chances[numbers[:-1]])
     reach = settings.window if objective.contexts == ("window",) else _SENTENCE_REACH
-    around = (places[:, :1] + np.arange(-reach, reach + 1)).astype(np.int32)
-    sentence = np.searchsorted(shard.bounds, places[:, :1], "right")
+    around = (positions[:, :1] + np.arange(-reach, reach + 1)).astype(np.int32)
+    sentence = np.searchsorted(shard.bounds, positions[:, :1], "right")
     around[(around < shard.bounds[sentence - 1]) | (around >= shard.bounds[sentence])] = -1
     for column in (0, *objective.columns(objective.inputs)):
-        around[around == places[:, column, None]] = -1
+        around[around == positions[:, column, None]] = -1
     return np.where(np.append(is_kept, False), numbers, -1)[around]
 
 
 def keep_chances(shares: NDArray[np.float64], subsample: float, total: int) -> NDArray[np.float64]:
-    """word2vec's subsampling. In a small text every word is frequent, so the bar is raised."""
+    """Return each word's chance to survive word2vec's subsampling, which a small text eases."""
     if not subsample:
         return np.ones_like(shares)
     ratios = max(subsample, 10 / max(total, 1)) / np.maximum(shares, 1e-12)
