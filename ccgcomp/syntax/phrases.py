@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +16,17 @@ from ccgcomp.syntax.term import Neutral, ResolvedEllipsis
 class Phrase:
     """A word or a step. Each occurrence is an object of its own, so it can have its own reading."""
 
-    __slots__ = ("category", "children", "leaf", "parent", "reading", "rule", "size", "start")
+    __slots__ = (
+        "category",
+        "children",
+        "is_copy",
+        "leaf",
+        "parent",
+        "reading",
+        "rule",
+        "size",
+        "start",
+    )
 
     def __init__(
         self,
@@ -30,6 +41,8 @@ class Phrase:
         self.start = start
         """The position of its first token."""
         self.size = size
+        self.is_copy = False
+        """Whether it is a word that an ellipsis repeats."""
         self.parent: Phrase | None = None
         self.reading: Phrase | Call | Neutral | None = None
         """What it means, where that is not what its own words and steps would say."""
@@ -70,7 +83,9 @@ class Phrase:
 
     def recast(self, category: Category) -> Phrase:
         """Return the same word at another category."""
-        return Phrase(category, self.start, self.leaf)
+        word = Phrase(category, self.start, self.leaf)
+        word.is_copy = self.is_copy
+        return word
 
     def with_children(self, children: Sequence[Phrase]) -> Phrase:
         """Return the same step over other children."""
@@ -103,6 +118,10 @@ class Resolution:
         self.trees = derivation.postorder()
         self.leaves = [tree for tree in self.trees if isinstance(tree, Leaf)]
         self.ellipses: list[ResolvedEllipsis] = []
+        self.copies: list[Phrase] = []
+        """The words that ellipses repeat."""
+        self.antecedents: dict[Phrase, Phrase] = {}
+        """For each site that is resolved, the verb or the clause that was copied."""
         self.has_phrases = False
 
     @cached_property
@@ -132,5 +151,19 @@ class Resolution:
         """The phrase of each of `leaves`."""
         return [phrase for phrase in self.phrases if phrase.leaf]
 
-    def text(self, start: int, end: int) -> str:
-        return " ".join(leaf.word for leaf in self.leaves[start:end])
+    def sentence_at(self, index: int) -> Phrase:
+        """Return the sentence that holds a token."""
+        root = self.phrases[-1]
+        if root.combinator is not Combinator.SEQUENCE:
+            return root
+        return root.children[bisect_right(root.children, index, key=lambda each: each.start) - 1]
+
+    def report(self, kind: str, start: int, end: int, meaning: str | None) -> None:
+        """Record that some tokens are the site of an ellipsis."""
+        site = " ".join(leaf.word for leaf in self.leaves[start:end])
+        self.ellipses.append(ResolvedEllipsis(kind, site, meaning, start))
+
+    def release(self) -> None:
+        """Break the cycles among the phrases, so that they are freed without a collection."""
+        for phrase in self.phrases if self.has_phrases else ():
+            phrase.parent = None

@@ -5,19 +5,19 @@ r"""From a derivation to its term, by the grammar that no model should have to r
 >>> def clause(name, verb, lemma):
 ...     return Node(c("S[dcl]"), [Leaf(NP, name, name.lower()), Leaf(c(r"S[dcl]\NP"), verb, lemma)])
 >>> print(resolve(sequence([clause("Anna", "sings", "sing"), clause("Ben", "does", "do")])))
-sequence(sing@1(anna@0), (fun x0 -> do@3(sing@1.1)(x0))(ben@2))
+sequence(sing@1(anna@0), do@3(sing@1.1)(ben@2))
 """
 
 from functools import lru_cache
 from typing import Any
 
 from ccgcomp.errors import LimitError
-from ccgcomp.syntax.alternations import resolve_alternations
+from ccgcomp.syntax.alternations import _is_verb, _Verb, resolve_alternations
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import Rule
 from ccgcomp.syntax.derivation import Derivation
-from ccgcomp.syntax.ellipsis import resolve_verb_phrases
-from ccgcomp.syntax.gapping import resolve_gaps
+from ccgcomp.syntax.ellipsis import resolve_ellipses
+from ccgcomp.syntax.english import DATIVE_VERBS
 from ccgcomp.syntax.phrases import Call, Phrase, Resolution
 from ccgcomp.syntax.term import (
     STEPS,
@@ -38,12 +38,15 @@ def resolve(derivation: Derivation) -> Term:
     Ellipses get copies of their antecedents, and passives and datives the active verb's frame.
     """
     resolution = Resolution(derivation)
-    resolve_verb_phrases(resolution)
-    resolve_gaps(resolution)
-    resolution.ellipses.sort(key=lambda ellipsis: ellipsis.index)
+    resolve_ellipses(resolution)
     resolve_alternations(resolution)
+    for word in resolution.copies:
+        alternates = word.category.target.feature == "pss" or word.lemma in DATIVE_VERBS
+        if alternates and _is_verb(word.category):
+            _Verb(word, []).read()
     if resolution.has_phrases:
         steps = _read_steps(resolution.phrases[-1])
+        resolution.release()
     else:
         token = -1
         steps = [
@@ -56,7 +59,7 @@ def resolve(derivation: Derivation) -> Term:
 def _read_steps(root: Phrase) -> list[Step]:
     """Return the steps of a phrase, with each reading in place of the phrase that has it."""
     most = STEPS + STEPS_PER_WORD * root.size
-    copies = [0] * root.size
+    copies, is_used = [0] * root.size, [False] * root.size
     steps: list[Step] = []
     waiting: list[Phrase | Step] = [root]
     while waiting:
@@ -64,7 +67,7 @@ def _read_steps(root: Phrase) -> list[Step]:
         if not isinstance(phrase, Phrase):
             steps.append(phrase)
         elif phrase.reading is not None:
-            # Only readings repeat anything, and ellipses inside antecedents do so exponentially.
+            # Only readings can repeat a phrase.
             if len(steps) + len(waiting) > most:
                 raise LimitError(TOO_MANY_STEPS)
             reading = phrase.reading
@@ -73,8 +76,13 @@ def _read_steps(root: Phrase) -> list[Step]:
             waiting.append(_step(phrase))
             waiting += reversed(phrase.children)
         else:
-            steps.append(Word(phrase.start, copies[phrase.start], phrase.category))
-            copies[phrase.start] += 1
+            token = phrase.start
+            if phrase.is_copy or is_used[token]:
+                copies[token] += 1
+                steps.append(Word(token, copies[token], phrase.category))
+            else:
+                is_used[token] = True
+                steps.append(Word(token, 0, phrase.category))
     return steps
 
 

@@ -71,7 +71,7 @@ class ResolvedEllipsis:
     """A place where words are left out, and what they were taken to be."""
 
     kind: str
-    """One of "verb phrase", "stripping" and "gapping"."""
+    """One of verb phrase, pseudogapping, comparative, gapping, stripping, sluicing and noun."""
     site: str
     """The words that stand where something is left out."""
     meaning: str | None

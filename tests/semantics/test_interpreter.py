@@ -11,6 +11,7 @@ from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.syntax.category import NP, Functor, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Leaf, Node, sequence
+from ccgcomp.syntax.ellipsis.words import MARKERS
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.syntax.term import Neutral, Reframing
 
@@ -274,7 +275,7 @@ def test_no_content_word_is_lost(real, name):
     """Each is found among the rows that the sentence's vector is computed from."""
     trees, words = real
     model = composer(name, words)
-    grammar = {word for word in model.model.entries if word} | {"too", "so", "also", "by", "either"}
+    grammar = {word for word in model.model.entries if word} | MARKERS | {"by", "one"}
     program = model.compile(trees)
     for index, derivation in enumerate(trees):
         graph = program.graph.subgraph(program.graph.roots[index : index + 1])

@@ -1,0 +1,249 @@
+"""Gapping and stripping: "Anna eats apples and Ben pears", "Anna sings, and Ben too".
+
+What remains of the second clause is found by its words, whatever categories join them, and the
+clause is read as a copy of the first with those remnants in place of their counterparts.
+"""
+
+from collections.abc import Sequence
+from itertools import islice, pairwise
+
+from ccgcomp.syntax.category import CONJ, NP, Functor, N, S
+from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.ellipsis.copies import (
+    MOST_WORDS,
+    REACH,
+    Copier,
+    Uncopyable,
+    applied,
+    functor_first,
+    graft,
+    is_modifier,
+    step,
+    wording,
+)
+from ccgcomp.syntax.ellipsis.remnants import Remnant, copy_with, split_in_two, split_remnants
+from ccgcomp.syntax.ellipsis.words import MARKERS, ends_clause, is_name, lemma_at, looks_right
+from ccgcomp.syntax.english import CONJUNCTIONS, NEGATIONS
+from ccgcomp.syntax.phrases import Phrase, Resolution
+
+_LONGEST = 10  # words of remnants that the parser did not take for such
+_SERIES = (Combinator.SEQUENCE, Combinator.FRAGMENTS)
+_NOUN_STARTS = (N, NP, Functor(NP, "/", N))
+_LEADING = CONJUNCTIONS | NEGATIONS | {"also"}
+_TRAILING = MARKERS - {"so"} | {"neither"}
+
+
+def resolve_conjunct(resolution: Resolution, index: int) -> None:
+    """If a conjunction joins a clause to phrases with no verb, give them a copy of the clause."""
+    leaves = resolution.leaves
+    category = leaves[index].category
+    if (
+        category.target is S
+        and category.arguments[-1:] == (S,)
+        and not _takes_clause(leaves[index])
+    ):
+        conjunct = _conjunct(resolution.words[index])
+        if conjunct and conjunct.size <= 2 * _LONGEST:
+            _resolve(resolution, index, _with_marker(leaves, index + conjunct.size))
+    elif category is CONJ and (end := _hidden_end(leaves, index)):
+        _resolve(resolution, index, end, is_hidden=True)
+
+
+def resolve_fragment(resolution: Resolution, index: int) -> None:
+    """If a sentence is only a phrase and "too", give it a copy of the sentence before."""
+    leaves = resolution.leaves
+    is_marker = leaves[index].lemma in _TRAILING or _is_as_well(leaves, index - 1)
+    if not is_marker or lemma_at(leaves, index + 1) not in (".", "!"):
+        return
+    nearby = range(index - 1, max(index - _LONGEST, 0), -1)
+    stop = next((i for i in nearby if leaves[i].word in ".!?" or _is_finite(leaves[i])), None)
+    if stop is None or _is_finite(leaves[stop]):
+        return
+    sentence, start, end = resolution.sentence_at(index), stop + 1, index + 1
+    remnants = split_remnants(sentence, *_trimmed(leaves, start, end))
+    if sentence.start != start or sentence.reading or len(remnants) != 1:
+        return
+    model = _last_clause(resolution.sentence_at(stop), resolution, start)
+    if clause := _clause(resolution, model, remnants, start, {}):
+        graft(sentence, clause)
+        resolution.antecedents[sentence] = model
+    resolution.report("stripping", start, end, wording(clause) if clause else None)
+
+
+def _is_as_well(leaves: Sequence[Leaf], index: int) -> bool:
+    return lemma_at(leaves, index) == "as" and lemma_at(leaves, index + 1) == "well"
+
+
+def _trimmed(leaves: Sequence[Leaf], start: int, end: int) -> tuple[int, int]:
+    """Return a span without the conjunctions, markers and negation at its ends."""
+    while start < end and leaves[start].lemma in _LEADING:
+        start += 1
+    while start < end and (leaves[end - 1].lemma in _TRAILING or leaves[end - 1].is_punctuation):
+        end -= 1
+    if end - start > 2 and _is_as_well(leaves, end - 2):
+        end -= 2 + (leaves[end - 3].word == ",")
+    return start, end
+
+
+def _takes_clause(leaf: Leaf) -> bool:
+    return leaf.category.arguments[0].bare is S or not looks_right(leaf.category)
+
+
+def _is_finite(leaf: Leaf) -> bool:
+    return leaf.category.target.feature in ("dcl", "q", "inv")
+
+
+def _conjunct(word: Phrase) -> Phrase | None:
+    """Return a conjunction with all the remnants that it takes."""
+    phrases = islice(word.ancestors(), 6)
+    return next((p for p in phrases if p.start == word.start and is_modifier(p)), None)
+
+
+def _with_marker(leaves: Sequence[Leaf], end: int) -> int:
+    """Return the end of a conjunct, with any "too" or "as well" that follows it."""
+    after = end + (lemma_at(leaves, end) == ",")
+    if _is_as_well(leaves, after):
+        return after + 2
+    is_marker = lemma_at(leaves, after) in _TRAILING and ends_clause(leaves, after + 1)
+    return after + 1 if is_marker else end
+
+
+def _hidden_end(leaves: Sequence[Leaf], index: int) -> int | None:
+    """Return the end of the sentence, if the words up to it could be remnants."""
+    end = index + 1
+    while end < len(leaves) and leaves[end].word not in ".!?;":
+        if _is_finite(leaves[end]) or leaves[end].category is CONJ or end - index > _LONGEST:
+            return None
+        end += 1
+    if end < index + 3:
+        return None
+    first, *rest = leaves[index + 1 : end]
+    if rest[-1].lemma in _TRAILING or _is_as_well(leaves, end - 2) or first.lemma == "not":
+        return end
+    pairs = pairwise([first, *rest])
+    if any(a.category.bare in (N, NP) and b.category.bare in _NOUN_STARTS for a, b in pairs):
+        return end
+    if first.category.bare is not NP and not first.word[:1].isupper():
+        return None
+    before = {leaf.lemma for leaf in leaves[max(0, index - _LONGEST) : index]}
+    return end if any(each.lemma in before and each.category.arguments for each in rest) else None
+
+
+def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = False) -> None:
+    """Resolve the conjunct from a conjunction to an end, which the parser may not have seen."""
+    leaves, joiner = resolution.leaves, resolution.words[index]
+    clauses = (each for each in islice(joiner.ancestors(), REACH) if each.category.bare is S)
+    scope = next((p for p in clauses if p.start < index and p.start + p.size >= end), None)
+    if scope is None or scope.combinator in _SERIES or joiner.reading is not None:
+        return
+    first, last = _trimmed(leaves, index, end)
+    trimmed = {leaf.lemma for leaf in (*leaves[index:first], *leaves[last:end])}
+    is_marked = not trimmed.isdisjoint(_TRAILING | NEGATIONS | {"well", "nor"})
+    is_hidden &= scope.children[-1].start != index
+    if is_hidden and is_marked and leaves[index - 1].word != ",":
+        return  # "tea and coffee too" is a coordination like any other
+    remnants = split_remnants(scope, first, last)
+    if len(remnants) == 1 and not is_marked and last - first <= _LONGEST:
+        remnants, is_hidden = split_in_two(remnants[0]), True
+    cuts = _cuts(scope, index, end)
+    is_contrast = trimmed <= NEGATIONS | {","} and len(remnants) == 1  # "apples, not pears"
+    if not (2 - is_marked) <= len(remnants) <= 3 or cuts is None or is_contrast:
+        return
+    model = _last_clause(scope, resolution, index)
+    if is_hidden and not is_marked and not _is_parallel(model, remnants, joiner):
+        return
+    if clause := _clause(resolution, model, remnants, index, cuts):
+        _join(scope, joiner, clause, cuts)
+        resolution.antecedents[scope] = model
+    if clause or not is_hidden:
+        start = next(i for i in range(index, end) if leaves[i].lemma not in CONJUNCTIONS)
+        kind = "stripping" if len(remnants) == 1 else "gapping"
+        resolution.report(kind, start, end, wording(clause) if clause else None)
+
+
+def _cuts(scope: Phrase, start: int, end: int) -> dict[Phrase, int] | None:
+    """Return the steps that add a span's words, from the top down, and the child that each keeps.
+
+    Return None if the phrase would not be whole without those words.
+    """
+    cuts, waiting = {}, [scope]
+    while waiting:
+        phrase = waiting.pop()
+        for position, child in enumerate(phrase.children):
+            if child.start >= start and child.start + child.size <= end:
+                if phrase.children[1 - position].category.bare is not phrase.category.bare:
+                    return None
+                cuts[phrase] = 1 - position
+            elif child.start < end and child.start + child.size > start:
+                waiting.append(child)
+    return cuts
+
+
+def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool:
+    """Tell whether phrases that the parser joined otherwise are a subject and its predicate."""
+    subject, *rest = remnants
+    if subject.preposition or not subject.is_nominal:
+        return False
+    if is_name(subject.phrase) != is_name(model) or joiner.start - model.start > 2 * _LONGEST:
+        return False
+    if joiner.category is CONJ and not (is_name(model) and _joins_nouns(joiner)):
+        return False
+    before = [word for word in islice(model.words(), MOST_WORDS) if word.start < joiner.start]
+    return bool(rest) and all(remnant.echoes(before) for remnant in rest)
+
+
+def _joins_nouns(joiner: Phrase) -> bool:
+    """Tell whether a conjunction joins nouns, and not clusters: "Ben a book and Sue a pen"."""
+    return joiner.parent is not None and joiner.parent.category.target.bare in (N, NP)
+
+
+def _last_clause(phrase: Phrase, resolution: Resolution, end: int) -> Phrase:
+    """Return the last conjunct before a token or, if it has a gap, the clause that filled that."""
+    while len(phrase.children) == 2 and phrase not in resolution.antecedents:
+        left, last = phrase.children
+        if last.start >= end and left.category.bare is S:
+            phrase = left
+        elif phrase.combinator is Combinator.PUNCTUATION:
+            phrase = functor_first(phrase)[1]
+        elif last.combinator is Combinator.COORDINATION and last.children[1].category.bare is S:
+            phrase = last.children[1]
+        else:
+            break
+    return resolution.antecedents.get(phrase, phrase)
+
+
+def _clause(
+    resolution: Resolution,
+    model: Phrase,
+    remnants: list[Remnant],
+    start: int,
+    cuts: dict[Phrase, int],
+) -> Phrase | None:
+    """Return a copy of a clause with remnants in place of its own phrases, and their negation."""
+    if model.category.bare is not S or model.size > MOST_WORDS:
+        return None
+    try:
+        clause = copy_with(Copier(resolution, None, cuts), model, remnants)
+    except Uncopyable:
+        return None
+    for word in resolution.words[start : start + 3]:
+        if word.lemma in NEGATIONS:
+            clause = applied(word.recast(Functor(S, "/", S)), clause)
+    return clause
+
+
+def _join(scope: Phrase, joiner: Phrase, clause: Phrase, cuts: dict[Phrase, int]) -> None:
+    """Take the remnants out of a clause, and conjoin their own clause to it."""
+    for old, kept in reversed(cuts.items()):
+        if old is not scope and old.parent:
+            new, siblings = old.children[kept], old.parent.children
+            old.parent.children = [new if each is old else each for each in siblings]
+            new.parent = old.parent
+    first = scope.children[cuts[scope]] if scope in cuts else None
+    first = first or step(scope.category, *scope.children, rule=scope.rule)
+    conjunct = step(Functor(S, "\\", S), joiner.recast(CONJ), clause)
+    conjunct.size = scope.start + scope.size - joiner.start
+    both = applied(conjunct, first)
+    scope.children, scope.rule = both.children, both.rule
+    first.parent = conjunct.parent = scope

@@ -1,0 +1,178 @@
+"""Noun ellipsis and "one": "and Ben bought two", "Ben's is blue", "a blue one"."""
+
+from collections.abc import Iterator, Sequence
+
+from ccgcomp.syntax.category import CONJ, NP, Functor, N, S
+from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, applied, called, graft, wording
+from ccgcomp.syntax.ellipsis.words import (
+    INDEFINITES,
+    NOUNLESS,
+    NUMERALS,
+    ORDINALS,
+    POSSESSIVES,
+    QUANTIFIERS,
+    TIMES,
+    is_verb,
+    lemma_at,
+)
+from ccgcomp.syntax.phrases import Phrase, Resolution
+
+_WINDOW = 25  # tokens before a site, among which its noun is sought
+_LEAST = -1.5  # score of an antecedent, where there may be no ellipsis at all
+_DETERMINER, _ADJECTIVE = Functor(NP, "/", N), Functor(N, "/", N)
+_OWNERS = POSSESSIVES | {"my", "your", "her", "our", "their", "its"}
+
+
+def resolve_noun(resolution: Resolution, index: int) -> None:
+    """If a word stands for a noun that an earlier phrase of the same kind has, copy the noun."""
+    leaves = resolution.leaves
+    kind = _kind(leaves, index)
+    if kind is None:
+        return
+    candidates = list(_candidates(leaves, index, kind))
+    meaning = None
+    if candidates:
+        word = resolution.words[index]
+        _, noun, first = max(candidates)
+        try:
+            meaning = _fill(Copier(resolution, word), word, kind, resolution.words[noun], first)
+        except Uncopyable:
+            meaning = None
+    if meaning or kind == "described":
+        resolution.report("noun", index, index + 1, meaning)
+
+
+def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
+    """Return the kind of noun phrase that ends at an index without its noun, if one does."""
+    leaf = leaves[index]
+    lemma, category = leaf.lemma, leaf.category.bare
+    if lemma in ("'s", "'"):
+        is_site = lemma == "'s" and category is Functor(NP, "\\", NP)
+        following = leaves[min(index + 1, len(leaves) - 1)]
+        is_last = following is leaf or following.category.target.bare not in (N, NP, CONJ)
+        return "owned" if is_site and is_last and index else None
+    if (category is not N and category is not NP) or not index or leaf.word[:1].isupper():
+        return None
+    before, after = leaves[index - 1], lemma_at(leaves, index + 1)
+    if after in (
+        "of",
+        "-",
+        "another",
+        "by",
+        "after",
+        "or",
+        "to",
+        "%",
+        "who",
+        "'s",
+    ) or before.lemma in ("no", "-", "or"):
+        return None
+    if lemma in ("one", "ones"):
+        if before.category.bare in (_DETERMINER, _ADJECTIVE):
+            return None if before.lemma in ("only", "every", "any", "love") else "described"
+        return "indefinite" if is_verb(before.category) and before.lemma != "be" else None
+    if lemma in POSSESSIVES:
+        return (
+            None
+            if before.lemma == "of" or (category is N and before.category.target.bare is not S)
+            else "owned"
+        )
+    if lemma in ORDINALS:
+        return "ordered" if before.lemma == "the" and lemma_at(leaves, index - 2) != "of" else None
+    is_subject = is_verb(leaves[min(index + 1, len(leaves) - 1)].category)
+    is_object = is_verb(before.category) and before.lemma not in ("be", "turn", "age")
+    is_modified = before.lemma in ("only", "just", "another", "other")
+    if (
+        not (is_subject and before.lemma != "the" and before.category.bare is not N)
+        and not is_object
+        and not is_modified
+    ):
+        return None
+    return lemma if lemma in QUANTIFIERS else "counted"
+
+
+def _candidates(leaves: Sequence[Leaf], index: int, kind: str) -> Iterator[tuple[float, int, int]]:
+    """Yield a score for each earlier noun, with its position and that of its first modifier."""
+    verb, stops = _verb_before(leaves, index), 0
+    for noun in range(index - 2, max(index - _WINDOW, 0) - 1, -1):
+        leaf = leaves[noun]
+        stops += leaf.word in ".?!"
+        if leaf.category is not N or stops > 1 or not _is_common(leaves, noun):
+            continue
+        first = noun
+        while (
+            first
+            and leaves[first - 1].category.target is N
+            and leaves[first - 1].category.arguments
+        ):
+            first -= 1
+        lemmas = [each.lemma for each in leaves[max(0, first - 1) : noun]]
+        fit = _fit(
+            kind, lemmas, has_adjective=first < noun, is_plural=leaf.word.lower() != leaf.lemma
+        )
+        if fit is not None:
+            is_parallel = verb is not None and verb == _verb_before(leaves, noun)
+            is_oblique = lemma_at(leaves, first - 2) == "of" or lemma_at(leaves, first - 1) == "of"
+            score = fit + 2 * is_parallel - is_oblique - stops - (index - noun) / 10
+            if score > _LEAST or kind == "described":
+                yield score, noun, first
+
+
+def _fit(kind: str, lemmas: list[str], has_adjective: bool, is_plural: bool) -> float | None:
+    """Score the words before a noun against a kind of site, or return None if they do not fit."""
+    is_counted = any(lemma in NUMERALS or (lemma.isdigit() and len(lemma) < 4) for lemma in lemmas)
+    match kind:
+        case "described":
+            return float(has_adjective)
+        case "indefinite":
+            return 1 if "a" in lemmas else 0 if is_counted else -1 if is_plural else None
+        case "owned":
+            return 0 if _OWNERS.intersection(lemmas) else None
+        case "ordered":
+            return 0 if ORDINALS.intersection(lemmas) else None
+        case "counted":
+            return 0 if is_counted else None
+    is_quantified = is_counted or QUANTIFIERS.intersection(lemmas)
+    return 1 if kind in lemmas else 0 if is_quantified and kind != "each" else None
+
+
+def _is_common(leaves: Sequence[Leaf], index: int) -> bool:
+    leaf = leaves[index]
+    is_name = leaf.word[:1].isupper() and leaf.word.lower() == leaf.lemma
+    is_vague = leaf.lemma in NOUNLESS or leaf.lemma in INDEFINITES or leaf.lemma in TIMES
+    return leaf.word.isalpha() and not is_name and not is_vague
+
+
+def _verb_before(leaves: Sequence[Leaf], index: int) -> str | None:
+    nearby = leaves[max(0, index - 4) : index]
+    return next((leaf.lemma for leaf in reversed(nearby) if is_verb(leaf.category)), None)
+
+
+def _fill(copier: Copier, word: Phrase, kind: str, noun: Phrase, first: int) -> str:
+    """Give a site a copy of a noun, with such of its modifiers as the site has no rival for."""
+    while kind != "described" and (parent := noun.parent) and parent.category is N:
+        modifier = parent.children[0]
+        if (
+            parent.children[-1] is not noun
+            or modifier.start < first
+            or not modifier.category.is_modifier
+        ):
+            break
+        if any(each.lemma in NOUNLESS or each.lemma[:1].isdigit() for each in modifier.words()):
+            break
+        noun = parent
+    copy = copier.phrase(noun)
+    parent = word.parent
+    if kind == "indefinite" and noun.parent and noun.parent.children[0].lemma == "a":
+        is_raised = parent is not None and parent.combinator is Combinator.TYPE_CHANGING
+        article = copier.word(noun.parent.children[0], _DETERMINER)
+        graft(parent if is_raised and parent else word, applied(article, copy))
+    elif kind in ("described", "indefinite"):
+        graft(word, copy)
+    elif word.category.arguments:
+        graft(word, called(word.category, word.recast(Functor(_DETERMINER, "\\", NP)), 0, copy))
+    else:
+        graft(word, applied(word.recast(Functor(word.category, "/", N)), copy))
+    return wording(copy)

@@ -1,0 +1,176 @@
+"""A verb with its complements, modifiers and subject, gathered from the steps above it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ccgcomp.syntax.category import NP, PP, VP, Functor
+from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.ellipsis.copies import REACH, called, functor_first, graft, is_modifier, taking
+from ccgcomp.syntax.ellipsis.words import is_verb
+from ccgcomp.syntax.english import AUXILIARIES, MODALS, NEGATIONS
+from ccgcomp.syntax.phrases import Phrase, Resolution
+
+_WINDOW = 80  # tokens before a site, among which its antecedent is sought
+
+
+@dataclass(eq=False)
+class Predicate:
+    """One verb, predicative adjective or stranded auxiliary of a derivation."""
+
+    verb: Phrase
+    top: Phrase
+    """The largest phrase that is its own: its clause, or else its verb phrase."""
+    complements: list[Phrase | None]
+    """In the order in which it takes them. One that a question or a relative took is None."""
+    modifiers: list[Phrase] = field(default_factory=list)
+    auxiliaries: list[str] = field(default_factory=list)
+    """The nearest first."""
+    governor: Phrase | None = None
+    """The verb whose complement it is, as "want" is in "want to go"."""
+    subject: Phrase | None = None
+    """Its own, or its governor's."""
+    clause: Phrase | None = None
+    coordination: Phrase | None = None
+    """The smallest coordination of which its verb phrase is a conjunct."""
+    is_negated: bool = False
+
+    @property
+    def form(self) -> str | None:
+        return self.verb.category.target.feature
+
+    @property
+    def follows_be(self) -> bool:
+        """Whether it is "be", or what "be" would leave out."""
+        return (
+            self.verb.lemma == "be" or self.form in ("adj", "pss") or "be" in self.auxiliaries[:1]
+        )
+
+    @property
+    def object_index(self) -> int | None:
+        arguments = self.verb.category.arguments[:-1]
+        return max((i for i, each in enumerate(arguments) if each.bare is NP), default=None)
+
+    def takes(self, *features: str) -> bool:
+        """Tell whether it has a clause or a verb phrase with one of these features."""
+        return any(each.target.feature in features for each in self.verb.category.arguments[:-1])
+
+
+def predicate_of(verb: Phrase) -> Predicate:
+    """Climb from a verb to its subject, and note what each step gives it."""
+    slots = len(verb.category.arguments) - is_verb(verb.category)
+    predicate = Predicate(verb, verb, [None] * slots)
+    taken, child = 0, verb.reading if isinstance(verb.reading, Phrase) else verb
+    for parent in islice(child.ancestors(), REACH):
+        if len(parent.children) != 2 or parent.combinator is Combinator.SEQUENCE:
+            break
+        functor, argument = functor_first(parent)
+        if parent.combinator is Combinator.PUNCTUATION:
+            pass
+        elif parent.combinator is Combinator.COORDINATION:
+            predicate.coordination = predicate.coordination or parent.parent
+        elif functor is not child:
+            if not _note_functor(predicate, functor, parent):
+                break
+        elif child.combinator is Combinator.COORDINATION:
+            pass
+        elif parent.combinator is not Combinator.APPLICATION:
+            taken = slots  # what is still to come belongs to the complement
+            if not parent.is_forward or parent.combinator is not Combinator.COMPOSITION:
+                break
+        elif not parent.is_forward:
+            predicate.subject = argument
+        elif taken < slots:
+            predicate.complements[taken] = argument
+            taken += 1
+        child = parent
+        predicate.top = predicate.top if predicate.governor else parent
+        if predicate.subject and not parent.category.arguments:
+            predicate.clause = parent
+            break
+    return predicate
+
+
+def _note_functor(predicate: Predicate, functor: Phrase, parent: Phrase) -> bool:
+    """Note a phrase that takes the verb's phrase, and tell whether the climb can go on."""
+    words = list(islice(functor.words(), 4))
+    if functor.combinator is Combinator.RAISING and functor.is_forward:
+        predicate.subject = functor.children[0]
+    elif functor.combinator is Combinator.COORDINATION:
+        predicate.coordination = predicate.coordination or parent
+    elif is_modifier(functor):
+        if words and words[-1].lemma in NEGATIONS and len(words) < 3:
+            predicate.is_negated = True
+        elif not predicate.governor and functor.category.arguments[0].bare is VP:
+            predicate.modifiers.append(functor)
+    elif predicate.subject or functor.category.target.feature in (None, "X", "wq", "em", "qem"):
+        return False
+    else:
+        head = head_word(functor, past_auxiliaries=False)
+        predicate.is_negated |= any(word.lemma in NEGATIONS for word in words)
+        if not is_auxiliary(head):
+            predicate.governor = predicate.governor or head
+        elif not predicate.governor:
+            predicate.auxiliaries.append(head.lemma)
+        if not parent.category.arguments and functor.children:  # "did Anna" in a question
+            predicate.subject = functor.children[-1]
+    return True
+
+
+def is_auxiliary(word: Phrase) -> bool:
+    """Tell whether a word is an auxiliary or a copula that has its verb phrase."""
+    arguments = word.category.arguments
+    return word.lemma in AUXILIARIES and any(each.bare is VP for each in arguments[:2])
+
+
+def head_word(phrase: Phrase, *, past_auxiliaries: bool = True) -> Phrase:
+    """Return the word that heads a phrase, or the first conjunct of it."""
+    while phrase.children:
+        functor, *rest = functor_first(phrase)
+        is_passed = (
+            phrase.combinator in (Combinator.PUNCTUATION, Combinator.COORDINATION)
+            or functor.combinator is Combinator.RAISING
+            or is_modifier(functor)
+            or (
+                past_auxiliaries
+                and functor.size < 4
+                and is_auxiliary(next(functor.words(), phrase))
+            )
+        )
+        phrase = rest[0] if rest and is_passed else functor
+    return phrase
+
+
+def predicates_between(resolution: Resolution, start: int, end: int) -> Iterator[Predicate]:
+    """Yield the predicates of some tokens, the last first. Auxiliaries are none."""
+    for word in reversed(resolution.words[max(0, start) : end]):
+        category = word.category
+        if is_verb(category) and category.target.feature != "to" and not is_auxiliary(word):
+            is_stranded = word.lemma in MODALS or (
+                word.lemma in AUXILIARIES and category.bare is VP
+            )
+            if word in resolution.antecedents or not (word.reading or is_stranded):
+                yield predicate_of(word)
+
+
+def predicates_before(resolution: Resolution, index: int) -> Iterator[Predicate]:
+    return predicates_between(resolution, index - _WINDOW, index)
+
+
+def preposition_of(phrase: Phrase) -> str | None:
+    """Return the preposition of a prepositional phrase, whatever it modifies."""
+    word = head_word(phrase)
+    arguments = word.category.arguments
+    is_phrase = phrase.category is PP or is_modifier(phrase)
+    return word.lemma if is_phrase and arguments[:1] and arguments[0].bare is NP else None
+
+
+def hand_to(predicate: Predicate, phrase: Phrase, start: int) -> None:
+    """Make a phrase the last complement of a verb, in place of those from some token on."""
+    verb, arguments = predicate.verb, predicate.verb.category.arguments
+    kept = [i for i, each in enumerate(predicate.complements) if each and each.start < start]
+    slots = [*(arguments[index] for index in kept), phrase.category]
+    frame = verb.recast(taking(Functor(verb.category.target, "\\", NP), *slots))
+    graft(verb, called(verb.category, frame, *kept, phrase, len(arguments) - 1))

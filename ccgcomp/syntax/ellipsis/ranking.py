@@ -1,0 +1,175 @@
+"""Which verb phrase an auxiliary stands for, when several could.
+
+The preferences follow Hardt (1997): a clause that the site compares with or depends on, a like
+auxiliary, and nearness. Their weights were set by hand on development examples.
+"""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from ccgcomp.syntax.category import Functor, S
+from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.ellipsis.copies import REACH, Copier, is_modifier
+from ccgcomp.syntax.ellipsis.predicates import Predicate, predicates_before, predicates_between
+from ccgcomp.syntax.ellipsis.sites import Rest, Site, opener_of
+from ccgcomp.syntax.ellipsis.words import (
+    INDEFINITES,
+    MARKERS,
+    QUANTITIES,
+    QUESTION_WORDS,
+    SUBJECT_PRONOUNS,
+    head_noun,
+    is_verb,
+    lemma_at,
+)
+from ccgcomp.syntax.english import MODALS
+from ccgcomp.syntax.phrases import Phrase
+
+_AHEAD = 40  # tokens after a site, among which a later antecedent is sought
+_LEAST, _LEAST_IF_UNSURE, _NEVER = -7.0, -3.0, -20.0  # scores of an antecedent
+_FINITE = ("dcl", "em", "qem")
+
+
+class Ranker:
+    """Scores the predicates near one site."""
+
+    def __init__(self, site: Site, own: Predicate, copier: Copier) -> None:
+        self.site, self.own, self.copier, self.path = site, own, copier, copier.path
+        self.leaves = leaves = copier.resolution.leaves
+        self.opener, self.opener_index = opener_of(leaves, site.token)
+        self.auxiliaries = [own.verb.lemma, *own.auxiliaries][bool(site.proform) :]
+        after = {lemma_at(leaves, site.token + offset) for offset in (1, 2, 3)}
+        self.is_additive = site.is_inverted or bool(after & MARKERS - {"so"})
+        self.degree = self._degree_word()
+
+    def ranked(self) -> list[Predicate]:
+        """Return the predicates that could be the antecedent, the likeliest first."""
+        resolution, index = self.copier.resolution, self.site.token
+        before = enumerate(predicates_before(resolution, index))
+        scores = [(self._fit(each) + self._nearness(each, rank), each) for rank, each in before]
+        scores += [(self._fit(each) + bonus, each) for bonus, each in self._later()]
+        least = _LEAST if self.site.is_certain else _LEAST_IF_UNSURE
+        return [each for score, each in sorted(scores, key=lambda s: -s[0]) if score > least]
+
+    def _later(self) -> Iterator[tuple[float, Predicate]]:
+        """Yield the predicates of the clause that the site's own opens: "If Ben does, ..."."""
+        steps = islice(self.own.verb.ancestors(), REACH)
+        for step in steps:
+            if len(step.children) == 2 and step.is_forward and step.children[0] in self.path:
+                opening, clause = step.children
+                if is_modifier(opening) and opening.category.target.bare is S:
+                    is_likened = self.opener == "as" and self.opener_index <= opening.start + 1
+                    end = clause.start + min(clause.size, _AHEAD)
+                    for each in predicates_between(self.copier.resolution, clause.start, end):
+                        depth = self._embedding(each) + bool(each.governor) / 2
+                        yield 3 * is_likened - 2.5 - 2 * depth, each
+                    return
+
+    def _degree_word(self) -> int | None:
+        """Return the position of the "more", "-er" or first "as" that the site completes."""
+        if self.opener not in ("as", "than"):
+            return None
+        for index in range(self.opener_index - 1, max(self.opener_index - 25, 0) - 1, -1):
+            leaf = self.leaves[index]
+            if self.opener == "as" and (leaf.lemma == "as" or leaf.is_punctuation):
+                return index if leaf.lemma == "as" else None
+            is_graded = leaf.word.endswith("er") and (
+                leaf.lemma != leaf.word or leaf.category.arguments
+            )
+            if self.opener == "than" and (leaf.lemma in QUANTITIES or is_graded):
+                return index
+        return None
+
+    def _nearness(self, candidate: Predicate, rank: int) -> float:
+        """Score how near the site a candidate is, in words and in the derivation."""
+        start, index = candidate.verb.start, self.site.token
+        if self.own.governor is candidate.verb or self._is_inside(candidate):
+            return _NEVER
+        sentences = sum(leaf.word in ".?!" for leaf in self.leaves[start:index])
+        score = -0.35 * rank - 0.02 * (index - start) - 0.5 * sentences
+        score -= 1.5 * self._embedding(candidate)
+        holders = [x for x in (*candidate.complements, *candidate.modifiers) if x in self.path]
+        score -= 3 * any(x.category.target.feature in _FINITE for x in holders if x)
+        if holders and rank <= 2 and not (candidate.takes("to") and not self.is_additive):
+            is_question = self.opener in QUESTION_WORDS and self.opener_index == start + 1
+            is_own = any(self._is_own_clause(holder) for holder in holders if holder)
+            score += -3 if is_question and self.site.proform else 1.5 * is_own
+        if self.degree is not None and start > self.degree + 1:
+            score -= 2
+        elif self.degree is not None and self.degree - start < 4:
+            score += 2
+        return score
+
+    def _is_inside(self, candidate: Predicate) -> bool:
+        """Tell whether the site is part of a candidate's very complement: "said that Ben did"."""
+        held = (each for each in candidate.complements if each and each in self.path)
+        verbal = (each for each in held if each.category.target.bare is S)
+        return not all(map(self.copier.can_leave_out_site, verbal))
+
+    def _is_own_clause(self, holder: Phrase) -> bool:
+        """Tell whether no verb of a phrase comes before the site's clause."""
+        clause = self.own.clause or self.own.top
+        return not any(is_verb(leaf.category) for leaf in self.leaves[holder.start : clause.start])
+
+    def _embedding(self, candidate: Predicate) -> int:
+        """Count the relative clauses and adjuncts that hold a candidate, but not the site."""
+        phrases = [candidate.top, *islice(candidate.top.ancestors(), REACH)]
+        return sum(map(_is_aside, takewhile(lambda phrase: phrase not in self.path, phrases)))
+
+    def _fit(self, candidate: Predicate) -> float:
+        """Score how well a candidate's form suits the site's auxiliary and subject."""
+        score = self._form_fit(candidate) + self._subject_fit(candidate)
+        shared = set(self.auxiliaries) & set(candidate.auxiliaries) - {"do", "be"}
+        is_plain = candidate.form == "dcl" or "do" in candidate.auxiliaries
+        is_finite_do = (
+            self.own.verb.lemma == "do" and self.own.form == "dcl" and not self.site.proform
+        )
+        has_modals = MODALS & set(self.auxiliaries) and MODALS & set(candidate.auxiliaries)
+        score += 1.5 if shared or (is_finite_do and is_plain) else 0.7 if has_modals else 0
+        score += 0.5 * (candidate.is_negated != self.own.is_negated and not self.is_additive)
+        if self.own.governor:  # "refused to", "helped others do so"
+            score += candidate.form in ("b", "ng") and set(candidate.auxiliaries) <= {"to"}
+        if candidate.takes(*_FINITE):
+            score -= 0 if self.is_additive else 2
+        elif candidate.takes("to") and not self.is_additive:
+            score -= 2.5 if self._has_same_subject(candidate) else 1.5
+        if self.site.rest is not Rest.ADJUNCT and candidate.object_index is None:
+            score += -2 if self.site.is_certain else _NEVER
+        return score
+
+    def _form_fit(self, candidate: Predicate) -> float:
+        lemma = self.own.verb.lemma
+        if lemma == "be":
+            return 1 if candidate.follows_be else -4.5
+        if not candidate.follows_be:
+            return -3 * (bool(self.site.proform) and candidate.verb.lemma == "have")
+        if candidate.form in ("ng", "pss") and candidate.verb.lemma != "be":
+            return -2
+        has_bare_be = len(candidate.auxiliaries) > (candidate.verb.lemma != "be")
+        return _NEVER if lemma == "do" else 0 if has_bare_be else -3
+
+    def _subject_fit(self, candidate: Predicate) -> float:
+        if not candidate.subject or not self.own.subject:
+            return 0
+        own, other = head_noun(self.own.subject).lemma, head_noun(candidate.subject).lemma
+        if other in ("it", "there") and own != other:
+            return -1.5
+        return 0.5 * (own == other and own in SUBJECT_PRONOUNS | INDEFINITES)
+
+    def _has_same_subject(self, candidate: Predicate) -> bool:
+        subject = self.own.subject
+        is_pronoun = subject is not None and head_noun(subject).lemma in SUBJECT_PRONOUNS
+        return is_pronoun or subject is None or subject is candidate.subject
+
+
+def _is_aside(phrase: Phrase) -> bool:
+    """Tell whether a phrase is an adjunct, but no conjunct, run-on clause or opening clause."""
+    if not is_modifier(phrase) or phrase.combinator in (
+        Combinator.COORDINATION,
+        Combinator.PUNCTUATION,
+    ):
+        return False
+    if phrase.category.bare is Functor(S, "/", S):
+        return False
+    mark = phrase.children[0].leaf if phrase.children else None
+    return not (mark and mark.is_punctuation and phrase.category.target.bare is S)

@@ -1,0 +1,136 @@
+"""Sluicing: "Someone stole the car but I do not know who", "Anna left. Why?"."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from ccgcomp.syntax.category import NP, VP, Atom, Functor, N, S
+from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.ellipsis.copies import (
+    REACH,
+    Copier,
+    Uncopyable,
+    applied,
+    graft,
+    wording,
+)
+from ccgcomp.syntax.ellipsis.predicates import Predicate, hand_to, predicate_of, predicates_before
+from ccgcomp.syntax.ellipsis.words import (
+    INDEFINITES,
+    NUMERALS,
+    OBJECT_PRONOUNS,
+    ends_clause,
+    head_noun,
+    is_verb,
+    lemma_at,
+    looks_right,
+)
+from ccgcomp.syntax.english import AUXILIARIES
+from ccgcomp.syntax.phrases import Phrase, Resolution
+
+_QUESTION = Atom("S", "qem")
+_ADVERBS = ("why", "how", "where", "when")
+_BETWEEN = OBJECT_PRONOUNS | {"you", "exactly", "quite"}
+_VAGUE = NUMERALS | {"a", "some", "several", "many", "few", "lot", "part"}
+_WINDOW = 40  # tokens before a sluice, among which its correlate is sought
+
+
+def resolve_sluice(resolution: Resolution, index: int) -> None:
+    """If a question word is all that is left of its question, give it a copy of a clause."""
+    leaves = resolution.leaves
+    is_amount = leaves[index].lemma == "how" and lemma_at(leaves, index + 1) in ("many", "much")
+    end = index + 1 + is_amount
+    if not index or not ends_clause(leaves, end):
+        return
+    governor = _governor(leaves, index, end)
+    is_alone = lemma_at(leaves, end) == "?" and resolution.sentence_at(index).start == index
+    if governor is None and not is_alone:
+        return
+    word = resolution.words[index]
+    copier = Copier(resolution, word)
+    own = None if governor is None else predicate_of(resolution.words[governor])
+    try:
+        question = _question(copier, own, index, end)
+    except Uncopyable:
+        question = None
+    if question and own:
+        hand_to(own, question, index)
+        for each in resolution.words[index:end]:
+            each.silence()
+    elif question:
+        graft(resolution.sentence_at(index), question)
+    resolution.report("sluicing", index, end, wording(question) if question else None)
+
+
+def _governor(leaves: Sequence[Leaf], index: int, end: int) -> int | None:
+    """Return the position of the verb or adjective whose complement a question word could be."""
+    word, mark = leaves[index], lemma_at(leaves, end)
+    before = index - 1 - (index > 1 and leaves[index - 1].lemma in _BETWEEN)
+    verb = leaves[before]
+    if not is_verb(verb.category) or verb.lemma in AUXILIARIES:
+        return None
+    goes_on = mark in (",", "and", "or") and looks_right(word.category)  # "when and where it was"
+    is_echo = mark == "?" and word.lemma not in _ADVERBS and verb.category.target.feature == "dcl"
+    return None if goes_on or is_echo else before
+
+
+def _question(copier: Copier, own: Predicate | None, index: int, end: int) -> Phrase | None:
+    """Return a copy of the antecedent clause, with the question word in its place."""
+    resolution = copier.resolution
+    word, last = resolution.words[index], resolution.words[end - 1]
+    clauses = [
+        each
+        for each in predicates_before(resolution, own.verb.start if own else index)
+        if each.clause and not any(complement in copier.path for complement in each.complements)
+    ]
+    if not clauses:
+        return None
+    main = _main(clauses, copier)
+    if word.lemma in _ADVERBS and end == index + 1:
+        clause = copier.phrase(main.clause or main.top)
+        return applied(word.recast(Functor(_QUESTION, "/", clause.category)), clause)
+    correlate = _correlate(resolution, index, is_amount=end > index + 1)
+    if correlate is None:
+        return _with_object(copier, main, word.recast(NP))
+    if word.lemma in ("which", "whose", "how") and head_noun(correlate).lemma not in INDEFINITES:
+        noun = copier.word(head_noun(correlate), N)
+        asked = applied(last.recast(Functor(NP, "/", N)), noun)
+    else:
+        asked = word.recast(NP)
+    whole = next((p for p in islice(correlate.ancestors(), REACH) if p.category.bare is S), None)
+    return copier.phrase(whole, {correlate: asked}) if whole else None
+
+
+def _main(clauses: list[Predicate], copier: Copier) -> Predicate:
+    """Return the nearest predicate that is not inside the clause of another."""
+    for each in clauses:
+        above = set(islice(each.verb.ancestors(), REACH)) - copier.path - {each.clause}
+        if not any(other.clause in above for other in clauses):
+            return each
+    return clauses[0]
+
+
+def _correlate(resolution: Resolution, index: int, is_amount: bool) -> Phrase | None:
+    """Return the nearest indefinite noun phrase that a question word could ask about."""
+    lemma = resolution.leaves[index].lemma
+    nearby = resolution.words[max(0, index - _WINDOW) : index][::-1]
+    endings = {"who": ("one", "body"), "whom": ("one", "body"), "what": ("thing",)}.get(lemma, ())
+    pronouns = [w for w in nearby if w.lemma.startswith("some") and w.lemma.endswith(endings)]
+    vague = [w for w in nearby if w.lemma in _VAGUE or w.lemma.isdigit()]
+    vague = [w for w in vague if w.lemma != "a"] or vague if is_amount else vague
+    for word in pronouns or ([] if lemma == "what" else vague):
+        phrases = [word, *islice(word.ancestors(), 6)]
+        if noun := next((each for each in phrases if each.category.bare is NP), None):
+            return noun
+    return None
+
+
+def _with_object(copier: Copier, antecedent: Predicate, noun: Phrase) -> Phrase | None:
+    """Return a copy of a clause, with an object in place of its own or for want of one."""
+    assert antecedent.clause
+    verb, index = antecedent.verb, antecedent.object_index
+    if index is not None and (old := antecedent.complements[index]):
+        return copier.phrase(antecedent.clause, {old: noun})
+    if verb.category.bare is not VP or (antecedent.follows_be and antecedent.form != "ng"):
+        return None
+    transitive = applied(copier.word(verb, Functor(verb.category, "/", NP)), noun)
+    return copier.phrase(antecedent.clause, {verb: transitive})

@@ -1,0 +1,50 @@
+"""Pronouns: F1 on GAP. The resolver is not told the two names, and chooses among all mentions."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from ccgcomp import Composer
+from ccgcomp.corpus.gap import read_gap
+from ccgcomp.events.pronouns.resolver import Resolver
+from ccgcomp.events.references import read_references
+from evaluations._harness import data_dir, report
+
+_FEMININE = ("she", "her", "hers")
+
+
+def f1(counts: Counter[tuple[bool, bool]]) -> float:
+    """Return the F1 of counts, keyed by what was predicted and what was marked."""
+    twice_right = 2 * counts[True, True]
+    return twice_right / (twice_right + counts[True, False] + counts[False, True] or 1)
+
+
+@click.command()
+@data_dir
+@click.option(
+    "--split", default="validation", help="The shipped weights were fitted on development."
+)
+@click.option("--resolver", "folder", type=Path, help="What the `pronouns` recipe wrote.")
+def main(data_dir: Path, split: str, folder: Path | None) -> None:
+    """A name counts as predicted only if the antecedent's head is in that very mention of it."""
+    passages = read_gap(data_dir / f"roles/gap/gap-{split}.tsv")
+    resolver = Resolver.open(folder) if folder else None
+    compositions = Composer.load("additive").pipe(passage.text for passage in passages)
+    counts: dict[bool, Counter[tuple[bool, bool]]] = {False: Counter(), True: Counter()}
+    for passage, composition in zip(passages, compositions, strict=True):
+        offsets = composition.offsets or []
+        references = read_references(composition.term, passage.text, offsets, resolver)
+        antecedent = next((r.antecedent for r in references if r.start == passage.pronoun), None)
+        head = offsets[antecedent.token][0] if antecedent else -1
+        is_feminine = passage.text[passage.pronoun :].lower().startswith(_FEMININE)
+        counts[is_feminine].update(
+            (head in name.span, name.is_antecedent) for name in passage.names
+        )
+    report(f"GAP {split}, F1", f"{f1(counts[False] + counts[True]):.3f}", ".58")
+    report("  masculine pronouns", f"{f1(counts[False]):.3f}")
+    report("  feminine pronouns", f"{f1(counts[True]):.3f}")
+
+
+if __name__ == "__main__":
+    main()
