@@ -1,7 +1,7 @@
 """Commands' input and output."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -9,7 +9,6 @@ from typing import IO
 
 import click
 
-from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.tidying import MAX_CHARACTERS
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.text_files import DECODING, opened
@@ -30,16 +29,6 @@ def read_lines(path: Path) -> Iterator[str]:
             while rest and not rest.endswith("\n"):
                 rest = file.readline(MAX_CHARACTERS)
             yield line.rstrip("\r\n")
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Before any work, refuse an output that would replace an input or cannot be written."""
-    read = [path for path in inputs if path and path.is_file()]
-    for path in (path for path in outputs if path and str(path) != "-"):
-        if not path.resolve().parent.is_dir():
-            raise CcgcompError(f"{path.resolve().parent}: no such folder")
-        if path.is_file() and any(map(path.samefile, read)):
-            raise CcgcompError(f"{path} is an input: choose another name for the output")
 
 
 @contextmanager

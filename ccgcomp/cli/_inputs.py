@@ -2,14 +2,15 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import click
 
-from ccgcomp.cli._files import read_lines, source_name
+from ccgcomp.cli._files import read_lines, source_name, writing
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.text_files import checked, format_suffix, read_unchecked
 from ccgcomp.syntax.derivation import Derivation
@@ -32,19 +33,24 @@ class Input(NamedTuple):
 
 
 def read_inputs(
-    texts: tuple[str, ...], lines: Path | None, trees: Path | None = None
+    texts: tuple[str, ...], lines: Sequence[Path] | Path | None, trees: Sequence[Path] = ()
 ) -> Iterator[Input]:
     """Read the texts that were typed, or else the files of `--input` or of `--derivations`."""
     if sum(map(bool, (texts, lines, trees))) != 1:
         raise click.UsageError("give a text or a file to read, and only one kind")
     if lines:
-        return _read_input(lines)
+        return _in_turn(map(_read_input, [lines] if isinstance(lines, Path) else lines))
     if trees:
-        return _read_trees(read_unchecked(trees, MAX_FILE_BYTES), trees)
+        return _in_turn(_read_trees(read_unchecked(path, MAX_FILE_BYTES), path) for path in trees)
     for text in texts:
         if re.fullmatch(r"\S{1,200}\.\w+", text) and Path(text).is_file():
             log.warning("%s is taken as a text: to read that file, use --input", text)
     return (Input(text, f"text {n}: " * (len(texts) > 1)) for n, text in enumerate(texts, 1))
+
+
+def _in_turn(files: Iterator[Iterator[Input]]) -> Iterator[Input]:
+    """Read the first file now, so that its faults come before any work, and the rest as needed."""
+    return chain(next(files), chain.from_iterable(files))
 
 
 def _read_input(path: Path) -> Iterator[Input]:
@@ -104,7 +110,23 @@ class Failures:
     """Reports the inputs that fail, so that the rest are not lost; the exit status then says so."""
 
     def __init__(self, count: int = 0) -> None:
-        self.is_alone, self.count = count == 1, 0
+        self.is_alone, self.count, self.successes = count == 1, 0, 0
+
+    def note(self, given: Input, outcome: object) -> None:
+        """Count an input's result, or report its error."""
+        if isinstance(outcome, CcgcompError):
+            self.report(given, outcome)
+        else:
+            self.successes += 1
+
+    @contextmanager
+    def writing(self, path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]:
+        """Open the output, and end in an error if an input fails. If all do, an old file stays."""
+        with writing(path, seekable=seekable) as file:
+            yield file
+            if self.count and not self.successes and path and path.is_file():
+                raise CcgcompError(f"every input failed, so {path} is left as it was")
+        self.finish()
 
     def report(self, given: Input, error: CcgcompError) -> None:
         if self.is_alone:

@@ -59,6 +59,13 @@ input_ = click.option(
     type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
     help="A text on each line, or trees in a .conllu file; - is standard input.",
 )
+inputs = click.option(
+    "--input",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
+    help="A text on each line, or trees in a .conllu file; - is standard input. May be repeated.",
+)
 output = click.option(
     "--output",
     "-o",

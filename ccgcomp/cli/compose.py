@@ -23,9 +23,10 @@ _FORMATS = {
 
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
-@_options.input_
+@_options.inputs
 @click.option(
     "--derivations",
+    multiple=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Trees in AUTO, depccg JSON, C&C XML, Jigg XML or Boxer Prolog.",
 )
@@ -48,8 +49,8 @@ _FORMATS = {
 @_options.cluster
 def command(
     texts: tuple[str, ...],
-    input_: Path | None,
-    derivations: Path | None,
+    files: tuple[Path, ...],
+    derivations: tuple[Path, ...],
     root: str | None,
     format_: str | None,
     output: Path | None,
@@ -67,11 +68,10 @@ def command(
       ccgcomp compose --derivations parses.auto --format json
     """
     from ccgcomp.cli import _compositions
-    from ccgcomp.cli._files import check_outputs, terminal_columns, writing
+    from ccgcomp.cli._files import terminal_columns
     from ccgcomp.cli._inputs import Failures, read_inputs
     from ccgcomp.compiler.batches import batches
     from ccgcomp.composer import Composer
-    from ccgcomp.errors import CcgcompError
     from ccgcomp.support.workers import spread
     from ccgcomp.syntax.category import parse_category
 
@@ -80,8 +80,7 @@ def command(
         raise click.UsageError(
             f"give --format, or end --output in {', '.join(filter(None, _FORMATS))}"
         )
-    check_outputs([output], [input_, derivations, Path(choices["model"])])
-    inputs, failures = read_inputs(texts, input_, derivations), Failures(len(texts))
+    inputs, failures = read_inputs(texts, files, derivations), Failures(len(texts))
     category = parse_category(root) if root else None
     composer = Composer.load(**choices)
 
@@ -90,10 +89,8 @@ def command(
         work = partial(_compositions.rendered, composer, category, format_, terminal_columns())
         items = batches((given.item for given in to_send), composer.dim)
         for part, given in zip(spread(work, items, workers, cluster), to_report, strict=True):
-            if isinstance(part, CcgcompError):
-                failures.report(given, part)
+            failures.note(given, part)
             yield given.text, part
 
-    with writing(output, seekable=format_ == "npy") as file:
+    with failures.writing(output, seekable=format_ == "npy") as file:
         _compositions.write(format_, results(), composer.dim, file)
-    failures.finish()

@@ -10,7 +10,7 @@ from ccgcomp.cli import _options
 
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
-@_options.input_
+@_options.inputs
 @_options.parser
 @_options.root
 @click.option("--nbest", type=click.IntRange(1, 100), default=1, help="Parses for each text.")
@@ -23,7 +23,7 @@ from ccgcomp.cli import _options
 @_options.output
 def command(
     texts: tuple[str, ...],
-    input_: Path | None,
+    files: tuple[Path, ...],
     parser: str,
     root: str | None,
     nbest: int,
@@ -40,7 +40,7 @@ def command(
       ccgcomp parse "time|N flies like an arrow" --root S
       ccgcomp parse "I saw her duck" --nbest 3 --output parses.auto
     """
-    from ccgcomp.cli._files import terminal_columns, writing
+    from ccgcomp.cli._files import terminal_columns
     from ccgcomp.cli._inputs import Failures, read_inputs
     from ccgcomp.drawing.figure import Figure
     from ccgcomp.drawing.text import draw_text
@@ -61,9 +61,9 @@ def command(
             return f"{title}\n{to_auto(parse.derivation)}"
         return f"{title}\n{draw_text(Figure(parse.derivation), terminal_columns())}\n"
 
-    inputs, failures = enumerate(read_inputs(texts, input_), 1), Failures(len(texts))
+    inputs, failures = enumerate(read_inputs(texts, files), 1), Failures(len(texts))
     category = parse_category(root) if root else None
-    with writing(output) as file:
+    with failures.writing(output) as file:
         is_json = output and output.suffix.lower() in (".json", ".jsonl")
         format_ = format_ or ("json" if is_json else "text" if file.isatty() else "auto")
         while batch := list(islice(inputs, 1000)):
@@ -71,10 +71,9 @@ def command(
             parsed = iter(load_parser(parser).nbest(lines, nbest, category) if lines else ())
             for number, given in batch:
                 item = given.item
-                found = next(parsed) if isinstance(item, str) else item
-                if isinstance(found, CcgcompError):
-                    failures.report(given, found)
+                parses = next(parsed) if isinstance(item, str) else item
+                failures.note(given, parses)
+                if isinstance(parses, CcgcompError):
                     continue
-                for parse in found if isinstance(found, list) else [Parse(found, 0.0)]:
+                for parse in parses if isinstance(parses, list) else [Parse(parses, 0.0)]:
                     file.write(written(number, parse, format_).encode() + b"\n")
-    failures.finish()

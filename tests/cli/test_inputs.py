@@ -38,3 +38,29 @@ def test_a_bad_byte_loses_only_its_line(cli, tmp_path):
     assert result.exit_code == 1 and "in.txt:2: a bad byte" in result.stderr
     result = cli("search", "dogs bark", "--in", path, "--format", "json")
     assert [hit["line"] for hit in records(result)] == [3, 1] and "in.txt:2" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["compose", "parse"])
+def test_a_second_input_is_read_too(cli, tmp_path, command):
+    (first := tmp_path / "a.txt").write_text("dogs bark\n\n")
+    (second := tmp_path / "b.txt").write_text("\nowls hunt")
+    result = cli(command, "--input", first, "--input", second, "--format", "json")
+    assert result.stdout.index("dogs") < result.stdout.index("owls")
+    assert "a.txt:2" in result.stderr and "b.txt:1" in result.stderr
+
+
+def test_second_derivations_are_read_too(cli, tmp_path):
+    for word in ("dogs", "owls"):
+        cli("parse", f"{word} hunt", "--output", tmp_path / word)
+    both = "--derivations", tmp_path / "dogs", "--derivations", tmp_path / "owls"
+    rows = cli("compose", *both, "--format", "json").stdout.splitlines()
+    assert [json.loads(row)["text"] for row in rows] == ["dogs hunt", "owls hunt"]
+
+
+@pytest.mark.parametrize("name", ["old.svg", "old.npy", "old.json", "old.txt", "old.tex"])
+def test_a_run_that_fails_wholly_leaves_the_old_output(cli, tmp_path, name):
+    (bad := tmp_path / "bad.auto").write_text("(<T S 0 2> (<L N _ _ a N>)\n" * 2)
+    (old := tmp_path / name).write_text("old")
+    result = cli("compose", "--derivations", bad, "--output", old)
+    assert result.exit_code == 1 and "left as it was" in result.stderr
+    assert old.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
