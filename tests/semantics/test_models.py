@@ -6,6 +6,7 @@ from scipy.special import expit
 from toys import assert_close, composer, model_file, random_lexicon, tensor, tree
 
 from ccgcomp.composer import Composer
+from ccgcomp.errors import CcgcompError
 from ccgcomp.language.loader import load_model
 
 SENTENCE = "{children|NP {play|TV ball|NP}}"
@@ -114,6 +115,33 @@ def test_with_the_optional_tables_outputs_are_centred_and_the_verb_is_added(name
 def test_an_optional_table_is_not_missed(caplog):
     tokens = loaded("cas").compose(tree(SENTENCE)).tokens
     assert not caplog.records and [token.backoff for token in tokens] == [None] * 3
+
+
+@pytest.mark.parametrize("name", ["cas", "late-fusion", "cube", "relational", "frobenius"])
+def test_the_shipped_lexicon_has_a_models_tensors(name, caplog):
+    model = Composer.load(name)
+    assert [token.backoff for token in model.compose(tree(SENTENCE)).tokens] == [None] * 3
+    assert {t.name for t in model.model.tensors} <= set(model.lexicon.tables)
+    assert not caplog.records
+    near, far = (
+        tree(f"{{{s}|NP {{{v}|TV {o}|NP}}}}")
+        for s, v, o in (("kids", "play", "football"), ("banks", "raise", "rates"))
+    )
+    assert model.similarity(tree(SENTENCE), near) > model.similarity(tree(SENTENCE), far) + 0.1
+
+
+@pytest.mark.parametrize("table", ["cube", "relational"])
+def test_a_models_own_tensor_may_have_a_newly_shipped_name(tmp_path, caplog, table):
+    text = f'import "core.ccg"\ntensor {table} of TV : V else word\n'
+    model = Composer.load(model_file(tmp_path, f"{text}entry TV = fun o s -> s + {table} + o"))
+    assert_close(model.encode(tree(SENTENCE)), Composer.load("additive").encode(tree(SENTENCE)))
+    assert f"the lexicon has no {table}" in caplog.text
+
+
+def test_a_table_that_has_always_shipped_is_refused_in_another_shape(tmp_path):
+    text = 'import "core.ccg"\ntensor from_object of N : V else word\nentry N = from_object'
+    with pytest.raises(CcgcompError, match=r"has shape \(256, 256\)"):
+        Composer.load(model_file(tmp_path, text))
 
 
 def test_a_map_takes_the_one_argument_of_a_phrase():
