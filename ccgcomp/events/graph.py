@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ccgcomp.semantics.evaluator import Value
-from ccgcomp.semantics.relations import _Heads
+from ccgcomp.semantics.relations import HeadEvaluator
 from ccgcomp.semantics.scheme import Plan
 from ccgcomp.syntax.category import Atom, Category
 from ccgcomp.syntax.term import Term, Word
@@ -72,7 +72,7 @@ def _with_leaves_for_copies(term: Term) -> tuple[Term, list[int]]:
     return replace(term, steps=tuple(steps), leaves=tuple(term.leaves[t] for t in tokens)), tokens
 
 
-class _MarkingEvaluator(_Heads):
+class _MarkingEvaluator(HeadEvaluator):
     """Also notes the words that dependencies leave out: auxiliaries, conjunctions and the like."""
 
     def __init__(self, term: Term) -> None:

@@ -1,6 +1,7 @@
 """Who did what to whom: terms evaluated over the heads of phrases in place of vectors."""
 
-from itertools import islice, product
+from collections.abc import Sequence
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from ccgcomp.language.patterns import matches
@@ -8,17 +9,27 @@ from ccgcomp.semantics.evaluator import Evaluator, Value, curry
 from ccgcomp.semantics.scheme import Plan, Scheme, plan_for
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.english import ARTICLES, AUXILIARIES, CONJUNCTIONS, SUBJECT_CONTROL
+from ccgcomp.syntax.english import (
+    ARTICLES,
+    AUXILIARIES,
+    COMPOUND_PREPOSITIONS,
+    CONJUNCTIONS,
+    PREDICATIVE,
+    PREPOSITIONS,
+    SUBJECT_CONTROL,
+    SUBORDINATORS,
+)
 from ccgcomp.syntax.term import Term, Word
 
 _ROLE_ORDER = {"subject": 0, "object": 1, "indirect-object": 2, "complement": 3}
 _CLAUSE_TYPES = ("em", "bem", "qem", "wq", "for")
+_LINKING_WORDS = PREPOSITIONS | SUBORDINATORS | CONJUNCTIONS
 _MOST_HEADS = 50  # of one coordination, or relations would grow with the square of its length
 
 
 class Relation(NamedTuple):
     """Lemmas in a role: subject, object, indirect-object, complement, modifier, possessor, or a
-    preposition."""
+    preposition or conjunction."""
 
     predicate: str
     role: str
@@ -50,8 +61,8 @@ def argument_heads(term: Term, category: Category) -> set[tuple[int, ...]]:
     return _evaluated(term, category).frames
 
 
-def _evaluated(term: Term, watched: Category | None = None) -> "_Heads":
-    heads = _Heads(term, watched)
+def _evaluated(term: Term, watched: Category | None = None) -> "HeadEvaluator":
+    heads = HeadEvaluator(term, watched)
     heads.evaluate(term)
     return heads
 
@@ -63,19 +74,34 @@ def relations(term: Term) -> list[Relation]:
     return sorted(triples, key=lambda r: (r.predicate, _ROLE_ORDER.get(r.role, 4), r))
 
 
-class _Heads(Scheme[int], Evaluator):
-    """An atom's value is the tuple of its heads: several, if it is a coordination."""
+def role_names(leaves: Sequence[Leaf]) -> list[str | None]:
+    """Return the role that each word names if it links two phrases, or "" if it can name none.
 
-    def __init__(self, term: Term, watched: Category | None) -> None:
+    The last word of "out of" names the whole preposition, and the first has None.
+    """
+    names: list[str | None] = [leaf.lemma * (leaf.lemma in _LINKING_WORDS) for leaf in leaves]
+    for index, (first, last) in enumerate(pairwise(leaves)):
+        if names[index + 1] and (first.word.lower(), last.lemma) in COMPOUND_PREPOSITIONS:
+            is_head = first.category.target.feature == "adj" or first.category.bare in (N, NP)
+            if not is_head and last.category.target.feature != "to":
+                names[index : index + 2] = None, f"{first.word.lower()} {last.lemma}"
+    return names
+
+
+class HeadEvaluator(Scheme[int], Evaluator):
+    """Collects a term's dependencies. An atom's value is its heads: several, if coordinated."""
+
+    def __init__(self, term: Term, watched: Category | None = None) -> None:
         super().__init__()
         self.watched = watched
         self.frames: set[tuple[int, ...]] = set()
         self.lemmas = [leaf.lemma for leaf in term.leaves]
+        self.roles = role_names(term.leaves)
         self.dependencies: set[Dependency] = set()
 
     def word(self, word: Word, leaf: Leaf) -> Value:
         category = word.category
-        if leaf.is_punctuation or category.is_punctuation:
+        if leaf.is_punctuation or category.is_punctuation or self.roles[word.token] is None:
             return self.neutral(category)
         match category.bare:
             case Functor(Functor(result, "\\", left), "/", right) if (
@@ -102,14 +128,16 @@ class _Heads(Scheme[int], Evaluator):
         if word is not None and self.watched and matches(self.watched, plan.category):
             tokens = ([head.token for head in heads or ()] or [-1] for heads in arguments)
             self.frames.update(islice(product([word], *tokens), _MOST_HEADS))
+        if own and self._is_pied_piping(plan, own):
+            return self._pied_piped(plan, own, arguments, results)
         if plan.host is not None:
             if plan.parts[0].position == plan.host or plan.arguments[plan.host].arguments:
-                return self._modified(results[0], own, lemma, results[1:])
+                return self._modified(plan, own, results)
             return arguments[plan.host]  # a relative clause, whose own verb relates the noun
         if own is None or self._is_auxiliary(plan, lemma):
             return next(filter(None, reversed(results)), None)
-        if plan.target is PP and results:
-            return tuple(_Head(head.token, lemma) for head in results[-1] or ()) or own
+        if plan.target is PP and results and (role := self.roles[own[0].token]):
+            return tuple(_Head(head.token, role) for head in results[-1] or ()) or own
         if plan.target.bare is NP and results and plan.parts[-1].category.target.bare is N:
             for owner in results[:-1]:
                 self._relate(results[-1], "possessor", owner)
@@ -121,12 +149,39 @@ class _Heads(Scheme[int], Evaluator):
         self._govern(plan, own, lemma, arguments, results)
         return own
 
-    def _modified(self, host: Value, own: Value, lemma: str, others: list[Value]) -> Value:
-        for other in others:
-            self._relate(host, lemma or "modifier", other)
-        if not any(others) and lemma not in ARTICLES:
-            self._relate(host, "modifier", own)
+    def _modified(self, plan: Plan, own: Value, results: list[Value]) -> Value:
+        """Relate a host to its modifier's word, or to the phrases which that word introduces."""
+        host, *others = results
+        role = self.roles[own[0].token] if own else "modifier"
+        is_article = own and self.lemmas[own[0].token] in ARTICLES
+        if not any(others):
+            self._relate(host, "modifier", None if is_article else own)
+        for part, other in zip(plan.parts[1:], others, strict=True):
+            if own and (is_article or (part.category.bare is N and not role)):  # "this year"
+                self._relate(host, "modifier", other)
+                self._relate(other, "modifier", None if is_article else own)
+            elif role:
+                self._relate(host, role, other)
+            elif other:
+                self._relate(host, "modifier", own)
+                self._relate(own, "complement", other)
         return host or own
+
+    def _is_pied_piping(self, plan: Plan, own: Value) -> bool:
+        """Tell whether a preposition has come to the front of its clause, as in "in which"."""
+        kinds = [category.bare for category in plan.arguments[:2]]
+        is_preposition = self.lemmas[own[0].token] in PREPOSITIONS
+        return is_preposition and kinds == [NP, S] and plan.slashes[1] == "/" and plan.host != 1
+
+    def _pied_piped(
+        self, plan: Plan, own: Value, arguments: tuple[Value, ...], results: list[Value]
+    ) -> Value:
+        noun, clause = arguments[:2]
+        host = clause if plan.host is None else results[0]
+        is_pronoun = any(self.lemmas[head.token] in ("which", "whom") for head in noun or ())
+        is_relative = is_pronoun and plan.target.bare in (N, NP)
+        self._relate(clause, self.roles[own[0].token] or "", host if is_relative else noun)
+        return host
 
     def _is_auxiliary(self, plan: Plan, lemma: str) -> bool:
         """As a copula before an adjective is, too."""
@@ -140,7 +195,8 @@ class _Heads(Scheme[int], Evaluator):
         self, plan: Plan, own: Value, lemma: str, arguments: tuple[Value, ...], results: list[Value]
     ) -> None:
         for part, result in zip(plan.parts, results, strict=True):
-            if part.category.bare is not NP or plan.target.bare is not S:
+            is_noun = part.category.bare is NP and part.category is not PREDICATIVE
+            if not is_noun or plan.target.bare is not S:
                 self._relate(own, "complement", result)
         if plan.target.bare is not S:
             return
@@ -148,7 +204,9 @@ class _Heads(Scheme[int], Evaluator):
         before = [i for i in nouns if plan.slashes[i] == "\\"]
         is_inverted = plan.target.feature in ("q", "inv", "dcl")
         subject = before[-1] if before else nouns[0] if nouns and is_inverted else None
-        objects = [i for i in nouns if i != subject]
+        objects = [i for i in nouns if i != subject and plan.arguments[i] is not PREDICATIVE]
+        if objects and plan.extracts_subject:
+            objects.pop()
         if subject is not None and plan.target.feature == "pss":
             objects.insert(0, subject)
             subject = None

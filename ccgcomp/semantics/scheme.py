@@ -10,13 +10,14 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from ccgcomp.semantics.evaluator import Budget, Value, curry
-from ccgcomp.syntax.category import NP, Atom, Category, Functor, N, S
+from ccgcomp.syntax.category import NP, VP, Atom, Category, Functor, N, S
 
 OWN_WORD = -1  # as a source: the word itself fills the slot, as "who" does in "who runs"
 
 W = TypeVar("W")
 
 _NON_FINITE = ("to", "b", "ng", "pss", "pt", "adj")
+_TENSED = Functor(Atom("S", "dcl"), "\\", NP)
 
 
 class Part(NamedTuple):
@@ -38,6 +39,15 @@ class Plan(NamedTuple):
     host: int | None
     """The argument that the word modifies, if it is a modifier."""
     fills_gap: bool
+
+    @property
+    def extracts_subject(self) -> bool:
+        """Whether its last object is really its clause's subject: "who she said had left"."""
+        return any(
+            part.category is _TENSED and part.sources == (len(self.arguments) - 2,)
+            for part in self.parts
+            if part.position == len(self.arguments) - 3
+        )
 
 
 class Scheme(ABC, Generic[W]):
@@ -112,10 +122,27 @@ def plan_for(category: Category, *children: Category, subject_control: bool = Fa
                 sources[slot] = before if _is_nominal(argument.arguments[slot]) else sources[slot]
         elif sources[:1] == [None] and not children and _has_gap(arguments, position, target):
             sources[0] = OWN_WORD
+        elif position != host and not (subject_control or children):
+            later = _later_object(arguments, slashes, position, host)
+            sources = [later] if later else sources
         handed.update(sources)
         parts.append(Part(position, argument, tuple(sources)))
     parts = sorted((p for p in parts if p.position not in handed), key=lambda p: p.position != host)
     return Plan(category, arguments, tuple(slashes), target, tuple(parts), host, OWN_WORD in handed)
+
+
+def _later_object(
+    arguments: tuple[Category, ...], slashes: list[str], position: int, host: int | None
+) -> int | None:
+    """Return the position of the object that a verb phrase is about, if that object comes later.
+
+    It does in "who we asked to go" and "who we said had gone", and for a preposition that
+    modifies a transitive verb, as in "stopped him from going".
+    """
+    index = position + 1 + (host == position + 1)
+    is_verb_phrase = arguments[position].bare is VP and slashes[position] == "/"
+    is_object = is_verb_phrase and slashes[index:] == ["/", "\\"]
+    return index if is_object and arguments[index].bare is NP else None
 
 
 def _is_nominal(category: Category) -> bool:
@@ -161,6 +188,8 @@ def _has_gap(arguments: tuple[Category, ...], position: int, target: Atom) -> bo
     argument = arguments[position]
     if not (isinstance(argument, Functor) and _is_nominal(argument.argument)):
         return False
-    if argument.target.bare is not S or argument.target.feature in _NON_FINITE:
+    if argument.target.bare is not S:
         return False
+    if argument.target.feature in _NON_FINITE:  # only as in "what to do"
+        return argument.slash == "/" and target.feature in ("wq", "qem")
     return target.bare is NP or _is_result(argument.result, arguments[position + 1 :], target)

@@ -1,32 +1,80 @@
-"""A passive's "by" phrase and a dative's "to" phrase, read as arguments of the verb."""
+"""Phrases that a derivation makes modifiers, read as what they are to their verb.
 
+These are a passive's "by" phrase, a dative's "to" phrase, and a gerund that is about the object.
+"""
+
+import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, reduce
 from itertools import islice
+from operator import or_
 
-from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, S
+from ccgcomp.syntax.bracketing import rebracket, rebracket_above
+from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.english import AUXILIARIES, DATIVE_VERBS
+from ccgcomp.syntax.english import (
+    AUXILIARIES,
+    CIRCUMSTANCE,
+    CONTROL_PREPOSITIONS,
+    DATIVE_VERBS,
+    PREDICATIVE,
+    TIMES_AND_AMOUNTS,
+    object_control,
+)
+from ccgcomp.syntax.participles import OPENER, read_opener
 from ccgcomp.syntax.phrases import Call, Phrase, Resolution
 from ccgcomp.syntax.term import Neutral
 
 _REACH = 12  # steps above a verb, within which its phrases are sought
+_NUMBER = re.compile(r"[\d,:]+(?:\.\d+)?")
 _ACTIVE = Atom("S", "dcl")
+_GERUND = Functor(Atom("S", "ng"), "\\", NP)
+_TRANSITIVE = Functor(VP, "/", NP)
+# The default scheme hands the object to the gerund of a word that modifies a transitive verb.
+_CONTROLLING = Functor(Functor(_TRANSITIVE, "\\", _TRANSITIVE), "/", _GERUND)
+
+_ALTERNATES, _CONTROLS, _TAKES_GERUND, _UNTENSED = 1, 2, 4, 8
 
 Slot = tuple[Category, Phrase | Neutral | int]
 
 
 def resolve_alternations(resolution: Resolution) -> None:
     """Read each passive verb, and each dative with "to", as the active verb with its objects."""
-    sites = [ellipsis.index for ellipsis in resolution.ellipses]
-    for index, leaf in enumerate(resolution.leaves):
-        category = leaf.category
-        if (
-            (category.target.feature == "pss" or leaf.lemma in DATIVE_VERBS)
-            and _is_verb(category)
-            and resolution.words[index].reading is None
-        ):
-            _Verb(resolution.words[index], sites).read()
+    cues = [_cues(leaf.lemma, leaf.category) for leaf in resolution.leaves]
+    present = reduce(or_, cues, 0)
+    wanted = _ALTERNATES | (_CONTROLS if present & _TAKES_GERUND else 0)
+    if present & wanted:
+        sites = [ellipsis.index for ellipsis in resolution.ellipses]
+        for word, own in zip(resolution.words, cues, strict=True):
+            if own & wanted:
+                read_alternation(word, sites)
+    if present & _UNTENSED and any(tree.category is OPENER for tree in resolution.trees):
+        for phrase in resolution.phrases:
+            if phrase.category is OPENER:
+                read_opener(phrase)
+
+
+@lru_cache(maxsize=1 << 16)
+def _cues(lemma: str, category: Category) -> int:
+    """Return the bits that say which readings a word could take part in."""
+    feature, is_verb = category.target.feature, _is_verb(category)
+    return (
+        _ALTERNATES * (is_verb and (feature == "pss" or lemma in DATIVE_VERBS))
+        | _CONTROLS * (is_verb and lemma in object_control())
+        | _TAKES_GERUND * (lemma in CONTROL_PREPOSITIONS and category.arguments[:1] == (_GERUND,))
+        | _UNTENSED * (feature in ("ng", "pss", "to"))
+    )
+
+
+def read_alternation(word: Phrase, sites: Sequence[int] = ()) -> None:
+    """Give a word the active verb's frame, if it is a verb that alternates and has no reading.
+
+    `sites` are the positions of the sentence's ellipses, in order.
+    """
+    if word.reading is None and _cues(word.lemma, word.category) & (_ALTERNATES | _CONTROLS):
+        rebracket_above(word, _REACH)
+        _Verb(word, sites).read()
 
 
 def _is_verb(category: Category) -> bool:
@@ -40,44 +88,89 @@ def _is_verb(category: Category) -> bool:
 class _Verb:
     """A verb's frame, as slots that name where each argument comes from. The subject is last."""
 
-    def __init__(self, word: Phrase, sites: list[int]) -> None:
+    def __init__(self, word: Phrase, sites: Sequence[int]) -> None:
         self.word, self.sites = word, sites
         self.slots: list[Slot] = [(c, i) for i, c in enumerate(word.category.arguments)]
 
     def read(self) -> None:
         target, before = self.word.category.target, list(self.slots)
+        is_dative = self.word.lemma in DATIVE_VERBS
         if target.feature == "pss":
             agent = self._take("by")
-            recipient = self._take("to") if self.word.lemma in DATIVE_VERBS else None
-            if len(before) == 1 and not agent and not recipient:
+            recipient = self._take("to") if is_dative else None
+            if len(before) == 1 and agent is None and recipient is None:
                 return  # S[pss]\NP, which a model may give an entry of its own
             target = _ACTIVE
-            self.slots = [self.slots[-1], *self.slots[:-1], (NP, agent or Neutral(NP))]
+            subject = Neutral(NP) if agent is None else agent
+            self.slots = [self.slots[-1], *self.slots[:-1], (NP, subject)]
         else:
-            recipient = self._take("to") if self._objects() == 1 else None
-        if recipient:
+            recipient = self._take("to") if is_dative and self._objects() == 1 else None
+        if recipient is not None:
             self.slots.insert(0, (NP, recipient))
-        if self.slots != before:
+        control = self._take_gerund()
+        if self.slots != before or control:
             frame = Functor(target, "\\", NP)
             for category, _ in reversed(self.slots[:-1]):
                 frame = Functor(frame, "/", category)
-            sources = tuple(source for _, source in self.slots)
-            self.word.reading = Call(self.word.recast(frame), sources)
+            verb, sources = self.word.recast(frame), tuple(source for _, source in self.slots)
+            if control:
+                preposition, gerund = control
+                verb, sources = preposition.recast(_CONTROLLING), (gerund, verb, *sources)
+            self.word.reading = Call(verb, sources)
 
     def _objects(self) -> int:
         return sum(category.bare is NP for category, _ in self.slots[:-1])
 
-    def _take(self, preposition: str) -> Phrase | None:
-        """Return the object of the verb's preposition, and silence the prepositional phrase."""
+    def _take(self, preposition: str) -> Phrase | int | None:
+        """Return the object of the verb's preposition, and silence the prepositional phrase.
+
+        The object of a stranded preposition is returned as the number of an argument.
+        """
         for phrase, argument in self._dependants():
-            noun = _object_of(preposition, phrase)
-            if noun is None or self._holds_ellipsis(phrase):
-                continue
-            if argument is not None:
-                self.slots = [slot for slot in self.slots if slot != (PP, argument)]
-            phrase.silence()
-            return noun
+            if argument is not None and phrase.leaf and phrase.parent:  # "who was it sent by"
+                is_stranded = phrase.parent.combinator is Combinator.COMPOSITION
+                if is_stranded and phrase.lemma == preposition and self._drop(argument):
+                    phrase.parent.reading = phrase.parent.children[0]
+                    return argument
+            for candidate in (phrase, *_after_result(phrase)):
+                match _opened(candidate):
+                    case [word, noun] if (
+                        word.lemma == preposition
+                        and noun.category.bare is NP
+                        and (candidate is not phrase or _is_of_verb(phrase))
+                        and word.category.arguments[:1] != (CIRCUMSTANCE,)
+                        and _is_party(noun)
+                        and not self._holds_ellipsis(candidate)
+                    ):
+                        self._drop(argument)
+                        candidate.silence()
+                        return noun
         return None
+
+    def _take_gerund(self) -> Sequence[Phrase]:
+        """Return "from" and "going" of "stopped him from going", and silence their phrase."""
+        prepositions = object_control().get(self.word.lemma, ())
+        if not prepositions or [c.bare for c, _ in self.slots if c is not PP] != [NP, NP]:
+            return ()
+        for phrase, argument in self._dependants():
+            match _opened(phrase):
+                case [word, gerund] if (
+                    word.lemma in prepositions
+                    and gerund.category is _GERUND
+                    and _is_of_verb(phrase)
+                    and len(self.slots) == 2 + (argument is not None)
+                    and not self._holds_ellipsis(phrase)
+                ):
+                    self._drop(argument)
+                    phrase.silence()
+                    return word, gerund
+        return ()
+
+    def _drop(self, argument: int | None) -> bool:
+        """Remove the slot of an argument if it is a prepositional phrase, and tell if it was."""
+        count = len(self.slots)
+        self.slots = [slot for slot in self.slots if slot != (PP, argument)]
+        return len(self.slots) < count
 
     def _holds_ellipsis(self, phrase: Phrase) -> bool:
         """Tell whether a phrase has a site, whose antecedent could contain this very verb."""
@@ -86,21 +179,24 @@ class _Verb:
 
     def _dependants(self) -> Iterator[tuple[Phrase, int | None]]:
         """Yield the verb's modifiers, and its arguments with their numbers, the nearest first."""
-        taken = 0
+        taken, is_alone = 0, True
         for step, child in islice(self._ancestors(), _REACH):
             if len(step.children) != 2:
                 return
             is_left = step.children[0] is child
             other, is_functor = step.children[is_left], step.is_forward == is_left
             if step.combinator in (Combinator.COORDINATION, Combinator.PUNCTUATION):
-                continue
-            if is_functor and step.combinator is Combinator.APPLICATION:
+                is_alone &= step.combinator is Combinator.PUNCTUATION
+            elif is_functor and step.combinator is Combinator.APPLICATION:
                 if not child.category.is_modifier:  # as a second conjunct is
                     yield other, taken
                     taken += 1
             elif not is_functor and other.category.is_modifier:
+                is_alone &= other.combinator is not Combinator.COORDINATION
                 yield other, None
             elif is_functor or not _is_auxiliary(other):
+                if is_functor and is_alone and other.leaf and other.category.target is PP:
+                    yield other, taken
                 return
 
     def _ancestors(self) -> Iterator[tuple[Phrase, Phrase]]:
@@ -114,15 +210,34 @@ def _is_auxiliary(phrase: Phrase) -> bool:
     return next(phrase.words()).lemma in AUXILIARIES
 
 
-def _object_of(preposition: str, phrase: Phrase) -> Phrase | None:
+def _is_of_verb(phrase: Phrase) -> bool:
+    return phrase.category is PP or phrase.category.target.bare is S
+
+
+def _opened(phrase: Phrase) -> Sequence[Phrase]:
+    """Return the children of a phrase's main step, which is the one inside its punctuation."""
     while phrase.combinator is Combinator.PUNCTUATION:
         phrase = phrase.children[phrase.is_forward]
-    match phrase.children:
-        case [first, noun] if (
-            first.lemma == preposition
-            and noun.category.bare is NP
-            and (phrase.category is PP or phrase.category.target.bare is S)
-            and not (noun.size == 1 and noun.text.isdigit())  # "by 1990"
-        ):
-            return noun
-    return None
+    rebracket(phrase)
+    return phrase.children
+
+
+def _after_result(phrase: Phrase) -> Iterator[Phrase]:
+    """Yield the modifiers that end a result, as "by the guard" ends "open by the guard"."""
+    category = phrase.category
+    taker = phrase.parent.children[0].category if phrase.parent else category
+    is_adjective = category.target.feature == "adj" and category.bare is VP
+    if is_adjective or (category.bare is NP and taker.arguments[:1] == (PREDICATIVE,)):
+        while len(parts := _opened(phrase)) == 2 and parts[1].category.is_modifier:
+            phrase, modifier = parts
+            yield modifier
+
+
+def _is_party(noun: Phrase) -> bool:
+    """Tell whether a noun phrase could be a party to an event, as a time or an amount cannot."""
+    heads = (word for word in noun.words() if word.category.bare in (N, NP))
+    head = next(heads, None)
+    if head is None:
+        return True
+    is_number = _NUMBER.fullmatch(head.lemma) and next(heads, None) is None  # not "2 of the dogs"
+    return not (is_number or head.lemma in TIMES_AND_AMOUNTS)
