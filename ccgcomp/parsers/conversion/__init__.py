@@ -22,7 +22,7 @@ def convert(tree: DependencyTree) -> Derivation:
             if tree.scheme == "ud":
                 from_universal(words)
             try:
-                return restore_marks(sentence(repair(words, with_gaps)), words)
+                return restore_marks(sentence(repair(words, tree.scheme, with_gaps)), words)
             except (NoStep, LimitError, RecursionError):
                 continue
     return fragments([_alone(word) for word in words_of(tree)])

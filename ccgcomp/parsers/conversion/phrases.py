@@ -1,8 +1,8 @@
 """The conversion proper. A head takes its complements, and all else modifies it.
 
 The categories are CCGbank's, but for these choices, which keep them few: a prepositional phrase
-is a complement only of "be"; a particle is an adverb; and a mark between two phrases that no
-word joins, as in an apposition, has the category that joins them.
+is a complement only of "be" or where it is stranded; a particle is an adverb; and a mark between
+two phrases that no word joins, as in an apposition, has the category that joins them.
 """
 
 from collections.abc import Callable, Sequence
@@ -22,11 +22,13 @@ from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
 from ccgcomp.syntax.category import CONJ, NP, PP, VP, Category, Functor, N, S
 from ccgcomp.syntax.combinators import unifies
 from ccgcomp.syntax.derivation import Derivation, Node
+from ccgcomp.syntax.english import CIRCUMSTANCE, PREDICATIVE
 
 _LARGEST_HOST = 4  # atoms; the modifiers of a larger category are made by a unary rule
-_COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", *SUBJECTS)
+_COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "free", *SUBJECTS)
 _PRONOUNS = ("PRP", "DT", "EX", "WP", "WDT")
 _ADJECTIVE = verb_phrase("adj")
+_ADVERB = modifier_of(VP, "\\")
 _DETERMINER = taking(NP, N)
 
 
@@ -36,13 +38,17 @@ def sentence(root: Word) -> Derivation:
 
 def _natural(word: Word) -> Derivation:
     """A phrase in the category that it has as a complement."""
+    if word.label in ("pobj", "free") and word.child("fronted"):
+        return _Clause(word, NP).build()
     if _is_clause(word) or (word.pos == "ADJ" and word.label != "pobj" and not word.child("det")):
         return _Clause(word).build()
     return _as(word, PP) if _is_preposition(word) else _noun_phrase(word)
 
 
 def _is_clause(word: Word) -> bool:
-    is_verb = word.pos in ("VERB", "AUX") and word.label not in ("amod", "prep", "compound", "pobj")
+    label = word.head.label if word.label == "conj" and word.head else word.label
+    is_verb = word.pos in ("VERB", "AUX") and label not in ("amod", "prep", "compound")
+    is_verb &= word.label != "pobj"
     return (is_verb and not word.child("det")) or bool(word.child(*SUBJECTS, "mark", "fronted"))
 
 
@@ -76,19 +82,39 @@ def _preposition(word: Word, category: Category) -> Derivation:
         return _premodified(word.leaf(taking(category, NP)), _left(word), category, right)
     index = next(i for i, child in enumerate(right) if child.label in ("pobj", "pcomp"))
     complement = _natural(right[index])
-    own = taking(category, _without_gap(right[index], complement))
-    for inner in reversed(right[:index]):  # "because of", "out of"
-        complement = forward(_as(inner, taking(PP, complement.category)), complement)
-        own = taking(category, PP)
-    phrase = _premodified(forward(word.leaf(own), complement), _left(word), category)
+    argument = _without_gap(right[index], complement)
+    is_no_agent = word.lemma == "by" and word.label == "prep" and category is _ADVERB
+    own = taking(category, CIRCUMSTANCE if is_no_agent and argument is NP else argument)
+    head: Derivation = word.leaf(own)
+    if all(inner.label == "conj" for inner in right[:index]):  # "in or near"
+        head = _postmodified(head, right[:index], own, lambda other: _as(other, own))
+    else:
+        for inner in reversed(right[:index]):  # "from under"
+            complement = forward(_as(inner, taking(PP, complement.category)), complement)
+        head = word.leaf(taking(category, PP))
+    phrase = _premodified(forward(head, complement), _left(word), category)
     return _postmodified(phrase, right[index + 1 :], category, lambda other: _as(other, category))
 
 
 def _determined(noun: Word, determiner: Word, category: Category) -> Derivation:
     rest = [child for child in _left(noun) if child.place > determiner.place]
-    phrase = _premodified(noun.leaf(N), rest, N)
-    phrase = _postmodified(phrase, noun.right, N, _natural)
-    return forward(_as(determiner, taking(category, N)), phrase)
+    right = noun.right
+    phrase = _postmodified(_premodified(_noun(noun, right), rest, N), right, N, _natural)
+    own = taking(category, N)
+    if own.size > _LARGEST_HOST and determiner.children:  # "more than two years later"
+        first, *others = sorted(determiner.descendants(), key=lambda word: word.place)
+        for word in reversed(others):
+            phrase = forward(word.leaf(modifier_of(N, "/")), phrase)
+        return forward(first.leaf(own), phrase)
+    return forward(_as(determiner, own), phrase)
+
+
+def _noun(noun: Word, right: list[Word]) -> Derivation:
+    """The noun, with any gapless clause ("the way it works"), which it removes from `right`."""
+    if not right or right[0].label != "content":
+        return noun.leaf(N)
+    clause = _natural(right.pop(0))
+    return forward(noun.leaf(taking(N, clause.category)), clause)
 
 
 def _noun_phrase(noun: Word, without: Word | None = None) -> Derivation:
@@ -98,11 +124,11 @@ def _noun_phrase(noun: Word, without: Word | None = None) -> Derivation:
     if not found and noun.tag in _PRONOUNS:
         phrase = _premodified(noun.leaf(NP), left, NP)
     elif not found:
-        phrase = Node(NP, (_premodified(noun.leaf(N), left, N),))
+        phrase = Node(NP, (_premodified(_noun(noun, right), left, N),))
     else:
         index = found[-1]
-        phrase = forward(_determiner(left[index]), _premodified(noun.leaf(N), left[index + 1 :], N))
-        phrase = _premodified(phrase, left[:index], NP)
+        phrase = _premodified(_noun(noun, right), left[index + 1 :], N)
+        phrase = _premodified(forward(_determiner(left[index]), phrase), left[:index], NP)
     return _postmodified(phrase, right, NP, lambda other: _as(other, NP))
 
 
@@ -160,8 +186,8 @@ def _coordinated(
         orphan.attach(None)
     second = alike(word)
     if not orphans and unifies(first.category, second.category):
-        if joiner and not joiner.children:
-            return conjoined(first, joiner.leaf(CONJ), second)
+        if joiner and not joiner.right:
+            return conjoined(first, _premodified(joiner.leaf(CONJ), joiner.left, CONJ), second)
         if comma and not joiner:
             return conjoined(first, comma.leaf(comma.mark_category), second)
     parts = [second, *map(_natural, orphans)]
@@ -179,7 +205,7 @@ def _coordinated(
 
 def _has_gap(word: Word) -> bool:
     """Whether its phrase lacks an object that stands outside it."""
-    if word.child("fronted") or word.label == "relcl":
+    if word.child("fronted", "shared") or word.label == "relcl":
         return False
     return word.gap or any(_has_gap(child) for child in word.right)
 
@@ -259,6 +285,8 @@ class _Clause:
             if helper in ("be", "get") or before[-1].label == "auxpass":
                 return "ng" if word.tag == "VBG" else "pt" if word.lemma == "be" else "pss"
             return "pt" if helper == "have" else "b"
+        if word is self.verb and word.tag != "VBG" and word.child("nsubjpass", "agent"):
+            return "pss"
         if self.top:
             return self.top
         if word.tag == "VBG":
@@ -269,7 +297,7 @@ class _Clause:
     def _verb_phrase(self) -> Derivation:
         verb = self.verb
         complements = {c: self._complement(c) for c in self.right if self._is_complement(c)}
-        categories = [_without_gap(word, phrase) for word, phrase in complements.items()]
+        categories = [self._argument(word, phrase) for word, phrase in complements.items()]
         categories += [NP] * verb.gap
         feature = self._feature(verb)
         host: Category = VP
@@ -283,14 +311,21 @@ class _Clause:
         for word in self.right:
             if word in complements:
                 phrase = forward(phrase, complements.pop(word))
-            elif word.label == "conj" and complements and word.children == [word.child("joiner")]:
-                shared = word.leaf(phrase.category)  # "cooks and eats the fish"
-                phrase = conjoined(phrase, word.children[0].leaf(CONJ), shared)
+            elif word.label == "shared":  # "cooks and eats the fish"
+                phrase = forward(phrase, _noun_phrase(word))
             else:
                 phrase = self._extend(phrase, [word], host)
         return phrase
 
+    def _argument(self, word: Word, phrase: Derivation) -> Category:
+        """The category by which the verb asks for a complement."""
+        verb, category = self.verb, _without_gap(word, phrase)
+        has_object = verb.gap or verb.child("dobj") or self._feature(verb) == "pss"
+        return PREDICATIVE if word.label == "oprd" and category is NP and has_object else category
+
     def _is_complement(self, word: Word) -> bool:
+        if word.label in ("prep", "agent") and _has_gap(word):
+            return True  # a modifier could not pass its gap up
         if word.label == "prep":
             others = [
                 w for w in self.right if w.label in ("attr", "acomp", "ccomp", "xcomp", "prep")
@@ -302,9 +337,10 @@ class _Clause:
         return word.label in _COMPLEMENTS and not (word.label == "dative" and _is_preposition(word))
 
     def _complement(self, word: Word) -> Derivation:
-        if word.label == "prep":
+        if word.label in ("prep", "agent"):
             return _as(word, PP)
-        if word.label in ("acomp", "oprd", "xcomp") and not _is_clause(word):
+        is_name = word.label == "oprd" and word.pos in ("NOUN", "PROPN", "NUM", "PRON")
+        if word.label in ("acomp", "oprd", "xcomp") and not is_name and not _is_clause(word):
             return _natural(word) if word.pos == "ADJ" else _as(word, _ADJECTIVE)
         is_nominal = word.label in ("dobj", "dative", *SUBJECTS) and not _is_clause(word)
         return _noun_phrase(word) if is_nominal else _natural(word)

@@ -10,11 +10,19 @@ Span = tuple[Derivation, int, int]
 def restore_marks(derivation: Derivation, words: list[Word]) -> Derivation:
     """Each follows the largest phrase that ends just before it."""
 
-    def followed(phrase: Derivation, start: int, end: int) -> Derivation:
+    def marks(start: int, end: int) -> list[Leaf]:
         if start > end or not all(word.is_mark for word in words[start:end]):
             raise NoStep
-        for word in words[start:end]:
-            phrase = Node(phrase.category, (phrase, word.leaf(word.mark_category)))
+        return [word.leaf(word.mark_category) for word in words[start:end]]
+
+    def followed(phrase: Derivation, start: int, end: int) -> Derivation:
+        for mark in marks(start, end):
+            phrase = Node(phrase.category, (phrase, mark))
+        return phrase
+
+    def preceded(phrase: Derivation, start: int, end: int) -> Derivation:
+        for mark in reversed(marks(start, end)):
+            phrase = Node(phrase.category, (mark, phrase))
         return phrase
 
     def leaf(leaf: Leaf) -> Span:
@@ -23,14 +31,12 @@ def restore_marks(derivation: Derivation, words: list[Word]) -> Derivation:
 
     def node(node: Node, spans: list[Span]) -> Span:
         children = [child for child, _, _ in spans]
-        if len(spans) == 2:
+        if len(spans) == 2 and children[0].category.is_punctuation:  # a comma that coordinates
+            children[1] = preceded(children[1], spans[0][2], spans[1][1])
+        elif len(spans) == 2:
             children[0] = followed(children[0], spans[0][2], spans[1][1])
         is_same = all(new is old for new, old in zip(children, node.children, strict=True))
         return node if is_same else node.with_children(children), spans[0][1], spans[-1][2]
 
     phrase, start, end = derivation.fold(leaf, node)
-    for word in reversed(words[:start]):
-        if not word.is_mark:
-            raise NoStep
-        phrase = Node(phrase.category, (word.leaf(word.mark_category), phrase))
-    return followed(phrase, end, len(words))
+    return followed(preceded(phrase, 0, start), end, len(words))

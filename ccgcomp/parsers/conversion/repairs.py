@@ -2,35 +2,27 @@
 
 from collections.abc import Iterable
 
+from ccgcomp.parsers.conversion.conventions import standardise
+from ccgcomp.parsers.conversion.gaps import mark_gaps, mark_shared_object, share_dependants
 from ccgcomp.parsers.conversion.steps import NoStep
 from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
+from ccgcomp.parsers.dependency import Scheme
 
-_QUESTION_TAGS = ("WDT", "WP", "WP$", "WRB")
-_OBJECTS = ("dobj", "attr", "dative", "pobj", "oprd")
-_CLAUSES = (
-    "root",
-    "relcl",
-    "ccomp",
-    "pcomp",
-    "advcl",
-    "csubj",
-    "xcomp",
-    "acl",
-    "parataxis",
-    "conj",
-)
+_MODIFIERS = ("prep", "agent", "advmod", "advcl", "relcl", "acl", "parataxis")
 
 
-def repair(words: list[Word], with_gaps: bool) -> Word:
+def repair(words: list[Word], scheme: Scheme, with_gaps: bool) -> Word:
     """The root of a projective tree with no punctuation in it."""
-    root = _without_marks(words)
+    root = standardise(_without_marks(words))
     for word in root.descendants():
         _flatten_coordination(word)
         _control_object(word)
     if with_gaps:
+        mark_gaps(root)
         for word in root.descendants():
-            if word.label in _CLAUSES and (word.pos in ("VERB", "AUX") or word.child(*SUBJECTS)):
-                _front(word)
+            if scheme == "spacy":
+                share_dependants(word)
+            mark_shared_object(word)
     _lift_crossing(root)
     spans: dict[Word, tuple[int, int]] = {}
     for word in reversed(root.descendants()):
@@ -100,45 +92,6 @@ def _control_object(verb: Word) -> None:
         clause.label = "xcomp" if clause.pos in ("VERB", "AUX") else "oprd"
 
 
-def _front(verb: Word) -> None:
-    """Label `fronted` the question word or relative phrase that opens this clause."""
-    words = sorted(verb.descendants(), key=lambda word: word.place)
-    opening = [word for word in words[:4] if word.place < verb.place and word.label != "joiner"]
-    for word in opening:
-        is_that = word.lemma == "that" and verb.label == "relcl" and word is opening[0]
-        if word.tag in _QUESTION_TAGS or is_that:
-            break
-    else:
-        if verb.label == "relcl" and verb.child(*SUBJECTS):
-            _find_gap(verb)
-        return
-    phrase = word
-    while phrase.head and phrase.head.place < verb.place and phrase.head is not verb:
-        if phrase.head.pos in ("VERB", "AUX") or phrase.label == "fronted":
-            return  # it opens a clause of its own
-        phrase = phrase.head
-    if phrase.label == "fronted" or not phrase.head or phrase.pos == "VERB":
-        return
-    is_subject = phrase.label in SUBJECTS and phrase.head is verb
-    has_subject = any(child.label in SUBJECTS for child in verb.children if child is not phrase)
-    if phrase.label in _OBJECTS and (has_subject or verb.child("aux")):
-        phrase.head.gap = True
-    elif is_that and not is_subject and has_subject:
-        _find_gap(verb)
-    phrase.attach(verb, "fronted")
-
-
-def _find_gap(verb: Word) -> None:
-    """In a relative clause with no pronoun: after a stranded preposition, or a verb's object."""
-    while inner := verb.child("xcomp"):
-        verb = inner
-    stranded = [child for child in verb.right if child.label == "prep" and not child.children]
-    if stranded:
-        stranded[-1].gap = True
-    elif not verb.child("dobj", "attr", "acomp", "ccomp", "auxpass"):
-        verb.gap = True
-
-
 def _lift_crossing(root: Word) -> None:
     """An arc that spans a word from outside its head's phrase moves up to the next head."""
     ranks = {
@@ -153,12 +106,4 @@ def _lift_crossing(root: Word) -> None:
             end += 1
         for child in list(head.children):
             if not start <= ranks[child] <= end:
-                is_modifier = child.label in (
-                    "prep",
-                    "advmod",
-                    "advcl",
-                    "relcl",
-                    "acl",
-                    "parataxis",
-                )
-                child.attach(head.head, None if is_modifier else "dep")
+                child.attach(head.head, None if child.label in _MODIFIERS else "dep")

@@ -17,6 +17,7 @@ _LABELS = {
     "nsubj:pass": "nsubjpass",
     "obj": "dobj",
     "obl": "npadvmod",
+    "obl:agent": "agent",
 }
 # For treebanks that have no Penn tags.
 _TAGS = {"VERB": "VBZ", "AUX": "VBZ", "PRON": "PRP", "DET": "DT", "ADJ": "JJ", "ADP": "IN"}
@@ -32,8 +33,13 @@ def from_universal(words: list[Word]) -> None:
             word.label = "aux"
         elif word.label == "advmod" and word.lemma == "not":
             word.label = "neg"
+        elif word.label == "npadvmod" and word.pos == "ADP":  # stranded
+            word.label = "prep"
+        elif word.label == "xcomp" and word.pos in ("NOUN", "PROPN") and not word.child("cop"):
+            word.label = "oprd"
     for word in words:
         _raise_last_name(word)
+        _raise_month(word)
     for word in words:
         if word.label == "cop" and word.head:
             _raise_copula(word, word.head)
@@ -49,6 +55,14 @@ def _raise_last_name(first: Word) -> None:
         names[-1].promote("compound")
         for child in list(first.children):
             child.attach(names[-1], "compound" if child.label == "flat" else None)
+
+
+def _raise_month(day: Word) -> None:
+    months = [c for c in day.children if c.pos == "PROPN" and abs(c.place - day.place) == 1]
+    if day.pos == "NUM" and months and months[0].label == "nmod":
+        months[0].promote("nummod")
+        for child in list(day.children):
+            child.attach(months[0], "appos" if child.label == "nmod" else None)
 
 
 def _raise_copula(copula: Word, predicate: Word) -> None:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
+from ccgcomp.parsers.conversion.steps import sentence_category
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
-from ccgcomp.parsers.lemmas import normalised
+from ccgcomp.parsers.lemmas import lemma, normalised
 from ccgcomp.syntax.category import Atom, Category
 from ccgcomp.syntax.derivation import Leaf, is_punctuation
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 AUXILIARIES = ("aux", "auxpass")
+
+_LIST_LABEL = re.compile(r"[a-h]|[ivx]{1,4}|\d")
 
 
 class Placed(Leaf):
@@ -87,11 +91,21 @@ class Word:
 def words_of(tree: DependencyTree) -> list[Word]:
     columns = zip(tree.words, tree.lemmas, tree.pos, tree.tags, tree.labels, strict=True)
     words = [
-        Word(place, form, normalised(lemma), pos, tag, label, is_punctuation(form) and tag != "POS")
-        for place, (form, lemma, pos, tag, label) in enumerate(columns)
+        Word(place, form, normalised(base), pos, tag, label, is_punctuation(form) and tag != "POS")
+        for place, (form, base, pos, tag, label) in enumerate(columns)
     ]
     for word, head in zip(words, tree.heads, strict=True):
         if head != ROOT:
             word.head = words[head]
             words[head].children.append(word)
+        if word.lemma.startswith("'") and word.pos in ("AUX", "VERB"):  # spaCy left a contraction
+            is_perfect = word.label == "aux" and words[head].tag == "VBN" and word.lemma != "'ll"
+            word.lemma = "have" if is_perfect else lemma(word.form, sentence_category("dcl"))
+        elif word.label in AUXILIARIES and word.lemma in ("having", "being"):
+            word.lemma = lemma(word.form, sentence_category("ng"))
+    depth = 0  # of brackets
+    for before, word, after in zip([None, *words], words, words[1:], strict=False):
+        depth = max(0, depth + (word.form == "(") - (word.form == ")"))
+        if after.form == ")" and (not depth or (before and before.form == "(")):
+            word.is_mark |= bool(_LIST_LABEL.fullmatch(word.form))  # "(a)" means no more than ","
     return words

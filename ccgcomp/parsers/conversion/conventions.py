@@ -1,0 +1,135 @@
+"""One analysis for each construction that treebanks and pipelines analyse in several ways."""
+
+from itertools import pairwise
+
+from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
+from ccgcomp.syntax.english import COMPOUND_PREPOSITIONS, TIMES_AND_AMOUNTS
+
+_PREMODIFIERS = ("amod", "compound", "nmod", "nummod", "quantmod")
+_NOMINALS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr")
+_ADVERBIALS = ("advmod", "prt", "prep", "agent", "dative")
+
+
+def standardise(root: Word) -> Word:
+    """Rearrange a tree that has no punctuation in it, and return its root."""
+    words = sorted(root.descendants(), key=lambda word: word.place)
+    for first, second in pairwise(words):
+        if (first.form.lower(), second.form.lower()) in COMPOUND_PREPOSITIONS:
+            _join_preposition(first, second)
+        elif first.tag == "$" and second.tag == "CD":
+            _raise_currency(first)
+        elif _are_halves(first, second):
+            first.attach(second, "compound")
+    for word in words:
+        if word.label == "agent" and (noun := word.child("pobj")):
+            is_number = noun.tag == "CD" and not noun.child("prep") and not noun.form.isalpha()
+            word.label = "prep" if is_number or noun.lemma in TIMES_AND_AMOUNTS else "agent"
+    for word in words:
+        if word.label == "prep" and word.pos == "VERB" and word.right[:1] == [word.child("prep")]:
+            word.label = "advcl"  # "based on", "depending on"
+        elif word.label == "prep":
+            word.lemma = word.form.lower()  # "including" is no verb here
+            _share_preposition(word)
+        elif word.label == "mark" and word.head:
+            for child in list(word.children):  # "so that", "even if"
+                child.attach(word.head, "advmod" if child.place < word.place else "mark")
+        elif word.tag in ("VBN", "VBD"):
+            _mark_passive(word)
+    while root.head:
+        root = root.head
+    for word in reversed(root.descendants()):
+        _lift_from_adverbial(word)
+    return _as_noun_phrase(root)
+
+
+def _are_halves(first: Word, second: Word) -> bool:
+    """Tell whether two words are one: spaCy gives each half of "e - mail" the whole's label."""
+    is_alike = first.head is second.head and first.label == second.label
+    return is_alike and first.label in _NOMINALS and second.place == first.place + 2
+
+
+def _join_preposition(first: Word, second: Word) -> None:
+    """The last word of "out of" or "rather than" is the preposition, and the first modifies it."""
+    if second.head is first:
+        second.promote("advmod")
+    elif first.head is second.head or first.head is second:
+        first.attach(second, "advmod")
+    else:
+        return
+    first.pos, first.lemma = "ADV", first.form.lower()
+    for child in list(first.children):
+        child.attach(second)
+    head = second.head
+    if second.label == "cc" and head:
+        later = [c for c in head.children if c.label == "conj" and c.place > second.place]
+        if head.label == "conj" and second.place < head.place:  # as Universal Dependencies has it
+            second.promote("conj")
+            later = [head]
+        if later:
+            later[0].attach(second, "pcomp" if later[0].pos in ("VERB", "AUX") else "pobj")
+    if head and second.child("pobj", "pcomp"):
+        second.label = "prep"
+
+
+def _raise_currency(currency: Word) -> None:
+    """The sign heads "$ 5 million", as "%" heads "5 %"."""
+    number = currency.head
+    if not number or number.tag != "CD" or number.label in _PREMODIFIERS:
+        return
+    if any(child.tag == "$" and child.place > currency.place for child in number.left):
+        return
+    currency.promote("nummod")
+    for child in list(number.children):
+        if not currency.place < child.place < number.place:
+            child.attach(currency)
+
+
+def _share_preposition(first: Word) -> None:
+    """Both prepositions of "in or near the town" have its object."""
+    second = first.child("conj")
+    if second and not first.child("pobj", "pcomp") and (noun := second.child("pobj")):
+        for child in second.right:
+            if child.place >= noun.place:
+                child.attach(first)
+
+
+def _mark_passive(verb: Word) -> None:
+    """A passive may lack its auxiliary: "Man bitten by dog", "one was sold and one kept"."""
+    if verb.child(*AUXILIARIES) or not (subject := verb.child("nsubj")):
+        return
+    first = verb.head if verb.label == "conj" else None
+    is_gapped = first and first.child("auxpass") and verb.tag == "VBN" and not verb.child("dobj")
+    if is_gapped or verb.child("agent"):
+        subject.label = "nsubjpass"
+
+
+def _lift_from_adverbial(word: Word) -> None:
+    """In "moved away from home", "from" may as well modify the verb, at a far commoner category."""
+    head = word.head
+    if not head or word.label not in _ADVERBIALS or head.pos not in ("VERB", "AUX"):
+        return
+    if head.lemma == "be" and word.label == "prep":
+        return
+    complement = word.child("pobj", "pcomp")
+    if word.label == "prep" and not complement:
+        return  # "from under the bed"
+    for child in reversed(word.right):
+        if child.label not in ("prep", "advcl", "advmod", "npadvmod"):
+            break
+        child.attach(head)
+
+
+def _as_noun_phrase(root: Word) -> Word:
+    """A headline or caption with no finite verb is a noun and its reduced relative clause."""
+    subject = root.child("nsubj", "nsubjpass")
+    helpers = [child for child in root.children if child.label in AUXILIARIES]
+    if not subject or root.left[:1] != [subject] or subject.tag in ("WP", "WDT", "PRP"):
+        return root
+    first = helpers[0] if helpers else root
+    is_passive = first is root and subject.label == "nsubjpass"
+    has_other_subject = sum(child.label in SUBJECTS for child in root.children) > 1
+    if has_other_subject or not (is_passive or first.tag in ("VBG", "TO", "JJ")):
+        return root
+    root.tag = "VBN" if is_passive else root.tag
+    subject.promote("acl")
+    return subject
