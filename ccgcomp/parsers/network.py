@@ -27,8 +27,9 @@ class Sizes:
 def features(word: str) -> tuple[str, ...]:
     """Its form, its endings, its shape, and the parts of speech that a dictionary allows it."""
     form = normalised(word) if word.isalpha() else re.sub(r"\d", "0", normalised(word))
-    lemmas = dictionary_lemmas(form)
-    parts = " ".join([part + "=" * (form in lemmas[part]) for part in sorted(lemmas)])
+    last = form.rpartition("-")[2]
+    lemmas = dictionary_lemmas(last)
+    parts = " ".join([part + "=" * (last in lemmas[part]) for part in sorted(lemmas)])
     shape = _shape(word[:20])
     return f"={form}", f"-{form[-3:]}", f"~{form[-2:]}", f"{form[:1]}~", f"#{shape}", f"@{parts}"
 
@@ -46,7 +47,7 @@ class Network(nn.Module):
 
     def __init__(self, sizes: Sizes, spellings: int, categories: int, dropout: float = 0.0) -> None:
         super().__init__()
-        width = 2 * sizes.hidden
+        self.sizes, width = sizes, 2 * sizes.hidden
         self.spelling = nn.EmbeddingBag(spellings, sizes.spelling, mode="sum", padding_idx=0)
         self.lstm = nn.LSTM(
             sizes.vector + sizes.spelling,
@@ -66,7 +67,7 @@ class Network(nn.Module):
         """Logits: (batch, words, categories) for tags, and (batch, words, 1 + words) for heads."""
         batch, length, _ = vectors.shape
         spelt = self.spelling(spellings.flatten(0, 1)).unflatten(0, (batch, length))
-        states = self.lstm(self.dropout(torch.cat([vectors, spelt], 2)))[0]
+        states = self.dropout(self.lstm(self.dropout(torch.cat([vectors, spelt], 2)))[0])
         dependants, heads = nn.functional.elu(self.arcs(states)).chunk(2, 2)
         arcs = self.biaffine(dependants) @ heads.transpose(1, 2)
         places = torch.arange(length, device=vectors.device)
@@ -88,6 +89,10 @@ class Vocabulary:
         self.rows = lru_cache(maxsize=1 << 17)(self._rows)
 
     def _rows(self, word: str) -> tuple[int, ...]:
-        """That of its vector, and those of its spelling's features."""
-        spelt = [self._spellings.get(feature, 0) for feature in features(word)]
-        return self._words.get(normalised(word), 0), *spelt
+        """Return the row of a word's vector, and the rows of its spelling's features.
+
+        An unknown word with a hyphen takes the vector of its last part.
+        """
+        form = normalised(word)
+        row = self._words.get(form) or self._words.get(form.rpartition("-")[2], 0)
+        return row, *[self._spellings.get(feature, 0) for feature in features(word)]

@@ -37,12 +37,14 @@ METHODS = {
     "events": "ccgcomp.training.events.method:train",
     "vocabulary": "ccgcomp.training.vocabulary:train",
     "spellings": "ccgcomp.training.spellings:train",
+    "object-control": "ccgcomp.training.supertagger.control:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
 # The flags that a method does not read.
 _UNUSED: dict[str, tuple[str, ...]] = {
     "base-vectors": ("lexicon", "words"),
     "events": ("lexicon", "words"),
+    "object-control": ("lexicon", "words"),
     "supertagger": ("corpus", "words"),
 }
 _UNUSED |= dict.fromkeys(("classify", "pairs"), ("corpus", "words"))

@@ -2,6 +2,7 @@
 gets wrong: bare clauses, ellipsis, gapping, right node raising and argument clusters."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -142,7 +143,7 @@ class Generator:
             forms = ("was", "were") if tense == "VBD" else ("is", "are")
             return Leaf(category, forms[subject.is_plural])
         tag = tense if tense == "VBD" else "VB" if subject.is_plural else "VBZ"
-        return Leaf(category, _inflected(verb, tag))
+        return Leaf(category, inflected(verb, tag))
 
     def _predicate(self, event: Event, tense: str, helper: str = "do") -> Derivation:
         """With the auxiliary, unless that is "do"."""
@@ -152,7 +153,7 @@ class Generator:
                 self._finite(event.verb, event.subject, tense, verb_phrase("dcl", NP)), obj
             )
         feature, tag = {"be": ("ng", "VBG"), "have": ("pt", "VBN")}.get(helper, ("b", "VB"))
-        phrase = forward(Leaf(verb_phrase(feature, NP), _inflected(event.verb, tag)), obj)
+        phrase = forward(Leaf(verb_phrase(feature, NP), inflected(event.verb, tag)), obj)
         category = verb_phrase("dcl", phrase.category)
         return forward(self._helper(helper, event.subject, tense, category), phrase)
 
@@ -197,7 +198,7 @@ class Generator:
         agent = forward(
             Leaf(taking(_ADVERB, NP), "by"), self._noun_phrase(self._person(event.subject))
         )
-        phrase = backward(Leaf(verb_phrase("pss"), _inflected(event.verb, "VBN")), agent)
+        phrase = backward(Leaf(verb_phrase("pss"), inflected(event.verb, "VBN")), agent)
         patient = self._noun_phrase(event.object)
         if self._chance(0.7):
             return backward(patient, Node(modifier_of(NP, "\\"), (phrase,)))
@@ -333,6 +334,8 @@ def _cluster(recipient: Derivation, theme: Derivation) -> Derivation:
     return backward(first, Node(Functor(VP, "\\", _TRANSITIVE), (theme,)))
 
 
-def _inflected(verb: str, tag: str) -> str:
+@cache
+def inflected(verb: str, tag: str) -> str:
+    """Return a verb's form for a Penn tag."""
     forms: tuple[str, ...] = lemminflect.getInflection(verb, tag)
     return forms[0] if forms else verb

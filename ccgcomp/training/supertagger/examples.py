@@ -1,5 +1,6 @@
 """Training examples: words, their categories, and their heads."""
 
+import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -41,11 +42,7 @@ class Exclusion:
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._lines: dict[str, set[int]] = defaultdict(set)
-        lines = {
-            frozenset(_words(line))
-            for file in files
-            for line in file.read_text(encoding="utf-8", errors="replace").splitlines()
-        }
+        lines = {frozenset(_words(line)) for file in files for line in _text(file).splitlines()}
         for number, words in enumerate(lines):
             for word in words:
                 self._lines[word].add(number)
@@ -53,6 +50,11 @@ class Exclusion:
     def excludes(self, words: Sequence[str]) -> bool:
         postings = sorted((self._lines.get(w, set()) for w in _words(" ".join(words))), key=len)
         return bool(postings and set.intersection(*postings))
+
+
+def _text(file: Path) -> str:
+    content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+    return content.decode(errors="replace")
 
 
 def _words(text: str) -> list[str]:

@@ -1,0 +1,110 @@
+"""The relations that treebanks and the unbounded dependency corpus state, and a parse's misses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ccgcomp.parsers.dependency import DependencyTree
+from ccgcomp.semantics.relations import dependencies
+from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.syntax.resolve import resolve
+
+_ROLES = {
+    **dict.fromkeys(["nsubj"], ("subject",)),
+    **dict.fromkeys(["obj", "dobj"], ("object",)),
+    **dict.fromkeys(["nsubj:pass", "nsubjpass"], ("object", "indirect-object")),
+}
+_RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
+_UNALIGNED = re.compile(r"-[LR][RSC]B-|[^\w%$£€#&]")
+
+
+class Stated(NamedTuple):
+    """A relation between words of a sentence. Any of the roles and any of the arguments will do."""
+
+    predicate: int
+    roles: tuple[str, ...]
+    arguments: tuple[int, ...]
+
+
+class Sentence(NamedTuple):
+    text: str
+    words: Sequence[str]
+    stated: list[Stated]
+
+
+def aligned(derivation: Derivation, words: Sequence[str]) -> list[list[int]]:
+    """Return, for each word of a derivation, the indices of the given words that it overlaps."""
+    owners = [index for index, word in enumerate(words) for _ in _UNALIGNED.sub("", word)]
+    overlaps, offset = [], 0
+    for leaf in derivation.leaves():
+        length = len(_UNALIGNED.sub("", leaf.word))
+        overlaps.append(sorted(set(owners[offset : offset + length])))
+        offset += length
+    return overlaps
+
+
+def missed(sentence: Sentence, derivation: Derivation) -> list[Stated]:
+    """Return the sentence's stated relations that the derivation lacks."""
+    overlaps = aligned(derivation, sentence.words)
+    given = {
+        (head, part, dependant)
+        for predicate, role, argument in dependencies(resolve(derivation))
+        for part in role.split()  # a treebank names "out of" by one of its words
+        for head in overlaps[predicate]
+        for dependant in overlaps[argument]
+    }
+    return [
+        stated
+        for stated in sentence.stated
+        if not any((stated[0], r, a) in given for r in stated.roles for a in stated.arguments)
+    ]
+
+
+def treebank_sentence(tree: DependencyTree, text: str = "") -> Sentence:
+    """Return a tree's subjects, objects and prepositional phrases of verbs, but "by" and "to"."""
+    children = tree.children()
+
+    def labelled(head: int, *labels: str) -> list[int]:
+        return [child for child in children[head] if tree.labels[child] in labels]
+
+    def heads_of(verb: int, noun: int) -> tuple[int, ...]:
+        """Any word may head a name, and a sign an amount. A relative pronoun is its noun."""
+        if tree.words[noun].lower() in _RELATIVE_PRONOUNS:
+            while tree.labels[verb] in ("conj", "xcomp", "ccomp"):
+                verb = tree.heads[verb]
+            if tree.labels[verb].endswith("relcl"):
+                return noun, tree.heads[verb], *labelled(tree.heads[verb], "flat")
+        signs = (child for child in children[noun] if tree.tags[child] == "$")
+        return noun, *labelled(noun, "flat"), *signs
+
+    stated = []
+    for verb in (index for index, pos in enumerate(tree.pos) if pos == "VERB"):
+        if tree.words[verb] in ("'s", "’s"):
+            continue  # a copula, which spaCy takes for a full verb
+        for child in children[verb]:
+            label = tree.labels[child]
+            if label in _ROLES:
+                stated.append(Stated(verb, _ROLES[label], heads_of(verb, child)))
+            elif label in ("obl", "prep"):
+                cases = [child] if label == "prep" else labelled(child, "case")
+                nouns = labelled(child, "pobj") if label == "prep" else [child]
+                roles = tuple(tree.words[case].lower() for case in cases)
+                if nouns and roles and not {"by", "to"} & {*roles}:
+                    stated.append(Stated(verb, roles, heads_of(verb, nouns[0])))
+    return Sentence(text or " ".join(tree.words), tree.words, stated)
+
+
+def unbounded_sentences(path: Path) -> Iterator[Sentence]:
+    """Yield the sentences of one file of Rimell, Clark and Steedman's corpus.
+
+    Only subjects and objects are stated.
+    """
+    for block in re.split(r"\n\s*\n", path.read_text(encoding="utf-8").strip()):
+        _, text, *lines = block.splitlines()
+        stated = []
+        for label, *ends in map(str.split, lines):
+            if label in _ROLES:
+                predicate, argument = (int(end.rpartition("_")[2]) for end in ends)
+                stated.append(Stated(predicate, _ROLES[label], (argument,)))
+        yield Sentence(text, text.split(), stated)
