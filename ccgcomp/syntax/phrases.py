@@ -72,7 +72,16 @@ class Phrase:
             phrase = waiting.pop()
             if phrase.leaf:
                 yield phrase
-            waiting += reversed(phrase.children)
+            waiting += reversed(phrase.children or (() if phrase.leaf else phrase.operands()))
+
+    def operands(self) -> Sequence[Phrase]:
+        """Return the phrases that its meaning is made of: its reading's, or else its children."""
+        match self.reading:
+            case Call(word, arguments):
+                return [word, *(each for each in arguments if isinstance(each, Phrase))]
+            case Phrase() as reading:
+                return [reading]
+        return () if self.reading else self.children
 
     def ancestors(self) -> Iterator[Phrase]:
         """Yield the phrases that hold it, the smallest first."""

@@ -4,26 +4,39 @@ Sites are resolved from left to right, so an antecedent may hold sites of its ow
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
+from ccgcomp.syntax.category import CONJ, NP, Category, Functor, N, S
 from ccgcomp.syntax.ellipsis import comparatives, gapping, nouns, sluicing, verb_phrases
 from ccgcomp.syntax.ellipsis.words import MARKERS, NOUNLESS, QUESTION_WORDS
-from ccgcomp.syntax.english import AUXILIARIES
+from ccgcomp.syntax.english import AUXILIARIES, CONJUNCTIONS
 from ccgcomp.syntax.phrases import Resolution
 
-# For each lemma that may mark a site, the function that looks at it.
-_RESOLVERS: dict[str, Callable[[Resolution, int], None]] = {
-    **dict.fromkeys(AUXILIARIES, verb_phrases.resolve_site),
-    **dict.fromkeys(["and", "but", "or", "nor", ",", ";"], gapping.resolve_conjunct),
-    **dict.fromkeys([*MARKERS, "well"], gapping.resolve_fragment),
-    **dict.fromkeys(QUESTION_WORDS, sluicing.resolve_sluice),
-    **dict.fromkeys(NOUNLESS, nouns.resolve_noun),
-    "than": comparatives.resolve_standard,
-}
+_CLUES = AUXILIARIES | CONJUNCTIONS | MARKERS | NOUNLESS | QUESTION_WORDS | {"than", "well"}
 
 
 def resolve_ellipses(resolution: Resolution) -> None:
-    """Find and fill every site. A word that marks none costs one look-up."""
+    """Find and fill every site. A word that cannot mark one costs a look-up or two."""
     for index, leaf in enumerate(resolution.leaves):
-        if leaf.lemma in _RESOLVERS:
-            _RESOLVERS[leaf.lemma](resolution, index)
-    resolution.ellipses.sort(key=lambda ellipsis: ellipsis.index)
+        if leaf.lemma in _CLUES and (resolver := _resolver(leaf.lemma, leaf.category)):
+            resolver(resolution, index)
+    if resolution.ellipses:
+        resolution.ellipses.sort(key=lambda ellipsis: ellipsis.index)
+
+
+@lru_cache(maxsize=1 << 12)
+def _resolver(lemma: str, category: Category) -> Callable[[Resolution, int], None] | None:
+    """Return the function that looks for a site at a word, if the word's category allows one."""
+    if lemma in AUXILIARIES:
+        is_complete = any(argument.target.bare is S for argument in category.arguments)
+        return None if is_complete and not category.is_modifier else verb_phrases.resolve_site
+    if lemma in CONJUNCTIONS:
+        return gapping.resolve_conjunct if category is CONJ or category.target is S else None
+    if lemma in NOUNLESS:
+        return nouns.resolve_noun if category.bare in (N, NP, Functor(NP, "\\", NP)) else None
+    if lemma in QUESTION_WORDS:
+        return sluicing.resolve_sluice
+    if lemma == "than":
+        return comparatives.resolve_standard
+    is_complement = category.target.feature not in (None, "X")
+    return verb_phrases.resolve_marked if is_complement else gapping.resolve_fragment

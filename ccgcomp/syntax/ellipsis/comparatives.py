@@ -1,9 +1,17 @@
 """Comparatives with a noun phrase for a clause: "Anna eats more apples than Ben"."""
 
 from ccgcomp.syntax.category import NP, Functor, S
-from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, applied, graft, wording
-from ccgcomp.syntax.ellipsis.predicates import predicates_before
-from ccgcomp.syntax.ellipsis.verb_phrases import copy_predicate
+from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.ellipsis.antecedents import copy_predicate
+from ccgcomp.syntax.ellipsis.copies import (
+    Copier,
+    Uncopyable,
+    applied,
+    functor_first,
+    graft,
+    wording,
+)
+from ccgcomp.syntax.ellipsis.predicates import Predicate, predicates_before
 from ccgcomp.syntax.ellipsis.words import QUANTITIES, is_name, is_plural, lemma_at
 from ccgcomp.syntax.phrases import Phrase, Resolution
 
@@ -14,31 +22,15 @@ def resolve_standard(resolution: Resolution, index: int) -> None:
     category = leaves[index].category
     if not isinstance(category, Functor) or category.argument.bare is not NP:
         return
-    if (
-        lemma_at(leaves, index - 1) in ("other", "rather")
-        or lemma_at(leaves, index + 1)[:1].isdigit()
-    ):
+    is_amount = lemma_at(leaves, index + 1)[:1].isdigit()
+    if is_amount or lemma_at(leaves, index - 1) in ("other", "rather"):
         return
     word = resolution.words[index]
-    phrase = word.parent
-    if (
-        phrase is None
-        or phrase.children[0] is not word
-        or phrase.combinator
-        or not phrase.is_forward
-    ):
+    phrase, antecedent = word.parent, next(predicates_before(resolution, index), None)
+    if not phrase or phrase.combinator is not Combinator.APPLICATION or not antecedent:
         return
-    rival, copier = phrase.children[-1], Copier(resolution, word)
-    antecedent = next(predicates_before(resolution, index), None)
-    if (
-        not antecedent
-        or not antecedent.subject
-        or antecedent.follows_be
-        or antecedent.form == "pss"
-    ):
-        return
-    objects = [each for each in antecedent.complements if each and each.category.bare is NP]
-    if antecedent.top not in copier.path or not _is_rival(rival, antecedent.subject, objects):
+    (functor, rival), copier = functor_first(phrase), Copier(resolution, word)
+    if functor is not word or antecedent.top not in copier.path or not _is_rival(rival, antecedent):
         return
     try:
         copy = copy_predicate(copier, antecedent)
@@ -49,8 +41,12 @@ def resolve_standard(resolution: Resolution, index: int) -> None:
     resolution.report("comparative", index, rival.start + rival.size, wording(clause))
 
 
-def _is_rival(noun: Phrase, subject: Phrase, objects: list[Phrase]) -> bool:
-    """Tell whether a noun phrase is more like the subject than like any object."""
+def _is_rival(noun: Phrase, predicate: Predicate) -> bool:
+    """Tell whether a noun phrase is more like an active verb's subject than like any object."""
+    subject = predicate.subject
+    if subject is None or predicate.follows_be:
+        return False
+    objects = [each for each in predicate.complements if each and each.category.bare is NP]
     if any(is_name(each) for each in objects):
         return False
     if is_name(noun):

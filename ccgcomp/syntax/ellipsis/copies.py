@@ -59,7 +59,7 @@ class Copier:
                 waiting.append((phrase.children[self.cuts[phrase]], None))
             elif phrase in self.path and (host := _host(phrase, self.path)):
                 waiting.append((host, None))
-            elif parts := _parts(phrase):
+            elif parts := phrase.operands():
                 waiting += (phrase, len(parts)), *((part, None) for part in reversed(parts))
             elif phrase in self.path:
                 raise Uncopyable
@@ -84,15 +84,6 @@ def _host(step: Phrase, dropped: Collection[Phrase]) -> Phrase | None:
         if functor in dropped and is_modifier(functor):
             return argument
     return None
-
-
-def _parts(phrase: Phrase) -> Sequence[Phrase]:
-    match phrase.reading:
-        case Call(word, arguments):
-            return [word, *(each for each in arguments if isinstance(each, Phrase))]
-        case Phrase() as reading:
-            return [reading]
-    return () if phrase.reading else phrase.children
 
 
 def _rebuilt(phrase: Phrase, parts: list[Phrase]) -> Phrase:
@@ -180,4 +171,4 @@ def _words(root: Phrase) -> Iterator[Phrase]:
         phrase = waiting.pop()
         if phrase.reading is None and phrase.leaf:
             yield phrase
-        waiting += reversed(_parts(phrase))
+        waiting += reversed(phrase.operands())

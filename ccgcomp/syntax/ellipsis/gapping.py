@@ -151,7 +151,8 @@ def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = 
     if not (2 - is_marked) <= len(remnants) <= 3 or cuts is None or is_contrast:
         return
     model = _last_clause(scope, resolution, index)
-    if is_hidden and not is_marked and not _is_parallel(model, remnants, joiner):
+    is_likely = is_marked or _is_parallel(model, remnants, joiner)
+    if is_hidden and not (is_likely and index - model.start <= 2 * _LONGEST):
         return
     if clause := _clause(resolution, model, remnants, index, cuts):
         _join(scope, joiner, clause, cuts)
@@ -185,7 +186,7 @@ def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool
     subject, *rest = remnants
     if subject.preposition or not subject.is_nominal:
         return False
-    if is_name(subject.phrase) != is_name(model) or joiner.start - model.start > 2 * _LONGEST:
+    if is_name(subject.phrase) != is_name(model):
         return False
     if joiner.category is CONJ and not (is_name(model) and _joins_nouns(joiner)):
         return False

@@ -22,6 +22,10 @@ from ccgcomp.syntax.phrases import Phrase, Resolution
 _WINDOW = 25  # tokens before a site, among which its noun is sought
 _LEAST = -1.5  # score of an antecedent, where there may be no ellipsis at all
 _DETERMINER, _ADJECTIVE = Functor(NP, "/", N), Functor(N, "/", N)
+_NOMINAL = (N, NP, CONJ)
+# Beside these a word needs no noun: "one of them", "one by one", "no one", "two or three".
+_NOT_AFTER = frozenset(["of", "-", "another", "by", "after", "or", "to", "%", "who", "'s"])
+_NOT_BEFORE = frozenset(["no", "-", "or"])
 _OWNERS = POSSESSIVES | {"my", "your", "her", "our", "their", "its"}
 
 
@@ -46,78 +50,55 @@ def resolve_noun(resolution: Resolution, index: int) -> None:
 
 def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
     """Return the kind of noun phrase that ends at an index without its noun, if one does."""
-    leaf = leaves[index]
-    lemma, category = leaf.lemma, leaf.category.bare
-    if lemma in ("'s", "'"):
-        is_site = lemma == "'s" and category is Functor(NP, "\\", NP)
-        following = leaves[min(index + 1, len(leaves) - 1)]
-        is_last = following is leaf or following.category.target.bare not in (N, NP, CONJ)
-        return "owned" if is_site and is_last and index else None
-    if (category is not N and category is not NP) or not index or leaf.word[:1].isupper():
+    leaf, before = leaves[index], leaves[index - 1]
+    lemma, after = leaf.lemma, leaves[min(index + 1, len(leaves) - 1)]
+    if not index or bool(leaf.category.arguments) != (lemma == "'s"):
         return None
-    before, after = leaves[index - 1], lemma_at(leaves, index + 1)
-    if after in (
-        "of",
-        "-",
-        "another",
-        "by",
-        "after",
-        "or",
-        "to",
-        "%",
-        "who",
-        "'s",
-    ) or before.lemma in ("no", "-", "or"):
+    if lemma == "'s":
+        return "owned" if after is leaf or after.category.target.bare not in _NOMINAL else None
+    is_name = leaf.word[:1].isupper() and before.word != "."
+    if is_name or after.lemma in _NOT_AFTER or before.lemma in _NOT_BEFORE:
         return None
+    is_object = is_verb(before.category) and before.lemma not in ("be", "turn", "age")
     if lemma in ("one", "ones"):
-        if before.category.bare in (_DETERMINER, _ADJECTIVE):
-            return None if before.lemma in ("only", "every", "any", "love") else "described"
-        return "indefinite" if is_verb(before.category) and before.lemma != "be" else None
+        is_described = before.category.bare in (_DETERMINER, _ADJECTIVE)
+        if is_described and before.lemma not in ("only", "every", "any"):
+            return "described"
+        return "indefinite" if is_object else None
     if lemma in POSSESSIVES:
-        return (
-            None
-            if before.lemma == "of" or (category is N and before.category.target.bare is not S)
-            else "owned"
-        )
+        is_noun = leaf.category is N and before.category.target.bare is not S  # "a coal mine"
+        return None if is_noun or before.lemma == "of" else "owned"
     if lemma in ORDINALS:
         return "ordered" if before.lemma == "the" and lemma_at(leaves, index - 2) != "of" else None
-    is_subject = is_verb(leaves[min(index + 1, len(leaves) - 1)].category)
-    is_object = is_verb(before.category) and before.lemma not in ("be", "turn", "age")
-    is_modified = before.lemma in ("only", "just", "another", "other")
-    if (
-        not (is_subject and before.lemma != "the" and before.category.bare is not N)
-        and not is_object
-        and not is_modified
-    ):
-        return None
-    return lemma if lemma in QUANTIFIERS else "counted"
+    is_subject = is_verb(after.category) and before.lemma != "the" and before.category is not N
+    if is_subject or is_object or before.lemma in ("only", "just", "another", "other"):
+        return lemma if lemma in QUANTIFIERS else "counted"
+    return None
 
 
 def _candidates(leaves: Sequence[Leaf], index: int, kind: str) -> Iterator[tuple[float, int, int]]:
     """Yield a score for each earlier noun, with its position and that of its first modifier."""
     verb, stops = _verb_before(leaves, index), 0
-    for noun in range(index - 2, max(index - _WINDOW, 0) - 1, -1):
+    for noun in range(index - 1, max(index - _WINDOW, 0) - 1, -1):
         leaf = leaves[noun]
         stops += leaf.word in ".?!"
-        if leaf.category is not N or stops > 1 or not _is_common(leaves, noun):
+        if leaf.category is not N or stops > 1 or noun == index - 1 or not _is_common(leaf):
             continue
         first = noun
-        while (
-            first
-            and leaves[first - 1].category.target is N
-            and leaves[first - 1].category.arguments
-        ):
+        while first > max(0, noun - _WINDOW) and _is_adjective(leaves[first - 1]):
             first -= 1
         lemmas = [each.lemma for each in leaves[max(0, first - 1) : noun]]
-        fit = _fit(
-            kind, lemmas, has_adjective=first < noun, is_plural=leaf.word.lower() != leaf.lemma
-        )
+        fit = _fit(kind, lemmas, first < noun, is_plural=leaf.word.lower() != leaf.lemma)
         if fit is not None:
             is_parallel = verb is not None and verb == _verb_before(leaves, noun)
             is_oblique = lemma_at(leaves, first - 2) == "of" or lemma_at(leaves, first - 1) == "of"
-            score = fit + 2 * is_parallel - is_oblique - stops - (index - noun) / 10
+            score = fit + 2 * is_parallel - is_oblique - stops / 2 - (index - noun) / 10
             if score > _LEAST or kind == "described":
                 yield score, noun, first
+
+
+def _is_adjective(leaf: Leaf) -> bool:
+    return leaf.category.target is N and bool(leaf.category.arguments)
 
 
 def _fit(kind: str, lemmas: list[str], has_adjective: bool, is_plural: bool) -> float | None:
@@ -138,8 +119,7 @@ def _fit(kind: str, lemmas: list[str], has_adjective: bool, is_plural: bool) -> 
     return 1 if kind in lemmas else 0 if is_quantified and kind != "each" else None
 
 
-def _is_common(leaves: Sequence[Leaf], index: int) -> bool:
-    leaf = leaves[index]
+def _is_common(leaf: Leaf) -> bool:
     is_name = leaf.word[:1].isupper() and leaf.word.lower() == leaf.lemma
     is_vague = leaf.lemma in NOUNLESS or leaf.lemma in INDEFINITES or leaf.lemma in TIMES
     return leaf.word.isalpha() and not is_name and not is_vague
@@ -154,11 +134,8 @@ def _fill(copier: Copier, word: Phrase, kind: str, noun: Phrase, first: int) -> 
     """Give a site a copy of a noun, with such of its modifiers as the site has no rival for."""
     while kind != "described" and (parent := noun.parent) and parent.category is N:
         modifier = parent.children[0]
-        if (
-            parent.children[-1] is not noun
-            or modifier.start < first
-            or not modifier.category.is_modifier
-        ):
+        is_adjective = modifier.category.is_modifier and first <= modifier.start < noun.start
+        if not is_adjective:
             break
         if any(each.lemma in NOUNLESS or each.lemma[:1].isdigit() for each in modifier.words()):
             break

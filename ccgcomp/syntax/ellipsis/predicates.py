@@ -129,16 +129,10 @@ def head_word(phrase: Phrase, *, past_auxiliaries: bool = True) -> Phrase:
     """Return the word that heads a phrase, or the first conjunct of it."""
     while phrase.children:
         functor, *rest = functor_first(phrase)
-        is_passed = (
-            phrase.combinator in (Combinator.PUNCTUATION, Combinator.COORDINATION)
-            or functor.combinator is Combinator.RAISING
-            or is_modifier(functor)
-            or (
-                past_auxiliaries
-                and functor.size < 4
-                and is_auxiliary(next(functor.words(), phrase))
-            )
-        )
+        is_mark = phrase.combinator in (Combinator.PUNCTUATION, Combinator.COORDINATION)
+        is_passed = is_mark or is_modifier(functor) or functor.combinator is Combinator.RAISING
+        if past_auxiliaries and functor.size < 4:
+            is_passed |= is_auxiliary(next(functor.words(), phrase))
         phrase = rest[0] if rest and is_passed else functor
     return phrase
 

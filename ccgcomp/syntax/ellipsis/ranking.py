@@ -121,9 +121,7 @@ class Ranker:
         score = self._form_fit(candidate) + self._subject_fit(candidate)
         shared = set(self.auxiliaries) & set(candidate.auxiliaries) - {"do", "be"}
         is_plain = candidate.form == "dcl" or "do" in candidate.auxiliaries
-        is_finite_do = (
-            self.own.verb.lemma == "do" and self.own.form == "dcl" and not self.site.proform
-        )
+        is_finite_do = self.auxiliaries[:1] == ["do"] and self.own.form == "dcl"
         has_modals = MODALS & set(self.auxiliaries) and MODALS & set(candidate.auxiliaries)
         score += 1.5 if shared or (is_finite_do and is_plain) else 0.7 if has_modals else 0
         score += 0.5 * (candidate.is_negated != self.own.is_negated and not self.is_additive)

@@ -30,7 +30,7 @@ _AFTER_MAIN_DO = frozenset(
 )
 _AFTER_DEGREE = frozenset(["well", "badly", "poorly", "much", "many", "far", "little", "that"])
 _BEFORE_INFINITIVE = frozenset(
-    "want need have ought like love try wish mean intend plan hope able go refuse decide choose"  # noqa: SIM905
+    "want need have ought like love try wish mean intend plan hope able refuse decide choose"  # noqa: SIM905
     " promise expect suppose allow ask tell afford willing fail not".split()
 )
 _RELATIVE_QUANTIFIERS = INDEFINITES | {"every", "each", "all", "any", "same", "no", "who", "whom"}
@@ -114,6 +114,8 @@ def _stranded_infinitive(leaves: Sequence[Leaf], index: int) -> Site | None:
         return None
     if category.target.feature == "to":
         return Site(index, 0)
+    if index and leaves[index - 1].word == "going":
+        return Site(index, 0, is_certain=False) if category.bare is VP else None
     if category.bare is VP:
         before = (lemma_at(leaves, index - 1), lemma_at(leaves, index - 2))
         return None if _BEFORE_INFINITIVE.isdisjoint(before) else Site(index, 0, is_certain=False)
