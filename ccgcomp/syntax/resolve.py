@@ -12,12 +12,11 @@ from functools import lru_cache
 from typing import Any
 
 from ccgcomp.errors import LimitError
-from ccgcomp.syntax.alternations import _is_verb, _Verb, resolve_alternations
+from ccgcomp.syntax.alternations import read_alternation, resolve_alternations
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import Rule
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.ellipsis import resolve_ellipses
-from ccgcomp.syntax.english import DATIVE_VERBS
 from ccgcomp.syntax.phrases import Call, Phrase, Resolution
 from ccgcomp.syntax.term import (
     STEPS,
@@ -41,9 +40,7 @@ def resolve(derivation: Derivation) -> Term:
     resolve_ellipses(resolution)
     resolve_alternations(resolution)
     for word in resolution.copies:
-        alternates = word.category.target.feature == "pss" or word.lemma in DATIVE_VERBS
-        if alternates and _is_verb(word.category):
-            _Verb(word, []).read()
+        read_alternation(word)
     if resolution.has_phrases:
         steps = _read_steps(resolution.phrases[-1])
         resolution.release()

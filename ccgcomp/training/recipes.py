@@ -35,6 +35,7 @@ METHODS = {
     "preferences": "ccgcomp.training.preferences:train",
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "events": "ccgcomp.training.events.method:train",
+    "pronouns": "ccgcomp.training.pronouns.method:train",
     "vocabulary": "ccgcomp.training.vocabulary:train",
     "spellings": "ccgcomp.training.spellings:train",
     "object-control": "ccgcomp.training.supertagger.control:train",
@@ -44,6 +45,7 @@ METHODS = {
 _UNUSED: dict[str, tuple[str, ...]] = {
     "base-vectors": ("lexicon", "words"),
     "events": ("lexicon", "words"),
+    "pronouns": ("lexicon", "words"),
     "object-control": ("lexicon", "words"),
     "supertagger": ("corpus", "words"),
 }
