@@ -47,6 +47,8 @@ def _scorers(lexicon: Lexicon) -> Iterator[ModelScorer]:
     for label, tables in STAGES.items():
         part = Lexicon({name: lexicon.tables[name] for name in tables})
         yield ModelScorer(Composer(unweighted, part), label)
+    mapless = load_model("cas", {"prediction_length": 0})
+    yield ModelScorer(Composer(mapless, lexicon), "cas, without the maps' outputs")
     for name in MODELS:
         yield ModelScorer(Composer(load_model(name), lexicon))
 
