@@ -241,8 +241,9 @@ class Meaning(Scheme[WordKind]):
         *types, result = uncurried(tensor.type)
         inputs = [space for space in types if isinstance(space, Space)]
         width, is_own = size(result, operations.dim), tensor.category is not None
-        self._is_read |= is_own and not inputs
-        if not self._has(tensor):
+        has_row = self._has(tensor)
+        self._is_read |= is_own and not inputs and (has_row or not tensor.is_optional)
+        if not has_row:
             if tensor.backoff:
                 return self._definition(tensor.backoff)
             assert tensor.name == VECTORS, "an entry is chosen only if it has its tensors"
