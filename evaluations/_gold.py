@@ -1,14 +1,18 @@
 """The relations that treebanks and the unbounded dependency corpus state, and a parse's misses."""
 
+import gzip
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.parsers.dependency import DependencyTree
+from ccgcomp.errors import unless_error
+from ccgcomp.parsers.dependency import DependencyTree, read_conllu
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.resolve import resolve
+from ccgcomp.training.recipes import read_recipe
+from ccgcomp.training.supertagger.silver import Parsed, Silver, held_out_trees
 
 _ROLES = {
     **dict.fromkeys(["nsubj"], ("subject",)),
@@ -31,6 +35,20 @@ class Sentence(NamedTuple):
     text: str
     words: Sequence[str]
     stated: list[Stated]
+
+
+def web_treebank(data_dir: Path, split: str) -> list[Parsed]:
+    """Return the sentences of a split of UD EWT that have up to 40 words, with their trees."""
+    path = data_dir / f"corpora/ud-ewt/en_ewt-ud-{split}.conllu.gz"
+    lines = gzip.decompress(path.read_bytes()).decode().splitlines()
+    texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+    trees = map(unless_error, read_conllu(lines))
+    return [Parsed(text, tree) for text, tree in zip(texts, trees, strict=True) if len(tree) <= 40]
+
+
+def silver_treebank(data_dir: Path) -> list[Parsed]:
+    """Return the news and Wikipedia sentences that the supertagger's recipe holds out."""
+    return held_out_trees(Silver(**read_recipe("supertagger")["silver"]), data_dir)
 
 
 def aligned(derivation: Derivation, words: Sequence[str]) -> list[list[int]]:

@@ -1,7 +1,6 @@
 """The parsers' accuracy, coverage and speed."""
 
 import csv
-import gzip
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,89 +13,153 @@ from ccgcomp.evaluation.datasets import load_dataset
 from ccgcomp.parsers import load_parser
 from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.conversion import convert
-from ccgcomp.parsers.dependency import DependencyTree, read_conllu
+from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import read_derivations
 from ccgcomp.syntax.resolve import resolve
+from ccgcomp.training.supertagger.silver import Parsed
+from evaluations._gold import (
+    aligned,
+    missed,
+    silver_treebank,
+    treebank_sentence,
+    unbounded_sentences,
+    web_treebank,
+)
 from evaluations._harness import data_dir, report, timed
 
 Arc = tuple[object, str, object]
 _ROLES = {"nsubj": "subject", "obj": "object", "nsubj:pass": "object", "obl:agent": "subject"}
+_PARTS = "treebank silver unbounded everyday bare coverage depccg paraphrases speed".split()  # noqa: SIM905
 
 
 @click.command()
 @data_dir
 @click.option("--parser", "name", default="builtin")
 @click.option("--split", type=click.Choice(["dev", "test"]), default="test", help="Of UD EWT.")
-def main(data_dir: Path, name: str, split: str) -> None:
-    parser = load_parser(name)
-    assert isinstance(parser, CcgParser)
+@click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Measure only this.")
+def main(data_dir: Path, name: str, split: str, only: Sequence[str]) -> None:
+    """Measure a parser. The part `silver` needs en_core_web_trf, and `speed` en_core_web_sm."""
+    measures = Measures(name, data_dir, split)
+    for part in only or _PARTS:
+        getattr(measures, part)()
 
-    def parsed(texts: Sequence[str], by: str = name) -> list[Derivation]:
-        return list(map(unless_error, load_parser(by).parse(texts)))
 
-    def sentences(*names: str) -> list[str]:
-        pairs = (pair for n in names for pair in load_dataset(n, data_dir / "eval").pairs)
+class Measures:
+    """Each public method measures one thing, and reports it."""
+
+    def __init__(self, name: str, folder: Path, split: str) -> None:
+        self.name, self.folder, self.split = name, folder, split
+        self.parser = load_parser(name)
+
+    def treebank(self) -> None:
+        treebank, title = web_treebank(self.folder, self.split), f"UD EWT {self.split}"
+        expected = [_gold_arcs(tree) for _, tree in treebank]
+        for route, derivations in self._score(title, treebank, "").items():
+            pairs = zip(derivations, treebank, strict=True)
+            arcs = [_comparable(derivation, tree) for derivation, (_, tree) in pairs]
+            report(f"subject and object F1 on {title}, {route}", _f1(arcs, expected))
+            report(f"full parses of {title}, {route}", _coverage(derivations), "95%")
+
+    def silver(self) -> None:
+        self._score("held-out silver trees", silver_treebank(self.folder), ".79")
+
+    def unbounded(self) -> None:
+        hits = total = 0
+        for path in sorted((self.folder / "roles/unbounded").glob("dev.*")):
+            if "free" not in path.name:
+                sentences = list(unbounded_sentences(path))
+                derivations = self._parsed([sentence.text for sentence in sentences])
+                count = sum(len(sentence.stated) for sentence in sentences)
+                own = count - sum(map(len, map(missed, sentences, derivations)))
+                report(f"  {path.suffix[1:]}", f"{own} of {count}")
+                hits, total = hits + own, total + count
+        report("recall of unbounded subjects and objects", f"{hits / total:.3f}", ".62")
+
+    def everyday(self) -> None:
+        composer, right = Composer.load("cas", parser=self.name), 0
+        cases = self._cases("misparses.tsv")[1:]
+        for text, expected, kind in cases:
+            composition = composer.compose(text)
+            stated = {":".join(relation) for relation in composition.relations}
+            if kind == "nominalisation":
+                events = composition.events
+                stated = {f"{e.predicate}:{a.role}:{a.head}" for e in events for a in e.arguments}
+            right += stated.issuperset(expected.split())
+        report("everyday sentences with the right relations", f"{right} of {len(cases)}", "30")
+
+    def bare(self) -> None:
+        derivations = self._parsed(self._sentences("gs2011", "ks2014"))
+        share = np.mean([_arcs(d) == {(1, "subject", 0), (1, "object", 2)} for d in derivations])
+        report(
+            f"subject, verb and object of {len(derivations)} bare triples", f"{share:.1%}", "98%"
+        )
+
+    def coverage(self) -> None:
+        for dataset in ("sick", "sts3k"):
+            derivations = self._parsed(self._sentences(dataset))
+            report(f"full parses of {dataset}", _coverage(derivations), "99%")
+
+    def depccg(self) -> None:
+        if not isinstance(self.parser, CcgParser):
+            return
+        path = self.folder / "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
+        theirs = [lemmatised(unless_error(tree)) for tree in read_derivations(path)]
+        ours = self.parser.parse_words([[(w.word, None) for w in tree.leaves()] for tree in theirs])
+        score = _f1([_arcs(parses[0].derivation) for parses in ours], list(map(_arcs, theirs)))
+        report("subject and object F1 against depccg's SICK derivations", score, "90")
+
+    def paraphrases(self) -> None:
+        cases = [row[2:] for row in self._cases("constructions.tsv") if row[0] == "same"]
+        composer = Composer.load("cas", parser=self.name)
+        same = sum(
+            a.relations == b.relations and np.allclose(a.vector, b.vector, atol=1e-4)
+            for a, b in (map(composer.compose, case) for case in cases)
+        )
+        report("paraphrases with the same relations and vector", f"{same} of {len(cases)}", "all")
+
+    def speed(self) -> None:
+        import spacy
+
+        texts = self._sentences("sick-trial", "sick")
+        pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
+        seconds = timed(lambda: self._parsed(texts))[1], timed(lambda: [*pipeline.pipe(texts)])[1]
+        for by, taken in zip((self.name, "en_core_web_sm without NER"), seconds, strict=True):
+            report(f"SICK sentences a second, {by}", f"{len(texts) / taken:,.0f}")
+        report("ratio", f"{seconds[1] / seconds[0]:.2f}", "1")
+
+    def _score(
+        self, title: str, treebank: list[Parsed], target: str
+    ) -> dict[str, list[Derivation]]:
+        """Report the share of sentences that are wholly right, and return the derivations.
+
+        What is wrong in the converted trees is the converter's fault or the interpreter's.
+        """
+        sentences = [treebank_sentence(tree, text) for text, tree in treebank]
+        routes = {
+            self.name: self._parsed([text for text, _ in treebank]),
+            "its trees, converted": [convert(tree) for _, tree in treebank],
+        }
+        for route, derivations in routes.items():
+            right = [
+                not missed(s, d) for s, d in zip(sentences, derivations, strict=True) if s.stated
+            ]
+            own_target = target * (route == self.name)
+            report(f"wholly right, of {title}, {route}", f"{np.mean(right):.3f}", own_target)
+        return routes
+
+    def _parsed(self, texts: Sequence[str]) -> list[Derivation]:
+        return list(map(unless_error, self.parser.parse(texts)))
+
+    def _sentences(self, *names: str) -> list[str]:
+        pairs = (pair for name in names for pair in load_dataset(name, self.folder / "eval").pairs)
         return list(dict.fromkeys(text for pair in pairs for text in pair.texts))
 
-    bare = sentences("gs2011", "ks2014")
-    for by in (name, "spacy"):
-        share = np.mean(
-            [_arcs(d) == {(1, "subject", 0), (1, "object", 2)} for d in parsed(bare, by)]
-        )
-        report(
-            f"subject, verb and object of {len(bare)} bare sentences, {by}",
-            f"{share:.1%}",
-            "90%" * (by == name),
-        )
-    for dataset in ("sick", "sts3k"):
-        report(f"full parses of {dataset}", _coverage(parsed(sentences(dataset))), "99%")
-
-    with gzip.open(
-        data_dir / f"corpora/ud-ewt/en_ewt-ud-{split}.conllu.gz", "rt", encoding="utf-8"
-    ) as file:
-        gold = [tree for tree in map(unless_error, read_conllu(file)) if len(tree) <= 40]
-    texts = [" ".join(tree.words) for tree in gold]
-    routes = {
-        name: parsed(texts),
-        "spacy": parsed(texts, "spacy"),
-        "gold trees": list(map(convert, gold)),
-    }
-    for route, found in routes.items():
-        report(f"full parses of UD EWT {split}, up to 40 words, {route}", _coverage(found), "95%")
-    for route, found in routes.items():
-        expected = [_gold_arcs(tree) for tree in gold]
-        arcs = [_comparable(derivation, tree) for derivation, tree in zip(found, gold, strict=True)]
-        report(
-            f"subject and object F1 on UD EWT {split}, {route}",
-            _f1(arcs, expected),
-            "spacy - 5" * (route == name),
-        )
-
-    path = data_dir / "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
-    theirs = [lemmatised(unless_error(tree)) for tree in read_derivations(path)]
-    ours = parser.parse_words([[(leaf.word, None) for leaf in tree.leaves()] for tree in theirs])
-    score = _f1([_arcs(parses[0].derivation) for parses in ours], list(map(_arcs, theirs)))
-    report("subject and object F1 against depccg's SICK derivations", score, "90")
-
-    with (data_dir.parent / "cases/constructions.tsv").open(encoding="utf-8") as file:
-        cases = [row[2:] for row in csv.reader(file, delimiter="\t") if row[0] == "same"]
-    composer = Composer.load("cas", parser=name)
-    pairs = [list(map(composer.compose, case)) for case in cases]
-    same = sum(
-        a.relations == b.relations and np.allclose(a.vector, b.vector, atol=1e-4) for a, b in pairs
-    )
-    report("paraphrases with the same relations and vector", f"{same} of {len(cases)}", "all")
-
-    import spacy
-
-    fresh, pipeline = sentences("sick-trial", "sick"), spacy.load("en_core_web_sm", exclude=["ner"])
-    seconds = timed(lambda: parsed(fresh))[1], timed(lambda: list(pipeline.pipe(fresh)))[1]
-    for by, taken in zip((name, "en_core_web_sm without NER"), seconds, strict=True):
-        report(f"SICK sentences a second, {by}", f"{len(fresh) / taken:,.0f}")
-    report("ratio", f"{seconds[1] / seconds[0]:.2f}", "1")
+    def _cases(self, name: str) -> list[list[str]]:
+        with (self.folder.parent / "cases" / name).open(encoding="utf-8") as file:
+            return list(csv.reader(file, delimiter="\t"))
 
 
 def _coverage(derivations: list[Derivation]) -> str:
@@ -122,15 +185,11 @@ def _comparable(derivation: Derivation, tree: DependencyTree) -> set[Arc]:
     A tree has only the first of several conjuncts, a relative pronoun in place of its noun, no
     subject for a verb that shares another's, and the first word of a name for its head.
     """
-    owners = [index for index, word in enumerate(tree.words) for _ in word]
-    places, offset = [], 0
-    for leaf in derivation.leaves():
-        places.append(owners[min(offset, len(owners) - 1)])
-        offset += len(leaf.word)
+    positions = [overlaps[-1] if overlaps else 0 for overlaps in aligned(derivation, tree.words)]
     gold = _gold_arcs(tree)
-    found: set[Arc] = set()
+    arcs: set[Arc] = set()
     for predicate, role, argument in dependencies(resolve(derivation)):
-        verb, word = places[predicate], places[argument]
+        verb, word = positions[predicate], positions[argument]
         while (
             tree.labels[word] in ("flat", "conj", "appos") and tree.pos[tree.heads[word]] != "VERB"
         ):
@@ -142,13 +201,13 @@ def _comparable(derivation: Derivation, tree: DependencyTree) -> set[Arc]:
         is_passive = tree.tags[verb] == "VBN" or tree.labels[verb] == "acl:relcl"
         is_stated = not (is_shared and (role == "subject" or is_passive))
         if role in ("subject", "object") and tree.pos[verb] not in ("AUX", "ADJ") and is_stated:
-            found.add((verb, role, word))
-    return found
+            arcs.add((verb, role, word))
+    return arcs
 
 
-def _f1(found: list[set[Arc]], expected: list[set[Arc]]) -> str:
-    hits = sum(len(a & b) for a, b in zip(found, expected, strict=True))
-    return f"{200 * hits / sum(map(len, found + expected)):.1f}"
+def _f1(arcs: list[set[Arc]], expected: list[set[Arc]]) -> str:
+    hits = sum(len(a & b) for a, b in zip(arcs, expected, strict=True))
+    return f"{200 * hits / sum(map(len, arcs + expected)):.1f}"
 
 
 if __name__ == "__main__":

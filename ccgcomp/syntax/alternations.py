@@ -4,7 +4,6 @@ These are a passive's "by" phrase, a dative's "to" phrase, and a gerund that is 
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import islice
@@ -45,10 +44,9 @@ def resolve_alternations(resolution: Resolution) -> None:
     present = reduce(or_, cues, 0)
     wanted = _ALTERNATES | (_CONTROLS if present & _TAKES_GERUND else 0)
     if present & wanted:
-        sites = [ellipsis.index for ellipsis in resolution.ellipses]
         for word, own in zip(resolution.words, cues, strict=True):
             if own & wanted:
-                read_alternation(word, sites)
+                read_alternation(word)
     if present & _UNTENSED and any(tree.category is OPENER for tree in resolution.trees):
         for phrase in resolution.phrases:
             if phrase.category is OPENER:
@@ -67,14 +65,11 @@ def _cues(lemma: str, category: Category) -> int:
     )
 
 
-def read_alternation(word: Phrase, sites: Sequence[int] = ()) -> None:
-    """Give a word the active verb's frame, if it is a verb that alternates and has no reading.
-
-    `sites` are the positions of the sentence's ellipses, in order.
-    """
+def read_alternation(word: Phrase) -> None:
+    """Give a word the active verb's frame, if it is a verb that alternates and has no reading."""
     if word.reading is None and _cues(word.lemma, word.category) & (_ALTERNATES | _CONTROLS):
         rebracket_above(word, _REACH)
-        _Verb(word, sites).read()
+        _Verb(word).read()
 
 
 def _is_verb(category: Category) -> bool:
@@ -88,8 +83,8 @@ def _is_verb(category: Category) -> bool:
 class _Verb:
     """A verb's frame, as slots that name where each argument comes from. The subject is last."""
 
-    def __init__(self, word: Phrase, sites: Sequence[int]) -> None:
-        self.word, self.sites = word, sites
+    def __init__(self, word: Phrase) -> None:
+        self.word = word
         self.slots: list[Slot] = [(c, i) for i, c in enumerate(word.category.arguments)]
 
     def read(self) -> None:
@@ -140,7 +135,6 @@ class _Verb:
                         and (candidate is not phrase or _is_of_verb(phrase))
                         and word.category.arguments[:1] != (CIRCUMSTANCE,)
                         and _is_party(noun)
-                        and not self._holds_ellipsis(candidate)
                     ):
                         self._drop(argument)
                         candidate.silence()
@@ -159,7 +153,6 @@ class _Verb:
                     and gerund.category is _GERUND
                     and _is_of_verb(phrase)
                     and len(self.slots) == 2 + (argument is not None)
-                    and not self._holds_ellipsis(phrase)
                 ):
                     self._drop(argument)
                     phrase.silence()
@@ -171,11 +164,6 @@ class _Verb:
         count = len(self.slots)
         self.slots = [slot for slot in self.slots if slot != (PP, argument)]
         return len(self.slots) < count
-
-    def _holds_ellipsis(self, phrase: Phrase) -> bool:
-        """Tell whether a phrase has a site, whose antecedent could contain this very verb."""
-        start = phrase.start
-        return bisect_left(self.sites, start) < bisect_left(self.sites, start + phrase.size)
 
     def _dependants(self) -> Iterator[tuple[Phrase, int | None]]:
         """Yield the verb's modifiers, and its arguments with their numbers, the nearest first."""
@@ -207,7 +195,7 @@ class _Verb:
 
 
 def _is_auxiliary(phrase: Phrase) -> bool:
-    return next(phrase.words()).lemma in AUXILIARIES
+    return next(phrase.words(), phrase).lemma in AUXILIARIES
 
 
 def _is_of_verb(phrase: Phrase) -> bool:

@@ -56,10 +56,6 @@ TIMES_AND_AMOUNTS = _words(
     " midday midnight now then a.m. p.m. am pm o'clock % percent $ £ € ¥"
 )
 
-# These mark an ellipsis and mean nothing more.
-ELLIPSIS_MARKERS = _words("too also so either likewise")
-INVERTERS = _words("so neither nor")
-
 # Their infinitive is about their subject, though they have an object.
 SUBJECT_CONTROL = _words("promise")
 

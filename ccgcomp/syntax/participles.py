@@ -19,6 +19,7 @@ def read_opener(phrase: Phrase) -> None:
             predicate.category, predicate.start, predicate.leaf, predicate.children, predicate.rule
         )
         alone.size, alone.reading = predicate.size, predicate.reading
+        alone.is_copy = predicate.is_copy
         predicate.reading = joined(predicate.category, [alone, adverb])
         phrase.silence()
 

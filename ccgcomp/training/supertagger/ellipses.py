@@ -63,6 +63,9 @@ class Ellipses(Recombiner):
     def _stranded_auxiliary(self) -> Tree:
         clause, subject = self.draw("any"), self._subject()
         site = self._auxiliary(clause, subject)
+        if not clause.child("aux", "auxpass") and self.chance(0.15):  # "sang and danced"
+            other = in_form(self.draw("intransitive"), clause.tag)._replace(left=(), right=())
+            clause = clause.before(word("and", "CC", "cc"), other.labelled("conj"))
         if self.chance(0.15):  # "would have", "has been"
             first, last = self.random.choice([("would", "have"), ("could", "be"), ("had", "been")])
             lemma = "be" if last == "been" else last
@@ -74,7 +77,9 @@ class Ellipses(Recombiner):
         site = site.after(subject)
         if self.chance(0.35):
             site = site.before(self.draw("prepositional").right[-1])
-        if self.chance(0.35):
+        if self.chance(0.4):
+            if not site.right and self.chance(0.6):
+                return self._joined(clause, site.before(word("too", "RB", "advmod")), "and")
             return self._joined(clause, site)
         return self._subordinated(clause, site, "as as as because if when before although")
 
@@ -124,6 +129,11 @@ class Ellipses(Recombiner):
         first, second = (self.draw(pool) for _ in range(2))
         remnants = second.before(*[COMMA] * self.chance(0.1), remnant.labelled("orphan"))
         clause = clause.replacing("nsubj", first)
+        if self.chance(0.25):  # "Anna plays chess, Sue tennis and Ben golf"
+            clause = clause.before(COMMA, remnants.labelled("conj"))
+            last = self.about(clause.right[0], "dobj", kind).right[-1]
+            last = last if last.label == other.right[-1].label else remnant
+            remnants = self.draw(pool).before(last.labelled("orphan"))
         return self._joined(clause, remnants, "and and and and and but")
 
     def _stripping(self) -> Tree:
