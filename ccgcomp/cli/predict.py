@@ -20,7 +20,7 @@ _TABLES = (".csv", ".tsv")
 
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
-@_options.input_
+@_options.inputs
 @click.option(
     "--columns",
     default="",
@@ -32,7 +32,7 @@ _TABLES = (".csv", ".tsv")
 @_options.output
 def command(
     texts: tuple[str, ...],
-    input_: Path | None,
+    files: tuple[Path, ...],
     columns: str,
     format_: str,
     output: Path | None,
@@ -53,53 +53,61 @@ def command(
     import numpy as np
     import torch
 
-    from ccgcomp.cli._files import writing
     from ccgcomp.cli._inputs import Failures
     from ccgcomp.composer import Composer
     from ccgcomp.nn import Classifier
 
     classifier = Classifier(Composer.load(**choices))
     count, names = classifier.head.texts, [name.strip() for name in columns.split(",") if columns]
-    to_send, to_report = tee(_inputs(texts, input_, names, count))
+    to_send, to_report = tee(_inputs(texts, files, names, count))
     items = ("" if isinstance(each.item, CcgcompError) else each.item for each in to_send)
     outcomes = zip(to_report, classifier.composer.pipe(items, return_errors=True), strict=True)
     failures = Failures(len(texts) // count)
-    with writing(output) as file:
+    with failures.writing(output) as file:
         for example in zip(*[outcomes] * count, strict=True):
-            vectors, words, result = [], [], None
+            vectors, words, error = [], [], None
             for given, outcome in example:
                 outcome = given.item if isinstance(given.item, CcgcompError) else outcome
-                words.append(given.text if isinstance(outcome, CcgcompError) else outcome.text)
-                if not isinstance(outcome, CcgcompError):
+                if isinstance(outcome, CcgcompError):
+                    words.append(given.text)
+                    error = error or outcome
+                else:
+                    words.append(outcome.text)
                     vectors.append(outcome.vector)
-                elif result is None:
-                    failures.report(given, result := outcome)
-            row = result or classifier.from_vectors(torch.from_numpy(np.stack(vectors)))[0]
-            file.write(f"{_line(words, row, format_)}\n".encode(errors="replace"))
-    failures.finish()
+            result = error or classifier.from_vectors(torch.from_numpy(np.stack(vectors)))[0]
+            failures.note(example[0][0], result)
+            file.write(f"{_line(words, result, format_)}\n".encode(errors="replace"))
 
 
 def _inputs(
-    texts: tuple[str, ...], path: Path | None, columns: list[str], count: int
+    texts: tuple[str, ...], files: tuple[Path, ...], columns: list[str], count: int
 ) -> Iterator[Input]:
     """Return the texts of all the examples, end to end."""
+    from ccgcomp.cli._inputs import read_inputs
+
+    if columns and (not files or Path("-") in files):
+        raise click.UsageError("--columns is for a file that is given with --input")
+    if len(texts) % count:
+        raise click.UsageError("this model was trained on pairs, so give its texts two at a time")
+    if texts or not files:
+        return read_inputs(texts, files)
+    return (given for path in files for given in _read(path, columns, count))
+
+
+def _read(path: Path, columns: list[str], count: int) -> Iterator[Input]:
+    """Read a table's texts, or a text from each line. Standard input's pairs are parted by tabs."""
     from ccgcomp.cli._files import read_lines
     from ccgcomp.cli._inputs import Input, read_inputs
     from ccgcomp.corpus.examples import read_texts
     from ccgcomp.support.text_files import format_suffix
 
-    is_file = path is not None and str(path) != "-" and not texts
-    if columns and not is_file:
-        raise click.UsageError("--columns is for a file that is given with --input")
-    if len(texts) % count:
-        raise click.UsageError("this model was trained on pairs, so give its texts two at a time")
-    if path and is_file and (columns or count == 2 or format_suffix(path) in _TABLES):
-        rows = read_texts(path, count, columns)
-        return (Input(text, f"{path}:{line}: ") for line, cells in rows for text in cells)
-    if path and count == 2 and not texts:
+    if count == 1 and not columns and format_suffix(path) not in _TABLES:
+        return read_inputs((), path)
+    if path == Path("-"):
         halves = (line.partition("\t")[::2] for line in read_lines(path))
         return (Input(text, f"line {n}: ") for n, pair in enumerate(halves, 1) for text in pair)
-    return read_inputs(texts, path)
+    rows = read_texts(path, count, columns)
+    return (Input(text, f"{path}:{line}: ") for line, cells in rows for text in cells)
 
 
 def _line(texts: list[str], result: Prediction | CcgcompError, format_: str) -> str:

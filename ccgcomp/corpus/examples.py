@@ -179,6 +179,10 @@ def _starts_with_header(sheet: Sheet) -> bool:
     )
 
 
+def names_labels(heading: str) -> bool:
+    return _LABEL.fullmatch(headings.words_of(heading)) is not None
+
+
 def _names_misses(heading: str) -> bool:
     return _NEAR_MISS.fullmatch(headings.words_of(heading)) is not None
 
@@ -190,8 +194,7 @@ def _describes_group(heading: str) -> bool:
 def _labelled_columns(sheet: Sheet) -> list[int]:
     """Return the columns of the texts, and then that of the labels."""
     every = range(len(sheet.headings))
-    words = [headings.words_of(heading) for heading in sheet.headings]
-    labels = [i for i in every if _LABEL.fullmatch(words[i]) and _is_short(sheet.column(i))]
+    labels = [i for i in every if names_labels(sheet.headings[i]) and _is_short(sheet.column(i))]
     labels = labels or [i for i in every if _repeats(sheet.column(i))]
     labels = labels or [i for i in every if not any(" " in cell for cell in sheet.column(i))]
     (label,) = choose.exactly(1, labels, sheet, "labels", _USAGE)

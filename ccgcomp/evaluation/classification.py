@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ccgcomp.corpus.examples import read_labelled
+from ccgcomp.corpus.examples import names_labels, read_labelled
 from ccgcomp.corpus.sheets.numbers import is_number
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.datasets import load_dataset, registry
@@ -62,13 +62,15 @@ def load_for(
 def _has_labels_alone(path: Path, columns: Sequence[str]) -> bool:
     """Tell a file of labels from a faulty file of ratings, for which its own error is better."""
     try:
-        rows = read_labelled(path, columns).rows
+        labelled = read_labelled(path, columns)
     except CcgcompError:
         return False
-    labels = [label for _, label in rows]
-    return 2 * len(set(labels)) <= len(labels) and (
-        len(rows[0][0]) == 1 or not any(map(is_number, labels))
-    )
+    labels = [label for _, label in labelled.rows]
+    if not 2 <= len(set(labels)) <= len(labels) / 2:
+        return False
+    if any(map(is_number, labels)):
+        return len(labelled.rows[0][0]) == 1 and not labelled.columns
+    return not labelled.columns or names_labels(labelled.columns[-1])
 
 
 def score_labels(

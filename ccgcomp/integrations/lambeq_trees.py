@@ -12,7 +12,7 @@ from ccgcomp.syntax.formats.building import built, leaf, step
 
 __all__ = ["from_lambeq", "to_lambeq"]
 
-_OURS = {"n": "N", "np": "NP", "s": "S", "p": "PP", "pp": "PP", "conj": "conj", "punc": ","}
+_OURS = {"n": "NP", "np": "NP", "s": "S", "p": "PP", "pp": "PP", "conj": "conj", "punc": ","}
 _THEIRS = {"S": "s", "PP": "p", "conj": "conj"}  # as in lambeq's parsers, N and NP are both n
 
 
@@ -54,7 +54,7 @@ def from_lambeq(tree: Any) -> Derivation:
     def make(subtree: Any, children: list[Derivation]) -> Derivation:
         original = subtree.metadata.get("original")  # Bobcat's own tree, with its features
         category = subtree.metadata.get("category") or getattr(original, "cat", None)
-        spelt = str(category or _spelt(subtree.biclosed_type))
+        spelt = str(category or _spelt(subtree.biclosed_type, is_verb=True))
         if children:
             return (None if category else _noun_phrase(children)) or step(spelt, children)
         return leaf(spelt, subtree.text, subtree.metadata.get("lemma"))
@@ -77,10 +77,12 @@ def _noun_phrase(children: list[Derivation]) -> Derivation | None:
     return phrase if result is NP else Node(NP, [phrase])
 
 
-def _spelt(type_: Any) -> str:
+def _spelt(type_: Any, is_verb: bool = False) -> str:
+    """Spell a type. A verb's ends in S[dcl], as an S with no feature would make it a modifier."""
     if type_.is_complex:
-        return f"({_spelt(type_.result)}{type_.direction}{_spelt(type_.argument)})"
-    return "NP" if type_.name == "n" else _OURS.get(type_.name, type_.name)
+        is_verb = is_verb and type_.result != type_.argument
+        return f"({_spelt(type_.result, is_verb)}{type_.direction}{_spelt(type_.argument)})"
+    return "S[dcl]" if is_verb and type_.name == "s" else _OURS.get(type_.name, type_.name)
 
 
 def _rule_name(node: Node) -> str:

@@ -182,16 +182,6 @@ class _Checkpoint:
             raise CcgcompError(f"{path} is damaged: drop --resume to start afresh") from None
 
 
-def adam(weights: dict[str, Tensor], rate: float, state: dict[str, Tensor]) -> torch.optim.Adam:
-    """Its moments are made now and entered in `state`, so that a checkpoint holds them."""
-    optimiser = torch.optim.Adam(weights.values(), rate, fused=True)
-    for name, weight in weights.items():
-        moments = {key: torch.zeros_like(weight) for key in ("exp_avg", "exp_avg_sq")}
-        optimiser.state[weight] = {"step": weight.new_zeros(()), **moments}
-        state.update({f"{name}.{key}": t for key, t in optimiser.state[weight].items()})
-    return optimiser
-
-
 def check_memory(numbers: int, device: torch.device, what: str, remedies: Iterable[str]) -> None:
     """Refuse a table that, with the two copies made to save it, would not fit."""
     free = psutil.virtual_memory().available

@@ -6,7 +6,7 @@ for each pair, so it estimates their PMI. The features are shared, so any noun h
 
 import math
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,8 @@ from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.rows import Precision
 from ccgcomp.syntax.category import Category
-from ccgcomp.training.fitting import Trainer, adam, fit, seeded
+from ccgcomp.training.fitting import fit, seeded
+from ccgcomp.training.optimiser import Adam, GradientTrainer, Use
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import NoPairsError, Pairs, collect
@@ -52,13 +53,13 @@ class Preferences(Settings):
     parser: str = "auto"
 
 
-class PreferenceTrainer(Trainer):
+class PreferenceTrainer(GradientTrainer[Tensor]):
     """A step takes some nouns, each with every verb, so no negative needs to be drawn."""
 
     unit = "nouns"
 
     def __init__(self, pairs: Ids, vectors: Tensor, settings: Preferences, seed: int) -> None:
-        self.vectors, self.settings, self.seed = normalize(vectors), settings, seed
+        self.vectors, self.epochs, self.seed = normalize(vectors), settings.epochs, seed
         device, (nouns, dim), verbs = vectors.device, vectors.shape, int(pairs[:, 0].max()) + 1
         is_held = np.random.default_rng(seed).random(len(pairs)) < _HELD_OUT
         is_held[:2] = True, False
@@ -72,28 +73,29 @@ class PreferenceTrainer(Trainer):
         self.steps = max(20, math.ceil(np.count_nonzero(self.chances) / _NOUNS_AT_ONCE / 2))
         self.size = self.steps * _NOUNS_AT_ONCE
         features = torch.randn(dim, dim, generator=seeded(device, seed), device=device) * 0.3
-        self.weights = {"verbs": torch.zeros(verbs, dim, device=device), "features": features}
-        self.state = {name: weight.requires_grad_() for name, weight in self.weights.items()}
-        self.optimiser = adam(self.weights, settings.learning_rate, self.state)
+        self.optimiser, rate = Adam(betas=(0.9, 0.999)), settings.learning_rate
+        self.optimiser.add("verbs", vectors.new_zeros(verbs, dim), rate, rate * settings.decay)
+        self.optimiser.add("features", features, rate)
+        self.weights, self.state = self.optimiser.weights, self.optimiser.state
 
     def features(self, nouns: Tensor) -> Tensor:
         return relu(self.vectors[nouns] @ self.weights["features"].T)
 
-    def epoch(self, number: int) -> Iterator[int]:
-        random, device = seeded(torch.device("cpu"), self.seed, number), self.vectors.device
-        for step in range(self.steps):
-            left = 1 - (number + step / self.steps) / self.settings.epochs
-            rate = self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * left
-            nouns = torch.multinomial(self.chances, _NOUNS_AT_ONCE, True, generator=random)
-            seen = torch.from_numpy(self.counts[nouns.numpy()].toarray()).to(device)
-            fits = self.features(nouns.to(device)) @ self.weights["verbs"].T
-            seen /= self.chances[nouns, None].to(device)  # as a frequent noun is drawn more often
-            both = seen + seen.sum(1, keepdim=True) * self.noise
-            self.optimiser.zero_grad()
-            binary_cross_entropy_with_logits(fits, seen / both, both, reduction="sum").backward()
-            self.optimiser.step()
-            self.weights["verbs"].detach().mul_(1 - rate * self.settings.decay)
-            yield _NOUNS_AT_ONCE
+    def batches(self, epoch: int) -> Sequence[Tensor]:
+        random = seeded(torch.device("cpu"), self.seed, epoch)
+        return [
+            torch.multinomial(self.chances, _NOUNS_AT_ONCE, True, generator=random)
+            for _ in range(self.steps)
+        ]
+
+    def loss(self, batch: Tensor) -> tuple[Tensor, Sequence[Use]]:
+        device = self.vectors.device
+        seen = torch.from_numpy(self.counts[batch.numpy()].toarray()).to(device)
+        fits = self.features(batch.to(device)) @ self.weights["verbs"].T
+        seen /= self.chances[batch, None].to(device)  # as a frequent noun is drawn more often
+        both = seen + seen.sum(1, keepdim=True) * self.noise
+        loss = binary_cross_entropy_with_logits(fits, seen / both, both, reduction="sum")
+        return loss, self.optimiser.whole()
 
     @torch.no_grad()
     def held_out_loss(self) -> float:

@@ -108,13 +108,14 @@ def test_a_tensor_starts_from_its_else(lexicon, tmp_path):
 import "function-words.ccg"
 tensor own of N : V else 2 * word
 tensor scaled of TV : V -> V else fun x -> word * x
-tensor both : V -> V -> V else fun a b -> dot(a, ones) * b
+tensor both : V -> V -> V else fun a b -> dot(a, u) * b
 tensor bent : V -> V else fun x -> tanh(x)
 tensor bias : V else neutral
-tensor ones : V
+tensor square of TV : V * V else outer(word, u)
+tensor u : V
 entry N = own
-entry TV = fun obj subj -> both(scaled(obj), bent(subj)) + bias
-""".replace("ones", "u")
+entry TV = fun obj subj -> both(scaled(obj), bent(subj)) + square(bias)
+"""
     start = learn(
         model_file(tmp_path, text), TEXTS, loss=nothing, lexicon=lexicon, epochs=1
     ).composer
@@ -124,8 +125,19 @@ entry TV = fun obj subj -> both(scaled(obj), bent(subj)) + bias
     )
     wanted = np.eye(DIM)[:, :, None] * tensor(start, "u", "")
     np.testing.assert_allclose(tensor(start, "both", ""), wanted, atol=1e-7)
+    wanted = np.outer(tensor(start, "vector", "eat"), tensor(start, "u", ""))
+    np.testing.assert_allclose(tensor(start, "square", "eat"), wanted, atol=1e-7)
     assert 0 < np.abs(tensor(start, "bent", "") - np.eye(DIM)).max() < 0.2
     assert 0 < np.linalg.norm(tensor(start, "bias", "")) < 0.3
+
+
+def test_a_table_of_another_shape_is_no_obstacle(lexicon, tmp_path):
+    namesakes = {name: Dense([""], {"weights": torch.ones(1, 3)}) for name in ("W", "A")}
+    write_tables(tmp_path / "in", namesakes, lexicon)
+    model = model_file(tmp_path, ROLES + "tensor A of N/N : V -> V\nentry N/N = A")
+    learn(model, TEXTS, SUBJECTS, lexicon=tmp_path / "in", output=tmp_path / "out", epochs=1)
+    assert Composer.load(model, tmp_path / "out").encode("big dogs chase cats").any()
+    assert checksums(tmp_path / "in").items() < checksums(tmp_path / "out").items()
 
 
 def test_only_what_is_named_is_trained(model, lexicon):

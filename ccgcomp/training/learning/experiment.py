@@ -99,7 +99,7 @@ class Experiment:
         self.params = {n: v for n, v in lexicon.params.items() if n in model.params} | dict(params)
         self.model = replace(model, params={**model.params, **self.params})
         self.lexicon, self.settings = lexicon, settings
-        self.names = chosen_names(model, settings, params)
+        self.names = chosen_names(model, lexicon, settings, params)
         self.composer = Composer(self.model, with_blanks(model, lexicon), settings.parser)
 
     def learn(

@@ -3,14 +3,16 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from math import prod
 from typing import NamedTuple
 
-from ccgcomp.compiler.binding import shape_of
+from ccgcomp.compiler.binding import bound_tables, shape_of
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.language.model import Model
 from ccgcomp.language.terms import Tensor
 from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.lexicon.spelling import standard_keys
 from ccgcomp.lexicon.store import Lexicon, variants
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.syntax.term import Term
@@ -22,6 +24,7 @@ log = logging.getLogger(__name__)
 
 DECLARED = "declared"
 _FACTS = (VECTORS, "frequency")  # trained only if they are named
+_SHARED = {"": "(shared)"}  # the one key of a shared tensor, and a word to stand for it
 
 
 class Prepared(NamedTuple):
@@ -34,13 +37,18 @@ class Prepared(NamedTuple):
     """The tables that were made or given more rows, trained or not."""
 
 
-def chosen_names(model: Model, settings: Learning, fixed: Collection[str]) -> list[str]:
+def chosen_names(
+    model: Model, lexicon: Lexicon, settings: Learning, fixed: Collection[str]
+) -> list[str]:
     """Return the tensors and parameters to train. The `fixed` parameters train only if named."""
     known = [tensor.name for tensor in model.tensors] + list(model.params)
     names = [VECTORS if name == "word" else name for name in settings.train or [DECLARED]]
     if DECLARED in names and DECLARED not in known:
+        absent = [t.name for t in model.tensors if t.is_optional and not _has(lexicon, t)]
         names.remove(DECLARED)
-        names += [name for name in known if name not in _FACTS and name not in fixed]
+        names += [name for name in known if name not in (*_FACTS, *fixed, *absent)]
+    if settings.for_all_models:
+        bound_tables(model, lexicon)  # which refuses to replace a table by one of another shape
     names = [name for name in names if name]
     for name in [*names, *settings.rates]:
         if name not in known and name != "head":
@@ -59,7 +67,7 @@ def with_blanks(model: Model, lexicon: Lexicon) -> Lexicon:
     tables = {
         tensor.name: blank([""] * _is_needed(tensor), shape_of(tensor, lexicon.dim), lexicon.device)
         for tensor in model.tensors
-        if tensor.name not in lexicon.tables
+        if not _has(lexicon, tensor)
     }
     return with_tables(lexicon, tables)
 
@@ -73,8 +81,13 @@ def prepare(
     seed: int,
 ) -> Prepared:
     """Give the named tensors a row for each word that needs one in the training texts."""
-    words = _frequent_words(terms, settings.min_count)
-    needed = [t.name for t in model.tensors if _is_needed(t) and t.name not in lexicon.tables]
+    words = _frequent_words(terms, model, lexicon, settings.min_count)
+    missing = [tensor for tensor in model.tensors if not _has(lexicon, tensor)]
+    needed = [tensor.name for tensor in missing if _is_needed(tensor)]
+    # Even an empty table is saved if it must hide a namesake of another shape.
+    made = {
+        t.name: None for t in missing if t.name in lexicon.tables and not settings.for_all_models
+    }
     lexicon = with_blanks(model, lexicon)
     # A tensor may start from a shared one, so those come first; and first of all, with no `else`.
     tensors = [tensor for tensor in model.tensors if tensor.name in (*names, *needed)]
@@ -89,22 +102,17 @@ def prepare(
     rows = narrow(graph, lacking)
     reached = rows.keys() | parameters_read(graph)
     _report_unreached(model, [name for name in names if name not in reached], settings)
-    made = []
     for tensor in tensors:
         name = tensor.name
         keys = [blanks[name].keys[row] for row in rows.get(name, ())] if name in blanks else []
-        new = {key: lacking[name][key] for key in keys if key in lacking[name]}
-        if name in needed:
-            new, lexicon = (
-                {"": "(shared)"},
-                with_tables(lexicon, {name: blank([], lexicon.tables[name].shape, lexicon.device)}),
-            )
+        new = (
+            _SHARED if name in needed else {k: lacking[name][k] for k in keys if k in lacking[name]}
+        )
         if new:
             table = new_table(tensor, new, model, lexicon, settings.rank, seed)
-            lexicon = with_tables(lexicon, {name: table})
-            made.append(name)
+            lexicon, made[name] = with_tables(lexicon, {name: table}), None
     params = [name for name in names if name in reached and name in model.params]
-    return Prepared(lexicon, [name for name in names if name in rows], params, made)
+    return Prepared(lexicon, [name for name in names if name in rows], params, list(made))
 
 
 def _is_needed(tensor: Tensor) -> bool:
@@ -112,14 +120,23 @@ def _is_needed(tensor: Tensor) -> bool:
     return not (tensor.category or tensor.backoff)
 
 
-def _frequent_words(terms: Iterable[Term], min_count: int) -> dict[str, str]:
+def _has(lexicon: Lexicon, tensor: Tensor) -> bool:
+    """Tell whether a lexicon has a tensor's table. A namesake of another shape is not that."""
+    table, shape = lexicon.tables.get(tensor.name), shape_of(tensor, lexicon.dim)
+    return table is not None and shape in (table.shape, (prod(table.shape),))
+
+
+def _frequent_words(
+    terms: Iterable[Term], model: Model, lexicon: Lexicon, min_count: int
+) -> dict[str, str]:
     """Return a form of each lemma that is frequent enough, the lemmas in order."""
     counts = Counter((leaf.lemma, leaf.word) for term in terms for leaf in term.leaves)
     totals: Counter[str] = Counter()
     forms: dict[str, str] = {}
     for (lemma, form), count in counts.most_common():
-        totals[lemma] += count
-        forms.setdefault(lemma, form)
+        key = standard_keys([lemma], lexicon.vectors.index)[0] if model.respells else lemma
+        totals[key] += count
+        forms.setdefault(key, form)
     return {lemma: forms[lemma] for lemma in sorted(forms) if totals[lemma] >= min_count}
 
 
@@ -127,7 +144,7 @@ def _lacking(tensor: Tensor, lexicon: Lexicon, words: dict[str, str]) -> dict[st
     """Return the words that a tensor's table has no row for, if it can be given more rows."""
     table = lexicon.tables[tensor.name]
     if tensor.category is None:
-        return {} if table.keys else {"": "(shared)"}
+        return {} if table.keys else _SHARED
     if not isinstance(table, Dense):
         return {}
     return {

@@ -13,8 +13,8 @@ from torch import Tensor
 from ccgcomp.compiler.binding import shape_of
 from ccgcomp.composer import Composer
 from ccgcomp.language import terms
-from ccgcomp.language.model import AtomTypes, Entry, Model
-from ccgcomp.language.types import Space, size, uncurried
+from ccgcomp.language.model import AtomTypes, Model
+from ccgcomp.language.types import Space, uncurried
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, LowRank, Table
 from ccgcomp.syntax.category import Atom
@@ -54,7 +54,7 @@ def new_table(
     `words` has a form of each lemma. A row is the value of the tensor's `else`, or else random.
     """
     shape, old = shape_of(tensor, lexicon.dim), lexicon.tables.get(tensor.name)
-    old = old if old and old.keys else None
+    old = old if old and old.keys and tensor.category else None
     random = seeded(_CPU, seed, *tensor.name.encode())
     is_large = prod(shape) > _MOST_DENSE["word" if tensor.category else "shared"]
     is_large |= len(words) * prod(shape) > _MOST_DENSE["table"]
@@ -104,22 +104,22 @@ class _Fallback:
         value = terms.Primitive("first", (applied, absent), (result, result), result)
         meanings = terms.Closed(value, result, tensor.backoff.tensors), terms.Closed(absent, result)
         identity = terms.Closed(terms.Lambda(terms.Variable(0)), result)
-        place = model.entries[None][0].place
+        entry = replace(model.entries[None][0], pattern=_PROBE)
         probe = replace(
             model,
             atoms=AtomTypes({**model.atoms, _PROBE: result}),
             tensors=(*model.tensors, absent, *arguments),
-            entries={None: [Entry(None, _PROBE, meaning, place) for meaning in meanings]},
+            entries={None: [replace(entry, meaning=meaning) for meaning in meanings]},
             output={**model.output, _PROBE: identity},
             output_space=result,
         )
         rows = {
             each.name: torch.full(
-                (1, size(each.type, lexicon.dim)), torch.nan, device=lexicon.device
+                (1, *shape_of(each, lexicon.dim)), torch.nan, device=lexicon.device
             )
             for each in (absent, *arguments)
         }
-        self.arguments = [rows[argument.name][0] for argument in arguments]
+        self.arguments = [rows[argument.name].view(-1) for argument in arguments]
         tables = {name: Dense([""], {"weights": row}) for name, row in rows.items()}
         self.composer = Composer(probe, with_tables(lexicon, tables))
         # A mark has no entry, so it goes by its lemma alone.
