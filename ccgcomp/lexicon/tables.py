@@ -190,6 +190,22 @@ class LowRank(_Factored):
         return self._outer(first, others)
 
 
+class NearIdentity(LowRank):
+    """A square map that is the identity plus low-rank factors."""
+
+    form = "near-identity"
+
+    def is_consistent(self) -> bool:
+        return super().is_consistent() and self.shape == self.shape[:1] * 2
+
+    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+        return super().contract_groups(parts, *arguments) + arguments[0]
+
+    def expand(self, parts: Parts) -> Tensor:
+        change = super().expand(parts)
+        return change + torch.eye(self.shape[0], device=change.device)
+
+
 class SharedFactor(_Factored):
     """All lemmas share the factors, (rank, size), and differ in their `weights`, (lemmas, rank)."""
 
@@ -218,4 +234,6 @@ def _is_cached(table: Table, name: str) -> bool:
     return isinstance(getattr(type(table), name, None), cached_property)
 
 
-FORMS: dict[str, type[Table]] = {table.form: table for table in (Dense, LowRank, SharedFactor)}
+FORMS: dict[str, type[Table]] = {
+    table.form: table for table in (Dense, LowRank, NearIdentity, SharedFactor)
+}
