@@ -47,7 +47,8 @@ def read_query(
     for name, phrase in [*pairs, ("predicate", "any" if predicate is None else predicate)]:
         if not phrase.strip():
             raise click.UsageError(f"the {name} to look for is empty")
-        if name not in ROLES and (hint := suggestion(name, ROLES)):
+        if name not in ROLES and name != "predicate":
+            hint = suggestion(name, sorted(ROLES)) or ": use subject, object or a preposition"
             raise click.UsageError(f"unknown role {name!r}{hint}")
     return Query(predicate, without_clashes(pairs)) if predicate or pairs else None
 

@@ -11,7 +11,7 @@ _FORMATS = {".json": "json", ".jsonl": "json", ".csv": "csv"}
 
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
-@_options.input_
+@_options.inputs
 @click.option("--predicate", metavar="VERB", help="Only events of this verb, or of its noun.")
 @click.option("--subject", metavar="PHRASE", help="Only events that this did.")
 @click.option("--object", "object_", metavar="PHRASE", help="Only events done to this.")
@@ -33,7 +33,7 @@ _FORMATS = {".json": "json", ".jsonl": "json", ".csv": "csv"}
 @click.option("--workers", type=click.IntRange(1), default=1, help="Processes that share the work.")
 def command(
     texts: tuple[str, ...],
-    input_: Path | None,
+    files: tuple[Path, ...],
     predicate: str | None,
     subject: str | None,
     object_: str | None,
@@ -58,26 +58,22 @@ def command(
     from itertools import tee
 
     from ccgcomp.cli import _events
-    from ccgcomp.cli._files import writing
     from ccgcomp.cli._inputs import Failures, read_inputs
     from ccgcomp.compiler.batches import batches
     from ccgcomp.composer import Composer
-    from ccgcomp.errors import CcgcompError
     from ccgcomp.support.workers import spread
 
     format_ = format_ or _FORMATS.get(output.suffix.lower() if output else "", "text")
     query = _events.read_query(predicate, subject, object_, roles)
-    inputs, failures = read_inputs(texts, input_), Failures(len(texts))
+    inputs, failures = read_inputs(texts, files), Failures(len(texts))
     composer = Composer.load("additive", parser=parser, device="cpu")  # no vector is printed
     to_send, to_report = tee(inputs)
     work = partial(_events.rendered, composer, query, format_)
     parts = spread(work, batches((given.item for given in to_send), composer.dim), workers, None)
-    with writing(output) as file:
+    with failures.writing(output) as file:
         writer = _events.Writer(file, format_, keeps_failures=query is None)
         for number, (part, given) in enumerate(zip(parts, to_report, strict=True), 1):
-            if isinstance(part, CcgcompError):
-                failures.report(given, part)
+            failures.note(given, part)
             writer.write(number, given.text, part)
     if not writer.count:
         click.echo("No event matches." if query else "There are no events.", err=True)
-    failures.finish()

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ccgcomp.events.english import (
-    COMPOUND_PREPOSITIONS,
-    CORE_ROLES,
     NAME_JOINERS,
     NEVER_NAMES,
     QUANTIFIED,
@@ -105,22 +103,6 @@ class Arguments:
             tuple(self.build(arcs, head, room)) if arcs else (),
         )
 
-    def arcs(self, node: int) -> list[Arc]:
-        """Return a node's dependants, with "because of" and the like as roles."""
-        graph = self.graph
-        arcs, spent = [], set()
-        for arc in graph.dependants.get(node, ()):
-            if arc.role not in CORE_ROLES and arc.role != "modifier":
-                start = self.extents.of(graph.tokens[arc.node]).start
-                pair = graph.word(start - 2), graph.word(start - 1)
-                if pair in COMPOUND_PREPOSITIONS:
-                    arc = Arc(" ".join(pair), arc.node)
-                    spent |= {start - 2, start - 1}
-            arcs.append(arc)
-        return (
-            [a for a in dict.fromkeys(arcs) if graph.tokens[a.node] not in spent] if spent else arcs
-        )
-
     def drop(self, tokens: set[int]) -> None:
         """Leave some tokens out of the dependants of every argument."""
         self._dropped |= tokens
@@ -145,7 +127,8 @@ class Arguments:
         """Return the arc to "the seeds" in "most of the seeds" or in "3 kg of the seeds"."""
         token = self.graph.tokens[part.head]
         is_amount = token in self.quantities and part.value and part.value.amount is not None
-        if not (is_amount or self.graph.words[token] in QUANTIFIERS):
+        is_every_one = self.graph.words[token] == "one" and part.quantifier
+        if not (is_amount or self.graph.words[token] in QUANTIFIERS or is_every_one):
             return None
         wholes = [arc for arc in part.arcs if arc.role == "of"]
         return wholes[0] if len(wholes) == 1 else None
@@ -203,10 +186,10 @@ class Arguments:
         """Return a node's dependants, with those of any that are among some tokens for them."""
         graph = self.graph
         if not tokens or len(tokens) == 1:
-            return self.arcs(node)
+            return list(graph.dependants[node])
         arcs, inside = [], [node]
         for member in inside:
-            for arc in self.arcs(member):
+            for arc in graph.dependants[member]:
                 if graph.tokens[arc.node] not in tokens:
                     arcs.append(arc)
                 elif arc.node not in inside:

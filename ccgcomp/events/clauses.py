@@ -36,7 +36,7 @@ def draft_clauses(graph: WordGraph, arguments: Arguments) -> dict[int, Clause]:
     for node, feature in graph.predicates.items():
         if graph.leaves[node].is_punctuation or graph.tokens[node] in arguments.quantities:
             continue
-        arcs = arguments.arcs(node)
+        arcs = list(graph.dependants[node])
         kind = "adjective" if feature == "adj" else "verb"
         clause = Clause(node, graph.lemmas[node], kind, arcs, node, node >= graph.size)
         if kind == "verb":

@@ -1,16 +1,15 @@
 """The closed classes of English that events depend on, in lower case."""
 
+from ccgcomp.syntax.english import COMPOUND_PREPOSITIONS, CONJUNCTIONS, PREPOSITIONS, SUBORDINATORS
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _phrases(text: str) -> frozenset[tuple[str, ...]]:
-    return frozenset(tuple(phrase.split()) for phrase in text.split(","))
-
-
 CORE_ROLES = "subject", "object", "indirect-object", "complement"
-ROLES = *CORE_ROLES, "modifier", "possessor"
+ROLES = {*CORE_ROLES, "modifier", "possessor", *PREPOSITIONS, *SUBORDINATORS, *CONJUNCTIONS}
+ROLES |= set(map(" ".join, COMPOUND_PREPOSITIONS))
 
 PARTICLES = _words(
     "about across along apart around aside away back down forward in off on out over through"
@@ -18,11 +17,6 @@ PARTICLES = _words(
 )
 # Straight after a verb these are seldom prepositions.
 SURE_PARTICLES = _words("apart aside away back down off out up")
-
-COMPOUND_PREPOSITIONS = _phrases(
-    "according to, ahead of, along with, apart from, because of, close to, due to, instead of,"
-    " next to, out of, owing to, prior to, rather than, regardless of, such as, thanks to"
-)
 
 QUANTIFIERS = {
     **{word: word for word in _words("all any both each either every few many most much")},

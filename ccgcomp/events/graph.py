@@ -44,8 +44,17 @@ class WordGraph:
         self.dependants: dict[int, list[Arc]] = defaultdict(list)
         self.governors: dict[int, list[Arc]] = defaultdict(list)
         for head, role, dependant in sorted(evaluator.dependencies, key=lambda arc: arc[::-1]):
-            self.dependants[head].append(Arc(role, dependant))
-            self.governors[dependant].append(Arc(role, head))
+            self.add(head, Arc(role, dependant))
+
+    def add(self, head: int, arc: Arc) -> None:
+        """Give a node another dependant."""
+        self.dependants[head].append(arc)
+        self.governors[arc.node].append(Arc(arc.role, head))
+
+    def remove(self, head: int, arc: Arc) -> None:
+        """Take a dependant from a node."""
+        self.dependants[head].remove(arc)
+        self.governors[arc.node].remove(Arc(arc.role, head))
 
     def word(self, token: int) -> str:
         """Return a token in lower case, or nothing if it is past either end of the text."""

@@ -4,11 +4,14 @@ from ccgcomp.events.arguments import Arguments
 from ccgcomp.events.clauses import Clause
 from ccgcomp.events.english import LINKS, POSSESSIVES
 from ccgcomp.events.graph import Arc, WordGraph
-from ccgcomp.events.knowledge import knowledge
+from ccgcomp.events.knowledge import knowledge, noun_model
+from ccgcomp.events.noun_features import modifies
 from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.syntax.category import NP, Functor, N
+from ccgcomp.syntax.english import PREPOSITIONS
 
 _ATTRIBUTIVE = Functor(N, "/", N)
+_ABSTRACT = "act", "attribute", "cognition", "communication", "feeling", "state", "time"
 _REACH = 4  # phrases above a noun, within which a subject is sought
 
 
@@ -54,38 +57,82 @@ def _prepositional_arcs(graph: WordGraph, node: int) -> list[Arc]:
     return list(dict.fromkeys(arcs))
 
 
-def pass_subjects_through_nouns(graph: WordGraph, clauses: dict[int, Clause]) -> None:
-    """In "its goal of winning", whoever has the goal wins, and the goal does not."""
-    for clause in list(clauses.values()):
-        if graph.predicates.get(clause.node) not in ("ng", "b"):
+def share_objects(graph: WordGraph, clauses: dict[int, Clause]) -> None:
+    """Give the first verb of "to observe and measure the tides" its object, if it wants one."""
+    for node, clause in clauses.items():
+        is_joined = graph.word(node + 1) in ("and", "or") and node + 2 in graph.predicates
+        if not is_joined or clause.kind != "verb" or clause.nodes("object", "complement"):
             continue
-        for role, noun in graph.governors.get(clause.node, ()):
-            subjects = clause.nodes("subject")
-            if (
-                noun in graph.predicates
-                or subjects not in ([], [noun])
-                or role in ("subject", "object")
-            ):
+        is_alike = graph.predicates[node] == graph.predicates[node + 2]
+        if is_alike and clause.predicate not in knowledge().intransitive_verbs:
+            clause.arcs += [arc for arc in graph.dependants[node + 2] if arc.role == "object"]
+
+
+def attach_to_nouns(arguments: Arguments) -> dict[Arc, int]:
+    """Make the verbs of "a goal of winning" and "an attempt to win" depend on their nouns.
+
+    The categories are those of a relative clause, which would have the goal do the winning.
+    Return each verb with the role that it is left without, and its noun.
+    """
+    graph, vacancies = arguments.graph, {}
+    for verb, feature in sorted(graph.predicates.items()):
+        role = "object" if feature == "pss" else "subject"
+        nouns = [node for own, node in graph.dependants[verb] if own == role]
+        for marker, noun in graph.governors[verb] if feature == "ng" and not nouns else ():
+            if marker in PREPOSITIONS and noun not in graph.predicates:
+                vacancies[Arc(role, verb)] = noun
+        for noun in nouns if feature != "dcl" and verb < graph.size else ():
+            if noun >= verb or not modifies(arguments, verb, noun):
                 continue
-            owners = _owners(graph, clauses, noun)
-            clause.arcs = [Arc("subject", owner) for owner in owners] + [
-                arc for arc in clause.arcs if arc.role != "subject"
-            ]
+            above = [n for _, n in graph.governors[verb] if Arc("subject", n) in vacancies]
+            if above or (link := _link_to_noun(arguments, verb, noun)):
+                graph.remove(verb, Arc(role, noun))
+                vacancies[Arc(role, verb)] = noun
+                if not above and link:
+                    graph.add(noun, Arc(link, verb))
+    return vacancies
+
+
+def _link_to_noun(arguments: Arguments, verb: int, noun: int) -> str | None:
+    """Return the preposition before a gerund, or `complement` after an abstract noun."""
+    graph = arguments.graph
+    start = arguments.extents.of(verb, noun).start
+    words = {graph.word(token) for token in graph.markers.get(verb, ())}
+    if "to" in words and graph.word(noun + 1) in ("to", "not"):
+        return "complement" if noun_model().classes.get(graph.lemmas[noun]) in _ABSTRACT else None
+    is_gerund = graph.predicates[verb] == "ng" or "being" in words
+    is_governed = start - 1 in graph.markers.get(noun, ()) and graph.word(start - 1) in PREPOSITIONS
+    return graph.word(start - 1) if is_gerund and is_governed else None
+
+
+def fill_from_nouns(
+    graph: WordGraph, clauses: dict[int, Clause], vacancies: dict[Arc, int]
+) -> None:
+    """Let whoever has the goal, or makes the attempt, do the winning."""
+    for (role, verb), noun in vacancies.items():
+        if clause := clauses.get(verb):
+            clause.arcs += [Arc(role, owner) for owner in _owners(graph, clauses, noun)]
 
 
 def _owners(graph: WordGraph, clauses: dict[int, Clause], noun: int) -> list[int]:
     """Return a noun's own subject or possessor, or else the subject of the verb above it."""
+    below = noun
     for _ in range(_REACH):
-        if noun in clauses and (subjects := clauses[noun].nodes("subject")):
-            return subjects
+        if clause := clauses.get(noun):
+            is_passive = (
+                noun in graph.predicates and graph.leaves[noun].category.target.feature == "pss"
+            )
+            nodes = clause.nodes("object" if is_passive else "subject")
+            if nodes and below not in nodes:
+                return nodes
         if owners := [
             node
-            for role, node in graph.dependants.get(noun, ())
+            for role, node in graph.dependants[noun]
             if role == "possessor" or graph.words[node] in POSSESSIVES
         ]:
             return owners
-        above = [node for role, node in graph.governors.get(noun, ()) if role != "subject"]
+        above = [node for role, node in graph.governors[noun] if role != "subject"]
         if not above or noun in graph.predicates:
             break
-        noun = above[0]
+        below, noun = noun, above[0]
     return []

@@ -62,8 +62,8 @@ class NounModel:
     """The nouns that may name events, and two log-linear models of their uses."""
 
     nouns: dict[str, Noun]
-    agents: frozenset[str]
-    """The nouns for people and groups."""
+    classes: dict[str, str]
+    """For each common noun, the broad class of its commonest sense, such as `person` or `act`."""
     event_weights: dict[str, float]
     """For each feature, what it adds to the log-odds that a noun names an event."""
     role_weights: dict[str, tuple[float, float]]
@@ -74,7 +74,8 @@ class NounModel:
         fields = json.loads((folder / NOUNS_FILE).read_text(encoding="utf-8"))
         nouns = {lemma: Noun(*noun) for lemma, noun in fields["nouns"].items()}
         weights = fields["event_weights"], fields["role_weights"]
-        return cls(nouns, frozenset(fields["agents"]), *weights)
+        classes = {noun: name for name, each in fields["classes"].items() for noun in each.split()}
+        return cls(nouns, classes, *weights)
 
 
 @cache

@@ -10,12 +10,11 @@ from ccgcomp.events.knowledge import NounModel
 from ccgcomp.events.noun_features import NounUse, noun_uses
 from ccgcomp.syntax.english import DATIVE_VERBS
 
-# The probabilities at which a noun is an event, and a phrase has a role in it.
-_EVENT = 0.4
-_BARE_EVENT = 0.7  # if it has neither a subject nor an object
-_OWN_ROLE = 0.3
-_OUTSIDE_ROLE = 0.45
-_HAPPENING = 3  # quarters of a noun's senses, without which it needs a subject or an object
+# The probabilities at which a noun is an event: with a subject or an object, and with neither.
+_EVENT, _BARE_EVENT = 0.3, 0.7
+# Those at which it is one and a phrase has a role in it: one of its own, and one outside it.
+_OWN_ROLE, _OUTSIDE_ROLE = 0.15, 0.22
+_HAPPENING = 3  # quarters of a noun's senses, with fewer of which it needs a subject or an object
 
 
 class Nominalisations:
@@ -30,13 +29,13 @@ class Nominalisations:
     def clauses(self) -> dict[int, Clause]:
         """Return the clause of each noun that names an event, by its node."""
         model, clauses = self._model, {}
-        for use in noun_uses(self._arguments, model.nouns, model.agents):
+        for use in noun_uses(self._arguments, model.nouns, model.classes):
             odds = exp(sum([model.event_weights.get(feature, 0) for feature in use.features()]))
             probability = odds / (1 + odds)
             if probability < _EVENT:
                 continue
             light = self._light_verb(use.node)
-            clause = self._clause(use, light)
+            clause = self._clause(use, probability, light)
             is_plain = use.noun.happening >= _HAPPENING and probability >= _BARE_EVENT
             if is_plain or clause.nodes("subject", "object"):
                 clauses[use.node] = clause
@@ -71,38 +70,41 @@ class Nominalisations:
                     return verb
         return None
 
-    def _clause(self, use: NounUse, light: Clause | None) -> Clause:
+    def _clause(self, use: NounUse, probability: float, light: Clause | None) -> Clause:
         graph, node, verb = self._graph, use.node, use.noun.verb
         roles: dict[int, str] = {}
         if light and node in light.nodes("object"):
             roles = dict.fromkeys(light.nodes("subject"), LIGHT_VERBS[light.predicate])
-        roles |= self._roles(use, set(roles.values()))
+        roles |= self._roles(use, probability, set(roles.values()))
         arcs = [Arc(role, other) for other, role in roles.items()]
-        for role, other in self._arguments.arcs(node):
+        for role, other in graph.dependants[node]:
             is_quantifier = role == "modifier" and graph.words[other] in QUANTIFIERS
+            if role == "modifier" and graph.predicates.get(other) in ("b", "dcl"):
+                role = "complement"  # as in "an attempt to leave"
             if other not in roles and not is_quantifier:
                 arcs.append(Arc(self._dative(verb, role), other))
         is_denied = self._arguments.nominal(node).quantifier in ("no", "neither")
         return Clause(node, verb, "nominalisation", arcs, node, node >= graph.size, is_denied)
 
-    def _roles(self, use: NounUse, filled: set[str]) -> dict[int, str]:
+    def _roles(self, use: NounUse, probability: float, filled: set[str]) -> dict[int, str]:
         """Give each role to its likeliest phrase, and to any that are coordinated with that."""
         weights, scored = self._model.role_weights, []
-        for node, path, features in use.candidates():
-            rows = [row for feature in features if (row := weights.get(feature))]
+        for candidate in (candidates := use.candidates()):
+            rows = [row for feature in candidate.features if (row := weights.get(feature))]
             odds = [exp(sum(column)) for column in zip(*rows, strict=True)]
-            least = _OUTSIDE_ROLE if ">" in path else _OWN_ROLE
+            least = _OUTSIDE_ROLE if candidate.is_outside else _OWN_ROLE
             for role, own in zip(("subject", "object"), odds, strict=True):
-                if (probability := own / (1 + sum(odds))) >= least:
-                    scored.append((probability, role, path, node))
+                if (joint := probability * own / (1 + sum(odds))) >= least:
+                    scored.append((joint, role, candidate.path, candidate.node))
         roles: dict[int, str] = {}
         paths: dict[str, str] = dict.fromkeys(filled, "")
         for _, role, path, node in sorted(scored, reverse=True):
             is_conjunct = paths.get(role) == path and path not in ("compound", "adjective")
             if node not in roles and (role not in paths or is_conjunct):
                 roles[node], paths[role] = role, path
-        if "subject" not in paths:
-            roles = dict.fromkeys(use.possessors(), "subject") | roles
+        for path in ("by", "possessor"):
+            if "subject" not in {*roles.values(), *filled}:
+                roles = {each.node: "subject" for each in candidates if each.path == path} | roles
         return roles
 
     @staticmethod

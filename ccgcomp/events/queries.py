@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ccgcomp.events.knowledge import noun_model
 from ccgcomp.events.records import Argument, Event, Value
 from ccgcomp.events.values import find_values
+from ccgcomp.lexicon.spelling import standard
 from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, normalised
 from ccgcomp.syntax.english import ARTICLES
 
@@ -42,7 +43,7 @@ class Query:
         events = composition.events
         if self.predicate is not None:
             predicates = _predicates(self.predicate)
-            events = [event for event in events if event.predicate in predicates]
+            events = [event for event in events if _standard(event.predicate) in predicates]
         if not (events and self.roles):
             return list(events)
         antecedents = {pronoun.token: pronoun.antecedent for pronoun in composition.references}
@@ -72,7 +73,12 @@ def _predicates(wanted: str) -> frozenset[str]:
     lemmas = {first, base_form(first, "VERB"), base_form(first, "NOUN")}
     if "VERB" not in dictionary_lemmas(first):
         lemmas |= {noun.verb for lemma in lemmas if (noun := noun_model().nouns.get(lemma))}
-    return frozenset(" ".join([lemma, *particles]) for lemma in lemmas)
+    return frozenset(_standard(" ".join([lemma, *particles])) for lemma in lemmas)
+
+
+@lru_cache(maxsize=1 << 14)
+def _standard(predicate: str) -> str:
+    return " ".join(map(standard, predicate.split()))
 
 
 def _is(argument: Argument, wanted: str) -> bool:

@@ -12,7 +12,7 @@ from ccgcomp.events.clauses import (
 )
 from ccgcomp.events.english import CORE_ROLES
 from ccgcomp.events.graph import Arc, WordGraph
-from ccgcomp.events.implied import participles, pass_subjects_through_nouns
+from ccgcomp.events.implied import attach_to_nouns, fill_from_nouns, participles, share_objects
 from ccgcomp.events.knowledge import noun_model
 from ccgcomp.events.links import link_clauses
 from ccgcomp.events.negation import Denials
@@ -47,10 +47,12 @@ def read_events(term: Term, text: str, offsets: Offsets | None) -> Reading:
         offsets = [(start, end - 1) for start, end in pairwise([0, *ends])]
     arguments = Arguments(term, text, offsets)
     graph = arguments.graph
+    vacancies = attach_to_nouns(arguments)
     drafts = draft_clauses(graph, arguments)
     nominalisations = Nominalisations(graph, arguments, drafts, noun_model())
     drafts |= nominalisations.clauses() | participles(arguments)
-    pass_subjects_through_nouns(graph, drafts)
+    share_objects(graph, drafts)
+    fill_from_nouns(graph, drafts, vacancies)
     move_to_complements(graph, arguments, drafts)
     clauses = Clauses(graph, drafts)
     Denials(graph, arguments, clauses).apply()

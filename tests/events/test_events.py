@@ -217,6 +217,7 @@ def test_people_and_things_are_no_events(compose):
 
 def test_whoever_has_a_goal_pursues_it(event):
     assert summary(event("Anna spoke of her goal of winning.", "win")) == "win(subject=her)"
+    assert summary(event("Ben made an attempt to win.", "win")) == "win(subject=ben)"
 
 
 @pytest.mark.parametrize(
@@ -225,6 +226,8 @@ def test_whoever_has_a_goal_pursues_it(event):
         ("accuse", {"object": "Bolivia"}, "Bolivia was accused by Chile.", True),
         ("accuse", {"object": "Bolivia"}, "Bolivia accused Chile.", False),
         ("accuse", {"object": "Bolivia"}, "Chile accused the president of Bolivia.", False),
+        ("accused", {"object": "bolivia"}, "Chile's accusation against Bolivia failed.", True),
+        ("criticize", {"subject": "France"}, "France's criticism of Italy surprised us.", True),
         ("acquisition", {"subject": "Norvex"}, "Norvex Energy acquired Calder.", True),
         (None, {"subject": "Calder Energy"}, "Norvex Energy acquired Calder.", False),
         (None, {"object": "England"}, "They sued the Bank of England.", False),

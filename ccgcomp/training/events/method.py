@@ -15,7 +15,7 @@ from ccgcomp.events.knowledge import NOUNS_FILE, WORDS_FILE, shipped_folder
 from ccgcomp.support.atomic import replacing
 from ccgcomp.training.events import words
 from ccgcomp.training.events.answers import read_marked
-from ccgcomp.training.events.nouns import agent_nouns, event_nouns
+from ccgcomp.training.events.nouns import event_nouns, noun_classes
 from ccgcomp.training.events.units import unit_spellings
 from ccgcomp.training.events.weights import examples, fitted
 from ccgcomp.training.recipes import Job, Settings
@@ -29,7 +29,7 @@ class Events(Settings):
     questions: Path
     """QANom's training split, from the data folder."""
     event_penalty: float = Field(default=1, gt=0)
-    role_penalty: float = Field(default=2, gt=0)
+    role_penalty: float = Field(default=3, gt=0)
 
 
 def train(values: dict[str, Any], job: Job) -> str:
@@ -39,23 +39,26 @@ def train(values: dict[str, Any], job: Job) -> str:
         raise CcgcompError("the method events needs more: pip install 'ccgcomp[recipes]'")
     wordnet, counts = WordNet(settings.wordnet), Counts.load(shipped_counts())
     marked = read_marked(job.data_dir / settings.questions)
-    classes = words.word_classes(wordnet, job.corpus) | {"units": unit_spellings()}
-    nouns, agents = event_nouns(wordnet, counts, marked), agent_nouns(wordnet, counts)
+    lists = words.word_classes(wordnet, job.corpus) | {"units": unit_spellings()}
+    nouns, classes = event_nouns(wordnet, counts, marked), noun_classes(wordnet, counts)
     sentences = list(dict.fromkeys(noun.sentence for noun in marked))
     log.info("Parsing %s sentences.", f"{len(sentences):,}")
     results = Composer.load("additive", device="cpu").pipe(sentences, return_errors=True)
     compositions = (each for each in results if isinstance(each, Composition))
-    events, roles = examples(marked, compositions, nouns, set(agents))
+    events, roles = examples(marked, compositions, nouns, classes)
     if len({label for _, label in events}) < 2 or len({label for _, label in roles}) < 3:
         raise CcgcompError(f"{settings.questions} has too few kinds of answer to learn from")
     model = {
         "nouns": nouns,
-        "agents": agents,
+        "classes": {
+            name: " ".join(sorted(noun for noun in classes if classes[noun] == name))
+            for name in sorted(set(classes.values()))
+        },
         "event_weights": {name: row[0] for name, row in fitted(events, settings.event_penalty)},
         "role_weights": dict(fitted(roles, settings.role_penalty)),
     }
     job.output.mkdir(parents=True, exist_ok=True)
-    write_fields(job.output / WORDS_FILE, classes)
+    write_fields(job.output / WORDS_FILE, lists)
     write_fields(job.output / NOUNS_FILE, model)
     return f"cp {job.output / WORDS_FILE} {job.output / NOUNS_FILE} {shipped_folder()}"
 

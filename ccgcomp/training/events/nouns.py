@@ -7,14 +7,27 @@ import numpy as np
 
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.events.knowledge import Noun
+from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.training.events.answers import MarkedPredicate
 from ccgcomp.training.events.words import quarters, transitivity
-from ccgcomp.training.wordnet import WordNet
+from ccgcomp.training.wordnet import Key, WordNet
 
-# Files of nouns, in lexnames(5).
-_HAPPENINGS = 4, 11, 22  # acts, events and processes
-_ABSTRACTIONS = 7, 9, 10, 12, 21, 24, 26  # such as thoughts, messages, feelings and states
-_AGENTS = 14, 18  # groups and people
+# The files of nouns, as lexnames(5) names and numbers them.
+_FIRST_FILE = 3
+_CLASSES = """top act animal artifact attribute body cognition communication event feeling food
+    group location motive object person phenomenon plant possession process quantity relation shape
+    state substance time""".split()  # noqa: SIM905
+_HAPPENINGS = "act", "event", "process"
+_ABSTRACTIONS = (
+    "attribute",
+    "cognition",
+    "communication",
+    "feeling",
+    "possession",
+    "relation",
+    "state",
+)
+_COMMON = 20_000
 
 
 def event_nouns(
@@ -26,8 +39,9 @@ def event_nouns(
     for (part, lemma), keys in wordnet.senses.items():
         if part != "n" or not lemma.replace("-", "").isalpha():
             continue
-        for rank, synset in enumerate(map(wordnet.synsets.__getitem__, keys), 1):
-            weight = 1 if synset.file in _HAPPENINGS else 0.3 * (synset.file in _ABSTRACTIONS)
+        for rank, sense in enumerate(keys, 1):
+            synset, name = wordnet.synsets[sense], _class(wordnet, sense)
+            weight = 1 if name in _HAPPENINGS else 0.3 * (name in _ABSTRACTIONS)
             for symbol, source, key, target in synset.lexical if weight else ():
                 if symbol == "+" and key[0] == "v" and synset.words[source] == lemma:
                     verb = wordnet.synsets[key].words[target].replace("_", " ")
@@ -48,15 +62,26 @@ def event_nouns(
     }
 
 
-def agent_nouns(wordnet: WordNet, counts: Counts) -> list[str]:
-    """Return the corpus's nouns whose commonest sense is a person or a group."""
-    senses = ((lemma, wordnet.senses.get(("n", lemma))) for lemma in counts.lemmas)
-    return sorted(
-        noun for noun, keys in senses if keys and wordnet.synsets[keys[0]].file in _AGENTS
-    )
+def noun_classes(wordnet: WordNet, counts: Counts) -> dict[str, str]:
+    """Return the class of the commonest sense of each of the corpus's commoner nouns.
+
+    Adjectives that stand for a noun, as "presidential" does, are a class too.
+    """
+    senses = ((lemma, wordnet.senses.get(("n", lemma))) for lemma in counts.lemmas[:_COMMON])
+    relational = {
+        synset.words[source]: "relational"
+        for (part, _), synset in wordnet.synsets.items()
+        for symbol, source, *_ in synset.lexical
+        if (part, symbol) == ("a", "\\") and dictionary_lemmas(synset.words[source])
+    }
+    return relational | {noun: _class(wordnet, keys[0]) for noun, keys in senses if keys}
+
+
+def _class(wordnet: WordNet, key: Key) -> str:
+    return _CLASSES[wordnet.synsets[key].file - _FIRST_FILE]
 
 
 def _happening(wordnet: WordNet, noun: str) -> int:
     """Return the share of a noun's senses that are happenings."""
     keys = wordnet.senses.get(("n", noun), [])
-    return quarters([wordnet.synsets[key].file in _HAPPENINGS for key in keys])
+    return quarters([_class(wordnet, key) in _HAPPENINGS for key in keys])

@@ -1,13 +1,14 @@
 """The log-linear models of nouns, fitted to QANom's answers on the parser's own derivations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ccgcomp.composition import Composition
 from ccgcomp.events.arguments import Arguments
+from ccgcomp.events.implied import attach_to_nouns
 from ccgcomp.events.knowledge import Noun
 from ccgcomp.events.noun_features import noun_uses
 from ccgcomp.training.events.answers import MarkedPredicate
@@ -16,14 +17,14 @@ Example = tuple[list[str], int]
 """Features, and a class."""
 
 _CLASSES = None, "subject", "object"
-_SMALLEST_WEIGHT = 0.02
+_SMALLEST_WEIGHT = 0.06
 
 
 def examples(
     marked: Iterable[MarkedPredicate],
     compositions: Iterable[Composition],
     nouns: Mapping[str, Noun],
-    agents: Container[str],
+    classes: Mapping[str, str],
 ) -> tuple[list[Example], list[Example]]:
     """Return examples of whether a noun names an event, and of which role a phrase has in one."""
     by_sentence: dict[str, dict[int, MarkedPredicate]] = defaultdict(dict)
@@ -33,8 +34,9 @@ def examples(
     for composition in compositions:
         offsets = composition.offsets or []
         arguments = Arguments(composition.term, composition.text, offsets)
+        attach_to_nouns(arguments)
         starts = [offsets[token][0] for token in arguments.graph.tokens]
-        for use in noun_uses(arguments, nouns, agents):
+        for use in noun_uses(arguments, nouns, classes):
             if noun := by_sentence[composition.text].get(starts[use.node]):
                 events.append((use.features(), int(noun.is_event)))
                 for node, _, features in use.candidates() if noun.is_event else ():
