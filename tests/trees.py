@@ -11,6 +11,12 @@ _TAGS = {
     "D": "DET DT",
 }
 _TAGS |= {
+    "VG": "VERB VBG",
+    "MD": "AUX MD",
+    "R": "ADV RB",
+    "$": "SYM $",
+    "CD": "NUM CD",
+    "-": "PUNCT HYPH",
     "X": "AUX VBZ",
     "P": "ADP IN",
     "TO": "PART TO",

@@ -9,6 +9,7 @@ import numpy as np
 from ccgcomp.corpus.shard import Ids, Mask, Shard
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.category import NP, PP, VP, Category, Functor, N, S, parse_category
+from ccgcomp.syntax.english import TIMES_AND_AMOUNTS
 
 INTRANSITIVE = VP
 TRANSITIVE = Functor(VP, "/", NP)
@@ -104,6 +105,7 @@ class _Arcs:
         patient = self.nominal("nsubjpass", "nsubj:pass")[:-1]
         after = self.nominal("pobj")
         agent = np.maximum(after[self.dependant(label("agent"))], self.nominal("obl:agent"))[:-1]
+        agent[self.shard.lemmas.among(*TIMES_AND_AMOUNTS)[agent]] = -1
         indirect = np.maximum(
             after[self.dependant(label("dative"))], self.nominal("dative", "iobj")
         )[:-1]

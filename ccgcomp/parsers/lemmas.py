@@ -9,13 +9,14 @@ from ccgcomp.syntax.derivation import Derivation, Leaf
 
 _CONTRACTIONS = {
     **dict.fromkeys(["n't", "nt"], "not"),
-    **dict.fromkeys(["'m", "'re", "am", "is", "are", "was", "were", "been"], "be"),
+    **dict.fromkeys(["'m", "'re", "is", "are", "was", "were", "been"], "be"),
     "'ve": "have",
     "'ll": "will",
     "an": "a",
 }
 # These are contractions only where they are verbs.
 _AUXILIARIES = {"'s": "be", "'d": "would", "ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
+_AUXILIARIES |= {"am": "be"}  # and not in "9 am"
 _UNCHANGED = frozenset(
     "could might should would as his its this us yes thus plus less more most news always".split()  # noqa: SIM905
 )
@@ -55,6 +56,9 @@ def lemma(word: str, category: Category) -> str:
 
 def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     """Of a word in lower case, as a NOUN, VERB or ADJ; as any other part of speech, itself."""
+    start, hyphen, last = form.rpartition("-")
+    if start and part in ("NOUN", "VERB") and part in dictionary_lemmas(last):  # "co-founded"
+        return start + hyphen + base_form(last, part)
     if part not in ("NOUN", "VERB", "ADJ") or form in _UNCHANGED or not form.isalpha():
         return form
     known = dictionary_lemmas(form)

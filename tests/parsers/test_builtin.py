@@ -157,6 +157,11 @@ def test_the_search_is_bounded_on_flat_scores():
         ("blorfs", "N", "blorf"),
         ("Athens", "N", "athens"),
         ("bigger", "N/N", "big"),
+        ("co-founded", "TV", "co-found"),
+        ("sub-tenants", "N", "sub-tenant"),
+        ("well-known", "N/N", "well-known"),
+        ("am", "N", "am"),
+        ("am", "TV", "be"),
     ],
 )
 def test_lemmas(word, name, expected):

@@ -10,6 +10,7 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.semantics.relations import relations
+from ccgcomp.syntax import english
 from ccgcomp.syntax.resolve import resolve
 
 
@@ -29,6 +30,65 @@ def test_constructions(name, scheme):
     derivation = convert(dependency_tree(CONSTRUCTIONS[name][scheme == "ud"], scheme))
     assert not derivation.fallback
     assert triples(relations(resolve(derivation))) == CONSTRUCTIONS[name][2]
+
+
+KINDS = {
+    "a deadline": (
+        "tax/N/3/nsubjpass be/X/3/auxpass pay/VN/0/root by/P/3/agent monday/N/4/pobj",
+        "pay object tax, pay by monday",
+    ),
+    "a means": (
+        "tax/N/3/nsubjpass be/X/3/auxpass pay/VN/0/root by/P/3/prep card/N/4/pobj",
+        "pay object tax, pay by card",
+    ),
+    "a name": (
+        "dog/N/3/nsubjpass be/X/3/auxpass name/VN/0/root rex/N/3/oprd",
+        "name object dog, name complement rex",
+    ),
+    "a headline's passive": (
+        "man/N/2/nsubj bite/VN/0/root by/P/2/agent dog/N/3/pobj",
+        "bite object man, bite subject dog",
+    ),
+    "passives with one auxiliary": (
+        "cow/N/3/nsubjpass be/X/3/auxpass sell/VN/0/root and/C/3/cc pig/N/6/nsubj keep/VN/3/conj",
+        "sell object cow, keep object pig",
+    ),
+    "a shared object": (
+        "ann/N/2/nsubj cook/V/0/root and/C/2/cc eat/V/2/conj fish/N/4/dobj",
+        "cook subject ann, eat subject ann, cook object fish, eat object fish",
+    ),
+    "a stranded preposition": (
+        "bed/N/0/root ann/N/3/nsubj sleep/V/1/relcl in/P/3/prep",
+        "sleep subject ann, sleep in bed",
+    ),
+    "an embedded subject": (
+        "man/N/0/root who/W/5/nsubj ann/N/4/nsubj say/V/1/relcl win/V/4/ccomp",
+        "say subject ann, say complement win, win subject man",
+    ),
+    "a lettered list": (
+        "ann/N/6/nsubj must/MD/6/aux (/./4/punct a/N/6/meta )/./4/punct pay/VB/0/root and/C/6/cc (/./9/punct b/N/11/meta )/./9/punct go/VB/6/conj",
+        "pay subject ann, go subject ann",
+    ),
+    "a preposition of two words": (
+        "ann/N/2/nsubj walk/V/0/root instead/R/4/advmod of/P/2/prep drive/VG/4/pcomp",
+        "walk subject ann, drive subject ann, walk instead of drive",
+    ),
+    "an amount": (
+        "it/N/2/nsubj cost/V/0/root $/$/4/nmod 5/CD/2/dobj",
+        "cost subject it, cost object $, $ modifier 5",
+    ),
+    "a quotation round its verb": (
+        "it/N/6/nsubj ,/./4/punct ann/N/4/nsubj say/V/6/parataxis ,/./4/punct work/V/0/root",
+        "work subject it, say subject ann, work modifier say",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_relations_of_a_kind(kind):
+    tree, expected = KINDS[kind]
+    stated = relations(resolve(convert(dependency_tree(tree))))
+    assert set(map(" ".join, stated)) == set(expected.split(", "))
 
 
 _LABELS = "nsubj dobj obj aux cop case prep pobj conj cc relcl mark det amod ccomp xcomp punct orphan flat"
@@ -56,6 +116,13 @@ def test_a_treebank(shared_data):
     derivations = list(map(convert, trees))
     assert [d.text for d in derivations] == [" ".join(tree.words) for tree in trees]
     assert sum(d.fallback for d in derivations) < 0.03 * len(trees)
+    roles = {relation.role for d in derivations[::4] for relation in relations(resolve(d))}
+    named = {"subject", "object", "indirect-object", "complement", "modifier", "possessor"}
+    compounds = set(map(" ".join, english.COMPOUND_PREPOSITIONS))
+    assert (
+        roles
+        <= named | compounds | english.PREPOSITIONS | english.SUBORDINATORS | english.CONJUNCTIONS
+    )
 
 
 @pytest.mark.parametrize(
