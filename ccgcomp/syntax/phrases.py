@@ -127,8 +127,8 @@ class Resolution:
         self.trees = derivation.postorder()
         self.leaves = [tree for tree in self.trees if isinstance(tree, Leaf)]
         self.ellipses: list[ResolvedEllipsis] = []
-        self.copies: list[Phrase] = []
-        """The words that ellipses repeat."""
+        self.new_words: list[Phrase] = []
+        """The words that ellipses repeat, or give another category."""
         self.antecedents: dict[Phrase, Phrase] = {}
         """For each site that is resolved, the verb or the clause that was copied."""
         self.has_phrases = False

@@ -39,7 +39,7 @@ def resolve(derivation: Derivation) -> Term:
     resolution = Resolution(derivation)
     resolve_ellipses(resolution)
     resolve_alternations(resolution)
-    for word in resolution.copies:
+    for word in resolution.new_words:
         read_alternation(word)
     if resolution.has_phrases:
         steps = _read_steps(resolution.phrases[-1])

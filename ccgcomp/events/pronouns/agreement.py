@@ -1,13 +1,8 @@
 """Which of "he", "she", "it" and "they" can stand for a noun phrase."""
 
-import csv
-import gzip
-from collections.abc import Mapping
-from pathlib import Path
-from typing import NamedTuple, Self
-
 from ccgcomp.events.pronouns.mentions import Mention
 from ccgcomp.syntax.category import NP
+from ccgcomp.syntax.noun_kinds import Kind, Kinds
 
 _TITLES = {
     **dict.fromkeys(["mr", "sir", "lord"], 0.0),
@@ -18,43 +13,15 @@ _INDEFINITES = frozenset(
 )
 _PLURALS = frozenset(["people", "police", "cattle", "others", "some", "many", "few", "several"])
 _ONE_PERSON_AS_THEY = 0.05
-
-
-class Kind(NamedTuple):
-    """What a noun stands for. Each field is a probability."""
-
-    person: float
-    female: float
-    """If it is a person."""
-    thing: float
-    """That it is something which a text goes on to call "it", as a date seldom is."""
-    collective: float
-    """That it is called "they" though it is singular."""
-
-
 _UNKNOWN_NAME = Kind(0.6, 0.5, 0.5, 0.1)
 _UNKNOWN_NOUN = Kind(0.02, 0.5, 0.8, 0.0)
 
 
 class Nouns:
-    """The kinds of common nouns, in lower case, and of the capitalised words of names."""
+    """Judges mentions by the kinds of their words."""
 
-    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+    def __init__(self, kinds: Kinds) -> None:
         self.kinds = kinds
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            _, *rows = csv.reader(file, delimiter="\t")
-        return cls({word: Kind(*[int(cell) / 100 for cell in cells]) for word, *cells in rows})
-
-    def write(self, path: Path) -> None:
-        """Write a row of percentages for each word."""
-        rows: list[tuple[str, ...]] = [("word", *Kind._fields)]
-        for word, kind in sorted(self.kinds.items()):
-            rows.append((word, *[str(round(100 * share)) for share in kind]))
-        text = "".join("\t".join(row) + "\n" for row in rows)
-        path.write_bytes(gzip.compress(text.encode(), mtime=0))
 
     def is_common(self, mention: Mention, opens_sentence: bool) -> bool:
         """Tell whether a mention is no name, though it may have a capital to start a sentence."""

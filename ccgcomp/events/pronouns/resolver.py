@@ -22,10 +22,11 @@ from ccgcomp.events.pronouns.features import (
 )
 from ccgcomp.events.pronouns.mentions import Mention, find_mentions
 from ccgcomp.semantics.relations import dependencies
-from ccgcomp.support.resources import shipped
+from ccgcomp.support.resources import is_shipped, shipped
+from ccgcomp.syntax.noun_kinds import KINDS_FILE, read_kinds, shipped_kinds, write_kinds
 from ccgcomp.syntax.term import Term
 
-NOUNS, WEIGHTS = "nouns.tsv.gz", "weights.json"
+_WEIGHTS_FILE = "weights.json"
 
 _BEFORE, _AFTER = 40, 6  # mentions that are looked at, which keeps the cost linear
 _LEAST_AGREEMENT = 0.04
@@ -53,12 +54,14 @@ class Resolver:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        return cls(Nouns.read(folder / NOUNS), json.loads((folder / WEIGHTS).read_bytes()))
+        kinds = shipped_kinds() if is_shipped(folder) else read_kinds(folder / KINDS_FILE)
+        return cls(Nouns(kinds), json.loads((folder / _WEIGHTS_FILE).read_bytes()))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.nouns.write(folder / NOUNS)
-        (folder / WEIGHTS).write_text(json.dumps(self.weights, indent=0, sort_keys=True) + "\n")
+        write_kinds(self.nouns.kinds, folder / KINDS_FILE)
+        weights = json.dumps(self.weights, indent=0, sort_keys=True)
+        (folder / _WEIGHTS_FILE).write_text(weights + "\n")
 
     def decisions(self, term: Term) -> Iterator[Decision]:
         """Resolve a text's pronouns from left to right, each in the light of those before."""

@@ -121,7 +121,7 @@ def _is_amount(phrase: Phrase) -> bool:
 def _is_active(own: Predicate) -> bool:
     """Tell whether a site is as in "it could be fixed, but nobody did"."""
     is_indefinite = own.subject is not None and head_noun(own.subject).lemma in INDEFINITES
-    return own.verb.lemma == "do" or (is_indefinite and own.verb.lemma != "be")
+    return own.verb.lemma in ("do", "to") or (is_indefinite and own.verb.lemma != "be")
 
 
 def _modified(phrase: Phrase, modifier: Phrase, has_gap: bool) -> Phrase:

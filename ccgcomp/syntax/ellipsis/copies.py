@@ -38,7 +38,7 @@ class Copier:
             raise Uncopyable
         copy = word.recast(category or word.category)
         copy.is_copy = True
-        self.resolution.copies.append(copy)
+        self.resolution.new_words.append(copy)
         return copy
 
     def phrase(self, root: Phrase, changes: Mapping[Phrase, Phrase] | None = None) -> Phrase:

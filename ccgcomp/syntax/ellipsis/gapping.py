@@ -23,7 +23,14 @@ from ccgcomp.syntax.ellipsis.copies import (
     wording,
 )
 from ccgcomp.syntax.ellipsis.remnants import Remnant, copy_with, split_in_two, split_remnants
-from ccgcomp.syntax.ellipsis.words import MARKERS, ends_clause, is_name, lemma_at, looks_right
+from ccgcomp.syntax.ellipsis.words import (
+    MARKERS,
+    animacy,
+    ends_clause,
+    is_name,
+    lemma_at,
+    looks_right,
+)
 from ccgcomp.syntax.english import CONJUNCTIONS, NEGATIONS
 from ccgcomp.syntax.phrases import Phrase, Resolution
 
@@ -191,7 +198,9 @@ def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool
     if joiner.category is CONJ and not (is_name(model) and _joins_nouns(joiner)):
         return False
     before = [word for word in islice(model.words(), MOST_WORDS) if word.start < joiner.start]
-    return bool(rest) and all(remnant.echoes(before) for remnant in rest)
+    if not rest or not all(remnant.echoes(before) for remnant in rest):
+        return False
+    return abs(animacy(subject.phrase) - animacy(model)) < 0.6  # not "in Paris and Lyon in France"
 
 
 def _joins_nouns(joiner: Phrase) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -52,6 +52,11 @@ class Predicate:
     def object_index(self) -> int | None:
         arguments = self.verb.category.arguments[:-1]
         return max((i for i, each in enumerate(arguments) if each.bare is NP), default=None)
+
+    def preposition_over(self, path: Collection[Phrase]) -> Phrase | None:
+        """Return the preposition of the modifier that is among some phrases, if there is one."""
+        held = (each for each in self.modifiers if each in path and preposition_of(each))
+        return next(map(head_word, held), None)
 
     def takes(self, *features: str) -> bool:
         """Tell whether it has a clause or a verb phrase with one of these features."""
@@ -121,8 +126,9 @@ def _note_functor(predicate: Predicate, functor: Phrase, parent: Phrase) -> bool
 
 def is_auxiliary(word: Phrase) -> bool:
     """Tell whether a word is an auxiliary or a copula that has its verb phrase."""
-    arguments = word.category.arguments
-    return word.lemma in AUXILIARIES and any(each.bare is VP for each in arguments[:2])
+    if word.lemma not in AUXILIARIES or word.category.target.feature in (None, "X"):
+        return False
+    return any(each.bare is VP for each in word.category.arguments[:2])
 
 
 def head_word(phrase: Phrase, *, past_auxiliaries: bool = True) -> Phrase:
@@ -161,10 +167,11 @@ def preposition_of(phrase: Phrase) -> str | None:
     return word.lemma if is_phrase and arguments[:1] and arguments[0].bare is NP else None
 
 
-def hand_to(predicate: Predicate, phrase: Phrase, start: int) -> None:
+def hand_to(resolution: Resolution, predicate: Predicate, phrase: Phrase, start: int) -> None:
     """Make a phrase the last complement of a verb, in place of those from some token on."""
     verb, arguments = predicate.verb, predicate.verb.category.arguments
     kept = [i for i, each in enumerate(predicate.complements) if each and each.start < start]
     slots = [*(arguments[index] for index in kept), phrase.category]
     frame = verb.recast(taking(Functor(verb.category.target, "\\", NP), *slots))
+    resolution.new_words.append(frame)
     graft(verb, called(verb.category, frame, *kept, phrase, len(arguments) - 1))

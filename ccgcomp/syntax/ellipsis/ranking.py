@@ -125,15 +125,28 @@ class Ranker:
         has_modals = MODALS & set(self.auxiliaries) and MODALS & set(candidate.auxiliaries)
         score += 1.5 if shared or (is_finite_do and is_plain) else 0.7 if has_modals else 0
         score += 0.5 * (candidate.is_negated != self.own.is_negated and not self.is_additive)
+        if is_finite_do and candidate.form == "dcl":
+            score -= 1.5 * _differ_in_tense(self.own.verb, candidate.verb)
+        if self.is_additive and candidate.clause and candidate.clause.parent not in self.path:
+            score -= _is_complement(candidate.clause)
         if self.own.governor:  # "refused to", "helped others do so"
             score += candidate.form in ("b", "ng") and set(candidate.auxiliaries) <= {"to"}
         if candidate.takes(*_FINITE):
             score -= 0 if self.is_additive else 2
         elif candidate.takes("to") and not self.is_additive:
             score -= 2.5 if self._has_same_subject(candidate) else 1.5
-        if self.site.rest is not Rest.ADJUNCT and candidate.object_index is None:
-            score += -2 if self.site.is_certain else _NEVER
-        return score
+        return score + self._object_fit(candidate)
+
+    def _object_fit(self, candidate: Predicate) -> float:
+        """Score a candidate for a site that has an object of its own, or a gap for one."""
+        rest = self.site.rest
+        if rest is Rest.OBJECT and self.own.verb.lemma == "have":
+            return 0 if "have" in candidate.auxiliaries else _NEVER
+        if rest is Rest.ADJUNCT or candidate.object_index is not None:
+            return 0
+        if rest is Rest.GAP and candidate.preposition_over(self.path):
+            return 0
+        return -2 if self.site.is_certain else _NEVER
 
     def _form_fit(self, candidate: Predicate) -> float:
         lemma = self.own.verb.lemma
@@ -158,6 +171,19 @@ class Ranker:
         subject = self.own.subject
         is_pronoun = subject is not None and head_noun(subject).lemma in SUBJECT_PRONOUNS
         return is_pronoun or subject is None or subject is candidate.subject
+
+
+def _differ_in_tense(do: Phrase, verb: Phrase) -> bool:
+    """Tell whether one of two finite verbs is plainly present, and the other plainly past."""
+    own, other = do.text.lower(), verb.text.lower()
+    return other != verb.lemma and (own == "did") == other.endswith("s")
+
+
+def _is_complement(clause: Phrase) -> bool:
+    parent = clause.parent
+    if parent is None or parent.combinator is not Combinator.APPLICATION or not parent.is_forward:
+        return False
+    return parent.children[0].category.target.feature not in (None, "X")
 
 
 def _is_aside(phrase: Phrase) -> bool:

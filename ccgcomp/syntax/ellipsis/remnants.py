@@ -21,6 +21,7 @@ from ccgcomp.syntax.ellipsis.words import (
     OBJECT_PRONOUNS,
     SUBJECT_PRONOUNS,
     TIMES,
+    animacy,
     head_noun,
     is_name,
     is_plural,
@@ -188,6 +189,8 @@ class _Counterparts:
         others = self.objects[::-1] + self.obliques[::-1]
         if may_be_subject and self.subject:
             rivals = [self.subject, *others] if is_only else [self.subject]
+            if len(rivals) == 1:
+                return self.subject
             return max(rivals, key=lambda old: _likeness(remnant, old, old is self.subject))
         if not others:
             raise Uncopyable
@@ -236,12 +239,13 @@ def _is_time(noun: Phrase) -> bool:
 
 
 def _likeness(remnant: Remnant, old: Phrase, is_subject: bool) -> float:
-    """Score how like an earlier noun phrase a remnant is in form. The subject wins a tie."""
+    """Score how like an earlier noun phrase a remnant is, in form and in kind."""
     new, lemma = remnant.phrase, head_noun(remnant.phrase).lemma
     first = (remnant.word or next(new.words())).lemma
     score = 2 * (is_name(new) == is_name(old)) + (is_plural(new) == is_plural(old)) / 2
     score += first in ARTICLES and first == next(old.words()).lemma
     score += 3 * (_is_time(new) == _is_time(old)) - _is_oblique(old) / 4
+    score += is_subject / 2 - 3 * abs(animacy(new) - animacy(old))
     if lemma in OBJECT_PRONOUNS and not is_subject:
         score += 1
     return score + 3 * (is_subject and lemma in SUBJECT_PRONOUNS - {"it", "you"})

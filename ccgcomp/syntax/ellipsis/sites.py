@@ -209,13 +209,16 @@ def _transitive(leaves: Sequence[Leaf], site: Site, after: int) -> Site | None:
             site if opener == "way" or (opener in ("as", "than") and is_time and is_bare) else None
         )
     if leaf.lemma != "do":
-        return site if rest is Rest.GAP and after > site.token + 1 else None
+        return site if after > site.token + 1 else None
     before = {each.lemma for each in leaves[max(0, position - 4) : position]}
     if rest is Rest.OBJECT:
-        return site if opener == "than" or (opener == "as" and "as" in before) else None
+        is_name = leaves[after].word[:1].isupper() and ends_clause(leaves, after + 1)
+        is_compared = opener == "than" or (opener == "as" and "as" in before)
+        return site if is_compared or (is_name and "but" in before) else None
     is_comment = opener == "which" and lemma_at(leaves, position - 1) == ","
     is_quantified = bool((before | {opener}) & _RELATIVE_QUANTIFIERS)
-    is_deed = any(lemma.endswith("thing") or lemma in ("work", "job", "all") for lemma in before)
+    is_deed = any(lemma.endswith("thing") or lemma in ("work", "job") for lemma in before)
+    is_deed |= "all" in before and "the" not in before
     return (
         site if opener in ("as", "than") or is_comment or (is_quantified and not is_deed) else None
     )

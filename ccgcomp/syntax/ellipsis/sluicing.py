@@ -11,6 +11,7 @@ from ccgcomp.syntax.ellipsis.copies import (
     Uncopyable,
     applied,
     graft,
+    silent,
     wording,
 )
 from ccgcomp.syntax.ellipsis.predicates import Predicate, hand_to, predicate_of, predicates_before
@@ -53,7 +54,7 @@ def resolve_sluice(resolution: Resolution, index: int) -> None:
     except Uncopyable:
         question = None
     if question and own:
-        hand_to(own, question, index)
+        hand_to(resolution, own, question, index)
         for each in resolution.words[index:end]:
             each.silence()
     elif question:
@@ -86,7 +87,10 @@ def _question(copier: Copier, own: Predicate | None, index: int, end: int) -> Ph
         return None
     main = _main(clauses, copier)
     if word.lemma in _ADVERBS and end == index + 1:
-        clause = copier.phrase(main.clause or main.top)
+        vague = (each for each in main.modifiers if each.lemma == f"some{word.lemma}")
+        clause = copier.phrase(
+            main.clause or main.top, {each: silent(each.category) for each in vague}
+        )
         return applied(word.recast(Functor(_QUESTION, "/", clause.category)), clause)
     correlate = _correlate(resolution, index, is_amount=end > index + 1)
     if correlate is None:

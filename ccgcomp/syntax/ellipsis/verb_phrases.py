@@ -106,6 +106,9 @@ def _fill(copier: Copier, site: Site, own: Predicate, antecedent: Predicate) -> 
     has_gap = site.rest is not Rest.ADJUNCT and antecedent.object_index is not None
     copy = copy_conjuncts(copier, own, antecedent) if not has_gap else None
     copy = copy or copy_predicate(copier, antecedent, own, has_gap=has_gap)
+    if site.rest is Rest.GAP and not has_gap and (link := antecedent.preposition_over(copier.path)):
+        transitive = Functor(copy.category, "/", NP)  # "spoke to everyone that Ben did"
+        copy, has_gap = called(transitive, copier.word(link, taking(_ADVERB, NP)), 0, copy, 1), True
     target = Functor(Atom("S", "to") if word.lemma == "to" else word.category.target, "\\", NP)
     inner = Functor(copy.category.target, "\\", NP)
     auxiliary = word.recast(Functor(target, "/", inner))
@@ -114,7 +117,8 @@ def _fill(copier: Copier, site: Site, own: Predicate, antecedent: Predicate) -> 
     if has_gap:
         graft(word, step(Functor(target, "/", NP), auxiliary, copy))
     elif site.governor is not None:
-        hand_to(predicate_of(resolution.words[site.governor]), applied(auxiliary, copy), site.token)
+        governor = predicate_of(resolution.words[site.governor])
+        hand_to(resolution, governor, applied(auxiliary, copy), site.token)
         word.silence()
     else:
         _put(word, site, applied(auxiliary, copy))

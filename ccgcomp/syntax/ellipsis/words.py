@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ccgcomp.syntax.category import NP, VP, Category, Functor, N
 from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.noun_kinds import shipped_kinds
 from ccgcomp.syntax.phrases import Phrase
 
 
@@ -30,7 +31,7 @@ NUMERALS = _words(
 ORDINALS = _words("first second third fourth fifth sixth seventh eighth ninth tenth last next")
 QUANTIFIERS = _words("each several some any none many few")
 POSSESSIVES = _words("'s ' mine yours his hers ours theirs")
-NOUNLESS = NUMERALS | ORDINALS | QUANTIFIERS | POSSESSIVES | {"ones", *"23456789"}
+NOUNLESS = NUMERALS | ORDINALS | QUANTIFIERS | POSSESSIVES | {"ones", *map(str, range(2, 100))}
 """These can stand for a noun phrase whose noun is left out."""
 
 TIMES = _words(
@@ -87,3 +88,16 @@ def is_plural(phrase: Phrase) -> bool:
 def looks_right(category: Category) -> bool:
     """Tell whether a category's first argument comes after it."""
     return isinstance(category, Functor) and category.slash == "/"
+
+
+def animacy(phrase: Phrase) -> float:
+    """Return 1 for a noun phrase that could act, as people and animals do, and 0 for a thing."""
+    noun = head_noun(phrase)
+    if noun.leaf is None or noun.lemma in ("it", "there"):
+        return 0
+    if noun.lemma in SUBJECT_PRONOUNS or noun.lemma in OBJECT_PRONOUNS:
+        return 1
+    kind = shipped_kinds().get(noun.leaf.word if is_name(phrase) else noun.lemma)
+    if kind is None:
+        return 0.5
+    return kind.person if is_name(phrase) else min(1, 5 * kind.person + kind.collective)

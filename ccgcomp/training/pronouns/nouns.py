@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from math import exp, log
 
-from ccgcomp.events.pronouns.agreement import Kind
 from ccgcomp.events.pronouns.mentions import THIRD_PERSON
+from ccgcomp.syntax.noun_kinds import Kind
 from ccgcomp.training.wordnet import Key, WordNet
 
 _SENSES = 3
