@@ -30,6 +30,8 @@ class Analytic(_Stored):
     category: str = "verb"
     form: Literal["dense", "low-rank"] = "dense"
     rank: int = Field(default=16, ge=1)
+    normalise: bool = False
+    """Whether to scale each Relational matrix to norm one, or to leave it the plain sum."""
     min_count: int = Field(default=5, ge=1)
     max_words: int | None = Field(default=None, ge=1)
     parser: str = "auto"
@@ -59,9 +61,11 @@ def train_relational(values: dict[str, Any], job: Job) -> str:
         for part in uses.split(20_000):
             subjects, objects = (lexicon.vectors.dense(column) for column in part.T)
             matrix += subjects.T @ objects
+        if settings.normalise:
+            matrix /= matrix.norm().clamp_min(1e-30)
         if settings.form == "low-rank":
-            left, values_, right = torch.linalg.svd(matrix)
-            matrix = torch.cat([(left * values_).T[:rank], right[:rank]])
+            left, singular, right = torch.linalg.svd(matrix)
+            matrix = torch.cat([(left * singular).T[:rank], right[:rank]])
         weights[verb] = matrix
     table: Table = Dense(pairs.words, {"weights": weights})
     if settings.form == "low-rank":

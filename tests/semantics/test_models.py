@@ -130,6 +130,12 @@ def test_the_shipped_lexicon_has_a_models_tensors(name, caplog):
     assert model.similarity(tree(SENTENCE), near) > model.similarity(tree(SENTENCE), far) + 0.1
 
 
+@pytest.mark.parametrize("name", ["cas", "cube", "relational", "frobenius"])
+def test_the_shipped_tensors_do_not_overflow_in_nested_clauses(name):
+    phrase = r"{teams|NP {that|(NP\NP)/(S[dcl]\NP) {have|TV " * 25 + "balls|NP" + "}}}" * 25
+    assert Composer.load(name).encode(tree(phrase)).any()
+
+
 @pytest.mark.parametrize("table", ["cube", "relational"])
 def test_a_models_own_tensor_may_have_a_newly_shipped_name(tmp_path, caplog, table):
     text = f'import "core.ccg"\ntensor {table} of TV : V else word\n'
