@@ -6,14 +6,18 @@ device to NumPy. It says nothing of speed, or of CUDA's own kernels.
 """
 
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from itertools import pairwise
 from weakref import WeakSet
 
 import pytest
 import torch
 from torch import Tensor
+from torch.autograd.function import BackwardCFunction
+from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
+from toys import needs_cuda
 
 CPU, CUDA = torch.device("cpu"), torch.device("cuda", 0)
 
@@ -71,14 +75,14 @@ class StandIn(TorchFunctionMode):
             kwargs["device"] = CPU
             if name in ("tensor", "as_tensor", "asarray") and on_device != was_on_device:
                 self.counts["copies"] += 1
-                return self._placed(func(*args, **kwargs).clone(), on_device)
+                return self.placed(func(*args, **kwargs).clone(), on_device)
         elif on_device:
             self._check(name, args, kwargs, tensors)
         random = kwargs.get("generator")
         if random is not None and getattr(random, "is_on_device", False) != on_device:
             raise MixedDevicesError(f"{name}: the generator is on another device")
         self.counts["operations"] += on_device
-        return self._placed(func(*args, **kwargs), on_device and name not in ANY_DEVICES)
+        return self.placed(func(*args, **kwargs), on_device and name not in ANY_DEVICES)
 
     def _check(self, name, args, kwargs, tensors):
         if name in ("numpy", "__array__"):
@@ -108,7 +112,7 @@ class StandIn(TorchFunctionMode):
         if not self.holds(tensor):
             return value
         name = getter.__self__.__name__
-        return {"device": CUDA, "is_cpu": False}.get(name, self._placed(value, True))
+        return {"device": CUDA, "is_cpu": False}.get(name, self.placed(value, True))
 
     def _moved(self, name, args, kwargs):
         tensor, *rest = args
@@ -121,9 +125,9 @@ class StandIn(TorchFunctionMode):
         is_copy = on_device != self.holds(tensor)
         self.counts["copies"] += is_copy
         self.counts["waits"] += is_copy and not on_device
-        return self._placed(tensor.to(dtype or tensor.dtype, copy=is_copy), on_device)
+        return self.placed(tensor.to(dtype or tensor.dtype, copy=is_copy), on_device)
 
-    def _placed(self, result, on_device):
+    def placed(self, result, on_device):
         for leaf in tree_leaves(result) if on_device else ():
             if isinstance(leaf, Tensor) and leaf.layout is torch.strided:
                 self.storages.add(leaf.untyped_storage())
@@ -140,4 +144,40 @@ def stand_in_gpu():
         patch.setattr(torch.cuda, "is_current_stream_capturing", lambda: False)
         patch.setattr(torch.cuda, "mem_get_info", lambda device: (1 << 34, 1 << 34))
         patch.setattr(torch, "Generator", Generator)
+        backward = BackwardCFunction.apply
+
+        def checked_backward(node, *gradients):
+            """Autograd runs with the mode off, so a hand-written backward pass enters it again."""
+            with mode:
+                return backward(node, *mode.placed(gradients, True))
+
+        patch.setattr(BackwardCFunction, "apply", checked_backward)
         yield mode.counts
+
+
+GPUS = [
+    pytest.param(stand_in_gpu, id="stand-in"),
+    pytest.param(nullcontext, id="cuda", marks=needs_cuda),
+]
+
+
+def traffic_of_a_step(run, stepper=None, method="step"):
+    """Return the usual copies and waits from one step to the next, and the number of steps.
+
+    A step is a call of the stepper's method or, with no stepper, of a torch optimiser's `step`.
+    """
+    totals = []
+    with stand_in_gpu() as counts, pytest.MonkeyPatch.context() as patch:
+
+        def tick(*_):
+            totals.append(counts.copy())
+
+        if stepper:
+            step = getattr(stepper, method)
+            patch.setattr(stepper, method, lambda *given: (step(*given), tick()))
+        with nullcontext() if stepper else register_optimizer_step_post_hook(tick):
+            run()
+    steps = [after - before for before, after in pairwise(totals)]
+    assert all(step["operations"] for step in steps)
+    usual = Counter((step["copies"], step["waits"]) for step in steps).most_common(1)[0][0]
+    return usual, len(steps)

@@ -27,6 +27,15 @@ def test_the_stand_in_refuses_what_cuda_refuses(mistake):
         mistake(torch.ones(2, device="cuda"), torch.ones(2))
 
 
+def test_the_stand_in_checks_a_hand_written_backward_pass():
+    class Careless(torch.autograd.Function):
+        forward = staticmethod(lambda _, values: values + 1)
+        backward = staticmethod(lambda _, gradient: gradient * torch.ones(2))
+
+    with stand_in_gpu(), pytest.raises(MixedDevicesError):
+        Careless.apply(torch.ones(2, device="cuda", requires_grad=True)).sum().backward()
+
+
 def test_the_stand_in_counts_copies_and_waits():
     with stand_in_gpu() as counts:
         there = torch.ones(3).to("cuda")[[0, 1]] * torch.tensor(2.0)
@@ -35,7 +44,7 @@ def test_the_stand_in_counts_copies_and_waits():
         assert (counts["copies"], counts["waits"]) == (3, 3)
 
 
-@pytest.mark.parametrize("model", ["default", "cas", "code", "additive"])
+@pytest.mark.parametrize("model", ["default", "cas", "code", "additive", "cube"])
 def test_encoding_gives_the_cpus_vectors_with_copies_that_do_not_grow(model):
     expected = Composer.load(model, device="cpu").encode(TEXTS)
     with stand_in_gpu() as counts:

@@ -48,6 +48,7 @@ REWRITES = (
     # Ligatures, and the wide forms of ASCII. The rest of NFKC would spoil "x²" and "½".
     _rewrite(r"[\ufb00-\ufb06ĳĲ\uff01-\uff5e]", lambda m: unicodedata.normalize("NFKC", m[0])),
     _rewrite(rf"(?<=[^\W\d_])-{_BREAK}(?=(?P<rest>[^\W_]{{1,40}}))", _unwrapped),
+    _rewrite(r"\x1b\[[\d;]*m", ""),  # a terminal's colours, as in a log
     _rewrite(r"[\x00-\x1f\x7f-\x9f]", " "),
     _rewrite(r"(?i)-[LR][RSC]B-|``|''", lambda match: _TREEBANK[match[0].upper()]),
     # A contraction that has come apart: "wasn 't", "wasn' t", "wasn ' t".

@@ -101,6 +101,7 @@ def test_a_sentence_may_lack_the_space_after_it():
         ("The firm filed a brief", "Ｔｈｅ ﬁ\u00adrm\u00a0filed \u200ba\tbrief"),
         ("The firm filed a brief", "THE FIRM FILED A BRIEF"),
         ("The firm filed a brief", "The Firm Filed a Brief"),
+        ("The job failed", "The job \x1b[1;31mfailed\x1b[0m"),
         ("I don't like it", "I DON'T LIKE IT"),
         ("Do not open the valve.", "Do NOT open the VALVE."),
         ("Norvex sank two fishing boats.", "NORVEX SANK TWO FISHING BOATS."),

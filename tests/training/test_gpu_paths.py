@@ -1,16 +1,11 @@
 """Each trainer's GPU path: its loss against the CPU's, and its traffic with the host."""
 
-from collections import Counter
-from contextlib import nullcontext
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 import pytest
 import torch
-from stand_in import stand_in_gpu
-from torch.optim.optimizer import register_optimizer_step_post_hook
-from toys import needs_cuda
+from stand_in import GPUS, traffic_of_a_step
 
 from ccgcomp.corpus.extraction import extract
 from ccgcomp.lexicon.files import write_tables
@@ -25,10 +20,6 @@ from ccgcomp.training.skipgram import nouns as noun_training
 from ccgcomp.training.skipgram.nouns import Groups, NounTrainer
 from ccgcomp.training.skipgram.settings import Skipgram
 
-GPUS = [
-    pytest.param(stand_in_gpu, id="stand-in"),
-    pytest.param(nullcontext, id="cuda", marks=needs_cuda),
-]
 MAP = {"category": "verb", "predict": "object|subject"}
 # Each trainer's settings, and a table that records its loss.
 RUNS = {
@@ -103,28 +94,6 @@ def test_a_lone_nouns_step_follows_autograds_gradient(corpus):
     trainer.step(Groups(*map(torch.tensor, columns)), 0.01)
     for before, after in ((vectors, trainer.vectors), (contexts, trainer.contexts)):
         assert torch.allclose((before - after) / 0.01, before.grad, rtol=0.01, atol=1e-5)
-
-
-def traffic_of_a_step(run, stepper=None):
-    """The usual number of copies and of waits from one step to the next, and the number of steps.
-
-    A step is a call of `stepper.step` or, with no stepper, of an optimiser's.
-    """
-    totals = []
-    with stand_in_gpu() as counts, pytest.MonkeyPatch.context() as patch:
-
-        def tick(*_):
-            totals.append(counts.copy())
-
-        if stepper:
-            step = stepper.step
-            patch.setattr(stepper, "step", lambda *given: (step(*given), tick()))
-        with nullcontext() if stepper else register_optimizer_step_post_hook(tick):
-            run()
-    steps = [after - before for before, after in pairwise(totals)]
-    assert all(step["operations"] for step in steps)
-    usual = Counter((step["copies"], step["waits"]) for step in steps).most_common(1)[0][0]
-    return usual, len(steps)
 
 
 # For each trainer, what steps, and how to give it batches of a size.
