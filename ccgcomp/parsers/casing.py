@@ -6,7 +6,6 @@
 ['Union', 'backs', 'strike', 'at', 'Norvex']
 """
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -23,18 +22,23 @@ _MINOR = frozenset(
 _ACRONYMS = frozenset(["AM", "CA", "IT", "US", "WHO"])
 _TITLE_WORDS = 3
 _LONG_WORD = 5  # letters; among ordinary words, a shorter word in capitals is likely an acronym
-_TWO_CAPITALS = re.compile(r"[A-Z]['’]?[A-Z]")
-_QUOTES = str.maketrans("“”„«»‘’", '"""""' + "''")
+_STRAIGHT = dict.fromkeys("“”„«»", '"') | {
+    word: word.replace("’", "'").replace("‘", "'")
+    for word in ("‘", "’", "n’t", "’s", "’m", "’d", "’ll", "’re", "’ve")
+}
 
 
 def recased(words: list[str]) -> list[str]:
     """Return a sentence's words without the capitals of emphasis or of a title, or else `words`."""
-    sentence, is_title = " ".join(words), _is_title(words)
-    if not (is_title or _TWO_CAPITALS.search(sentence)):
+    capitals, is_title = list(filter(str.isupper, words)), _is_title(words)
+    is_all_capitals = len(capitals) > 1 and "".join(words).isupper()
+    if not (is_title or is_all_capitals or any(map(_is_stressed, capitals))):
         return words
-    is_all_capitals = sentence.isupper() and len(words) > 1
     changed = [
-        _usual(word) if is_all_capitals or _is_stressed(word, is_title) else word for word in words
+        _usual(word)
+        if is_all_capitals or (_is_stressed(word) if word.isupper() else is_title)
+        else word
+        for word in words
     ]
     if is_title or is_all_capitals:
         for index, word in enumerate(words):
@@ -60,9 +64,7 @@ def respelt(derivation: Derivation, words: Sequence[str]) -> Derivation:
 
 def with_plain_quotes(words: list[str]) -> list[str]:
     """Return words with straight quotation marks, which is how a supertagger is shown them."""
-    if "".join(words).isascii():
-        return words
-    return [word if word.isascii() else word.translate(_QUOTES) for word in words]
+    return list(map(_STRAIGHT.get, words, words))
 
 
 def _is_title(words: Sequence[str]) -> bool:
@@ -72,10 +74,11 @@ def _is_title(words: Sequence[str]) -> bool:
     return sum(word[0].isupper() for word in words) >= _TITLE_WORDS
 
 
-def _is_stressed(word: str, is_title: bool) -> bool:
-    """Tell whether a word among others in mixed case has capitals that it usually lacks."""
-    if not word.isupper():
-        return is_title
+@lru_cache(maxsize=1 << 12)
+def _is_stressed(word: str) -> bool:
+    """Tell whether a word in capitals, among others in mixed case, is no acronym."""
+    if len(word) == 1:
+        return False
     if _is_function_word(form := normalised(word)):
         return word not in _ACRONYMS
     return len(word) >= _LONG_WORD and _is_common(form)

@@ -17,7 +17,6 @@ MAX_CHARACTERS = 300_000
 MAX_WORD_CHARACTERS = 2000
 
 _BREAK = r"[ \t]*(?:\r\n?|[\n\u2028])[ \t]*"
-_HYPHENS = "\u2010\u2011"
 _TREEBANK = {**TREEBANK_BRACKETS, "``": "“", "''": "”"}
 
 
@@ -44,7 +43,7 @@ def _rewrite(pattern: str, replace: Callable[[re.Match[str]], str] | str) -> Rew
 REWRITES = (
     _rewrite(rf"\u00ad{_BREAK}|[\u00ad\u200b\u2060\ufeff]", ""),
     _rewrite(r"[\ud800-\udfff]", "\ufffd"),
-    _rewrite(f"[{_HYPHENS}]", "-"),
+    _rewrite(r"[\u2010\u2011]", "-"),
     # Ligatures, and the wide forms of ASCII. The rest of NFKC would spoil "x²" and "½".
     _rewrite(r"[\ufb00-\ufb06ĳĲ\uff01-\uff5e]", lambda m: unicodedata.normalize("NFKC", m[0])),
     _rewrite(rf"(?<=[^\W\d_])-{_BREAK}(?=(?P<rest>[^\W_]{{1,40}}))", _unwrapped),
@@ -56,16 +55,14 @@ REWRITES = (
 )
 """What is done to a text, in order. `offsets` follows the same steps, to trace words back."""
 
-# Each match of a rewrite holds one of these, so that a tidy text is scanned only once.
-_UNTIDY = re.compile(
-    rf"[\x00-\x1f\x7f-\x9f\u00ad\u200b\u2060\ufeff\ud800-\udfff{_HYPHENS}\ufb00-\ufb06ĳĲ\uff01-\uff5e`]"
-    r"|-[LRlr][RSCrsc][Bb]-|''|'(?: +[tT]\b|(?<= ')[tT]\b)|’(?: +[tT]\b|(?<= ’)[tT]\b)"
-)
+_SIGNS = ("  ", "``", "''", "B-", "b-", " '", "' ", " ’", "’ ", "\u2010")
 
 
 def is_tidy(text: str) -> bool:
-    """Tell whether a text needs none of the `REWRITES`."""
-    return _UNTIDY.search(text) is None
+    """Tell quickly whether a text surely needs no change: most need none."""
+    if not (text.isprintable() and unicodedata.is_normalized("NFKC", text)):
+        return False
+    return not any(map(text.__contains__, _SIGNS))
 
 
 def tidied(text: str) -> str:
@@ -75,9 +72,9 @@ def tidied(text: str) -> str:
     if not is_tidy(text):
         for pattern, replace in REWRITES:
             text = pattern.sub(replace, text)
-    words = unicodedata.normalize("NFC", text).split()
-    if not words:
+        text = " ".join(unicodedata.normalize("NFC", text).split())
+    if not (text := text.strip()):
         raise CcgcompError("the text is empty")
-    if len(text) > MAX_WORD_CHARACTERS and max(map(len, words)) > MAX_WORD_CHARACTERS:
+    if len(text) > MAX_WORD_CHARACTERS and max(map(len, text.split())) > MAX_WORD_CHARACTERS:
         raise LimitError(f"a word may have at most {MAX_WORD_CHARACTERS:,} characters")
-    return " ".join(words)
+    return text

@@ -8,8 +8,8 @@ that a hyphenated word or an identifier stays whole.
 """
 
 import re
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Iterable
+from itertools import chain, product
 
 from ccgcomp.parsers.boundaries import ABBREVIATION, split_sentences
 from ccgcomp.parsers.tidying import tidied
@@ -42,15 +42,22 @@ _WORD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CONTRACTION = re.compile(
-    rf"""
-    (.+?)(n['’]t|{_CLITIC})({_CLITIC})?
-    | (do|does|did|is|are|was|were|has|have|had|could|should|would|must|need|ca|wo|ai)(nt)
-    | (can)(not) | (gon)(na) | (got)(ta)
-    | (i)(?-i:(m|ve)) | (you|they)(re|ve|ll) | (that|what|there|he|she)(s)
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+_CONTRACTION = re.compile(rf"(.+?)(n['’]t|{_CLITIC})({_CLITIC})?", re.IGNORECASE)
+_FUSED = {
+    first + second: len(first)
+    for firsts, seconds in [
+        ("do does did is are was were has have had could should would must need ca wo ai", "nt"),
+        ("i", "m ve"),
+        ("you they", "re ve ll"),
+        ("that what there he she", "s"),
+        ("can", "not"),
+        ("gon", "na"),
+        ("got", "ta"),
+    ]
+    for first, second in product(firsts.split(), seconds.split())
+}
+"""Contractions with no apostrophe, and where to cut each."""
+_MAX_CHUNKS = 1 << 16
 
 _ATOM = r"(?:S|NP|N|PP|PR|conj)(?:\[\w+\])?"
 _BAR = re.compile(rf"(?<!\S)([^\s|]++)\|(\(*{_ATOM}(?:[/\\)]\S*?)?)([.,;:!?]*+)(?!\S)")
@@ -69,7 +76,7 @@ def words(text: str) -> list[str]:
 def sentences(text: str) -> list[list[Tagged]]:
     """Split a `tidied` text into sentences, and each sentence into words."""
     return [
-        list(chain.from_iterable(map(_tagged_words, sentence.split(" "))))
+        list(chain.from_iterable(map(_chunks.__getitem__, sentence.split(" "))))
         for sentence in split_sentences(text)
     ]
 
@@ -89,14 +96,36 @@ def category_spans(text: str) -> list[tuple[int, int]]:
     return [(bar.end(1), bar.end(2)) for bar in _BAR.finditer(text) if _is_category(bar)]
 
 
-@lru_cache(maxsize=1 << 16)
 def _tagged_words(chunk: str) -> tuple[Tagged, ...]:
     """Split what stands between two spaces."""
+    if chunk.isalpha() and chunk.lower() not in _FUSED:
+        return ((chunk, None),)
+    if chunk[-1] == "," and chunk[:-1].isalpha():
+        return *_chunks[chunk[:-1]], (",", None)
     if "|" in chunk and (match := _BAR.match(chunk)) and _is_category(match):
-        *before, (last, _) = _tagged_words(match[1])
-        return *before, (last, parse_category(match[2])), *_tagged_words(match[3])
-    tagged: list[Tagged] = []
-    for word in [chunk] if chunk.isalpha() else _WORD.findall(chunk):
-        parts = _CONTRACTION.fullmatch(word) if "/" not in word else None
-        tagged += [(part, None) for part in (parts.groups() if parts else [word]) if part]
-    return tuple(tagged)
+        *before, (last, _) = _chunks[match[1]]
+        marks = _chunks[match[3]] if match[3] else ()
+        return *before, (last, parse_category(match[2])), *marks
+    return tuple([(part, None) for word in _WORD.findall(chunk) for part in _parts(word)])
+
+
+def _parts(word: str) -> Iterable[str]:
+    """Cut a contraction, such as "don't" or "dont", into its words."""
+    if cut := _FUSED.get(word.lower()):
+        return [word] if word == "IM" else [word[:cut], word[cut:]]
+    is_contraction = ("'" in word or "’" in word) and "/" not in word
+    match = _CONTRACTION.fullmatch(word) if is_contraction else None
+    return filter(None, match.groups()) if match else [word]
+
+
+class _Chunks(dict[str, tuple[Tagged, ...]]):
+    """The words of recent chunks. A look-up takes half as long as `lru_cache`'s."""
+
+    def __missing__(self, chunk: str) -> tuple[Tagged, ...]:
+        if len(self) >= _MAX_CHUNKS:
+            self.clear()
+        tagged = self[chunk] = _tagged_words(chunk)
+        return tagged
+
+
+_chunks = _Chunks()

@@ -11,7 +11,7 @@ from toys import assert_close
 
 from ccgcomp import Composer
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers import load_parser
+from ccgcomp.parsers import load_parser, tokens
 from ccgcomp.parsers.boundaries import split_sentences
 from ccgcomp.parsers.casing import recased
 from ccgcomp.parsers.offsets import offsets
@@ -86,6 +86,12 @@ def test_sentences(marked):
     assert [words(sentence) for sentence in sentences] == expected
 
 
+def test_the_words_that_are_remembered_are_bounded(monkeypatch):
+    monkeypatch.setattr(tokens, "_MAX_CHUNKS", 50)
+    text = " ".join(f"w{number}" for number in range(500))
+    assert words(text) == text.split() and len(tokens._chunks) <= 50
+
+
 def test_a_sentence_may_lack_the_space_after_it():
     assert split_sentences("It ended.The rest left。再见") == [
         "It ended.",
@@ -131,8 +137,8 @@ def test_names_keep_their_capitals(text):
 
 
 def test_a_name_alone_keeps_its_lemmas():
-    tokens = Composer.load().compose("The United Nations Building").tokens
-    assert tokens[1][:2] == ("United", "united")
+    composition = Composer.load().compose("The United Nations Building")
+    assert composition.tokens[1][:2] == ("United", "united")
 
 
 @pytest.mark.parametrize(
@@ -142,7 +148,7 @@ def test_a_bar_in_prose_is_no_category(text):
     assert "".join(words(text)) == text.replace(" ", "")
 
 
-@pytest.mark.parametrize("category", [r"(S\NP)/NP", "N", "N/N", "(N/N)/(N/N)", "S[dcl]", "conj"])
+@pytest.mark.parametrize("category", [r"(S\NP)/NP", "N", "(N)", "N/N", "(N/N)/(N/N)", "S[dcl]", "conj"])
 def test_a_category_after_a_bar(category):
     text = f"table tennis|{category}, match"
     assert category_spans(text) == [(12, 13 + len(category))]

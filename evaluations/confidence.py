@@ -1,0 +1,110 @@
+"""The calibration of `composition.confidence`, and the fitting of its weights."""
+
+import gzip
+import json
+import tomllib
+from pathlib import Path
+
+import click
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.stats import mannwhitneyu
+
+from ccgcomp.errors import unless_error
+from ccgcomp.parsers import load_parser
+from ccgcomp.parsers.base import word_scores_of
+from ccgcomp.parsers.confidence import CAUSES, KINDS, confidence, risks, weights_file
+from ccgcomp.parsers.dependency import read_conllu
+from ccgcomp.support.resources import shipped
+from ccgcomp.training.supertagger import silver
+from evaluations._gold import Sentence, missed, treebank_sentence
+from evaluations._harness import data_dir, report
+
+Floats = NDArray[np.float64]
+
+_PARSERS = ["builtin", "spacy:en_core_web_sm", "spacy:en_core_web_trf"]
+_BANDS = (0.5, 0.7, 0.8, 0.9, 0.95)
+_LEAST_WEIGHT = 1e-4  # so that no parse is certain
+
+
+@click.command()
+@data_dir
+@click.option("--parser", type=click.Choice(_PARSERS), default="builtin")
+@click.option("--fit", is_flag=True, help="First fit the parser's weights, and save them.")
+@click.option("--every", default=1, help="Take only one sentence in so many.")
+def main(data_dir: Path, parser: str, fit: bool, every: int) -> None:
+    """Fit on UD EWT dev and the held-out silver trees, and report on UD EWT test."""
+    if fit:
+        sentences = _treebank(data_dir, "dev")
+        if not parser.endswith("trf"):  # which made the silver trees
+            sentences += _silver(data_dir)
+        _fit(parser, sentences[::every])
+    sentences = _treebank(data_dir, "test")[::every]
+    parses = [unless_error(p)[0] for p in load_parser(parser).nbest([s.text for s in sentences], 1)]
+    _report(
+        np.array([confidence(p.derivation, parser, word_scores_of(p)) for p in parses]),
+        np.array([not missed(s, p.derivation) for s, p in zip(sentences, parses, strict=True)]),
+    )
+
+
+def _treebank(data_dir: Path, split: str) -> list[Sentence]:
+    path = data_dir / f"corpora/ud-ewt/en_ewt-ud-{split}.conllu.gz"
+    lines = gzip.decompress(path.read_bytes()).decode().split("\n")
+    texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+    sentences = map(treebank_sentence, map(unless_error, read_conllu(lines)), texts)
+    return [sentence for sentence in sentences if sentence.stated]
+
+
+def _silver(data_dir: Path) -> list[Sentence]:
+    recipe = tomllib.loads((shipped("trainers") / "supertagger.toml").read_text(encoding="utf-8"))
+    trees = silver.held_out_trees(silver.Silver(**recipe["silver"]), data_dir)
+    sentences = (treebank_sentence(each.tree, each.text) for each in trees)
+    return [sentence for sentence in sentences if sentence.stated]
+
+
+def _fit(parser: str, sentences: list[Sentence]) -> None:
+    """Save the weights, none below 0, under which the parses' outcomes are likeliest."""
+    rows, outcomes = [], []
+    results = load_parser(parser).nbest([sentence.text for sentence in sentences], 1)
+    for sentence, (parse,) in zip(sentences, map(unless_error, results), strict=True):
+        if not parse.derivation.fallback:
+            rows.append(risks(parse.derivation, word_scores_of(parse)).ravel())
+            outcomes.append(not missed(sentence, parse.derivation))
+    features, is_right = np.array(rows), np.array(outcomes)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        risk = features @ weights
+        losses = np.where(is_right, risk, -np.log(-np.expm1(-risk)))
+        return losses.sum(), features.T @ np.where(is_right, 1, -1 / np.expm1(risk))
+
+    start = np.where(features.any(0), 0.01, 0)
+    bounds = [(_LEAST_WEIGHT * (index % len(CAUSES) == 0), None) for index in range(len(start))]
+    weights = minimize(loss, start, jac=True, bounds=bounds).x.reshape(len(KINDS), -1).round(4)
+    fits = json.loads(weights_file().read_text(encoding="utf-8"))
+    fits[parser] = dict(zip(KINDS, weights.tolist(), strict=True))
+    lines = (f"  {json.dumps(name)}: {json.dumps(fits[name])}" for name in sorted(fits))
+    weights_file().write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    report("sentences fitted on", f"{len(rows):,}")
+
+
+def _report(confidences: Floats, is_right: NDArray[np.bool_]) -> None:
+    report(f"right, of {len(is_right):,} sentences", f"{is_right.mean():.3f}")
+    report("mean confidence", f"{confidences.mean():.3f}")
+    bands, error = np.digitize(confidences, _BANDS), 0.0
+    for band in np.unique(bands):
+        inside, (low, high) = bands == band, (0, *_BANDS, 1)[band : band + 2]
+        stated, actual = confidences[inside].mean(), is_right[inside].mean()
+        error += inside.mean() * abs(stated - actual)
+        label = f"from {low} to {high}: {inside.sum()} sentences, of mean {stated:.2f}, right"
+        report(label, f"{actual:.2f}")
+    report("expected calibration error", f"{error:.3f}")
+    wins = mannwhitneyu(confidences[is_right], confidences[~is_right]).statistic
+    report("area under the ROC curve", f"{wins / is_right.sum() / (~is_right).sum():.3f}")
+    doubted = np.argsort(confidences)[: len(confidences) // 4]
+    share = (~is_right[doubted]).sum() / (~is_right).sum()
+    report("share of the wrong parses in the least confident quarter", f"{share:.2f}")
+
+
+if __name__ == "__main__":
+    main()
