@@ -7,7 +7,7 @@ from lark import Token
 
 from ccgcomp.language import primitives, terms, types
 from ccgcomp.language.scope import Scope, named
-from ccgcomp.language.source import Declaration, Fault, Syntax
+from ccgcomp.language.source import Declaration, Diagnostic, Syntax
 from ccgcomp.language.terms import Closed, Tensor, Term
 from ccgcomp.language.types import SCALAR, Data, Function, Product, Record, Space, Type
 from ccgcomp.syntax.category import Atom, N
@@ -272,7 +272,7 @@ class Checker:
                     raise self.fault(part, f"expected a vector or a record, found {type_}")
                 operands.append((term, type_))
         if len(operands) < len(parts):
-            raise Fault
+            raise Diagnostic
         return operands
 
     def _primitive(

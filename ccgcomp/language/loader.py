@@ -21,9 +21,9 @@ from ccgcomp.language.patterns import is_variable, matches, overlap
 from ccgcomp.language.scope import Scope
 from ccgcomp.language.source import (
     Declaration,
-    Fault,
+    Diagnostic,
     ModelError,
-    Place,
+    Span,
     Syntax,
     find_model,
     read_declarations,
@@ -48,11 +48,11 @@ def load_model(name: str | Path = "default", params: Mapping[str, float] | None 
     0.3
     """
     path = find_model(name)
-    faults: list[Fault] = []
+    faults: list[Diagnostic] = []
     declarations = read_declarations(path, faults)
     try:
         model = _Loader(path, declarations, faults, params or {}).load()
-    except Fault as fault:
+    except Diagnostic as fault:
         faults.append(fault)
     if faults:
         raise ModelError(faults)
@@ -64,7 +64,7 @@ class _Loader:
         self,
         path: Path,
         declarations: list[Declaration],
-        faults: list[Fault],
+        faults: list[Diagnostic],
         params: Mapping[str, float],
     ) -> None:
         self.path, self.declarations, self.faults = path, declarations, faults
@@ -87,7 +87,7 @@ class _Loader:
         output = self._clauses("output", atoms)
         self._check_unused_names()
         if self.faults:
-            raise Fault
+            raise Diagnostic
         for atom, type_ in atoms.items():
             default.setdefault(atom, _addition(type_))
             coordinate.setdefault(atom, default[atom])
@@ -98,7 +98,7 @@ class _Loader:
         assert isinstance(space, Space)
         return Model(
             self.path,
-            "".join(d.place.text[d.place.start : d.place.end] for d in self.declarations),
+            "".join(d.span.text[d.span.start : d.span.end] for d in self.declarations),
             self.params,
             AtomTypes(atoms),
             tuple(_tensors(self.meanings)),
@@ -116,7 +116,7 @@ class _Loader:
         for required in (N, S):
             if required.name not in self.scope.atoms:
                 if self.faults:
-                    raise Fault
+                    raise Diagnostic
                 raise CcgcompError(
                     f"{self.path}: the atom {required} is not declared:"
                     f' write `atom {required} : V`, or `import "core.ccg"`'
@@ -174,14 +174,14 @@ class _Loader:
 
     def _entries(self, kind: str) -> dict[Any, list[Entry]]:
         declared: dict[tuple[Any, Category], Declaration] = {}
-        places: dict[tuple[Any, Category], Place] = {}
+        spans: dict[tuple[Any, Category], Span] = {}
         for declaration in (d for d in self.declarations if d.kind == kind):
             with self.scope.noting_faults():
                 for count, (group, pattern, part) in enumerate(self._patterns(declaration)):
                     if len(declared) + count > MAX_ENTRIES:
                         raise LimitError(f"a model may have at most {MAX_ENTRIES:,} entries")
                     self.scope.declare(declared, (group, pattern), declaration, part)
-                    places[group, pattern] = declaration.at(part)
+                    spans[group, pattern] = declaration.at(part)
         groups: dict[Any, list[Entry]] = defaultdict(list)
         checked: dict[tuple[Declaration, types.Type], Closed] = {}
         for (group, pattern), declaration in declared.items():
@@ -190,7 +190,7 @@ class _Loader:
                 if key not in checked:
                     checked[key] = self._checked(*key, is_word=True)
                 word = group if kind == "entry" else None
-                groups[group].append(Entry(word, pattern, checked[key], places[group, pattern]))
+                groups[group].append(Entry(word, pattern, checked[key], spans[group, pattern]))
         # Many words share one list of patterns, which need be searched for ties only once.
         for entries in {tuple(e.pattern for e in es): es for es in groups.values()}.values():
             self._check_ties(entries)
@@ -212,8 +212,8 @@ class _Loader:
             ]
             if not settlers or (one in settlers and other in settlers):
                 shown = str(both).replace("'", "")
-                message = f"this ties with {one.place} for {shown}: neither is more specific"
-                self.faults.append(Fault(other.place, message))
+                message = f"this ties with {one.span} for {shown}: neither is more specific"
+                self.faults.append(Diagnostic(other.span, message))
 
     def _clauses(self, kind: str, atoms: Mapping[Atom, Data]) -> dict[Atom, Closed]:
         """Return each atom's clause of one kind. A clause that names no atom is for the rest."""
@@ -254,19 +254,19 @@ class _Loader:
     def _complete_entries(self, entries: list[Entry], atom: Atom, type_: Data) -> None:
         """Make sure that any word has a value of an atom, as the default scheme needs."""
         declaration = self.scope.atoms[atom.name]
-        place = declaration.at(declaration.parts[0])
+        span = declaration.at(declaration.parts[0])
         if any(matches(e.pattern, atom) and _never_fails(e.meaning) for e in entries):
             return
         if type_ == self.scope.word_space:
             word = Tensor(BASE_VECTORS, type_, N)
             self.meanings.append(Closed(word, type_, (word,)))
-            entries.append(Entry(None, atom, self.meanings[-1], place))
+            entries.append(Entry(None, atom, self.meanings[-1], span))
         else:
             message = (
                 f"expected an entry that makes any word a value of {atom} ({type_}), found none:"
                 f" write `entry {atom} = ...`, with an `else` for each tensor it uses"
             )
-            self.faults.append(Fault(place, message))
+            self.faults.append(Diagnostic(span, message))
 
     def _check_conversions(self, rules: list[Entry], atoms: Mapping[Atom, Data]) -> None:
         """Make sure that each atom converts to each other, as the default scheme needs."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.language.patterns import matches
-from ccgcomp.language.source import Place
+from ccgcomp.language.source import Span
 from ccgcomp.language.terms import Closed, Tensor
 from ccgcomp.language.types import Data, Function, Space, Type, short_name, tensor_space
 from ccgcomp.syntax.category import Atom, Category, Functor, N
@@ -25,7 +25,7 @@ class Entry:
     word: str | None
     pattern: Category
     meaning: Closed
-    place: Place
+    span: Span
 
 
 def step_category(result: Category, *children: Category) -> Category:

@@ -11,7 +11,7 @@ from ccgcomp.errors import LimitError, suggestion
 from ccgcomp.language import types
 from ccgcomp.language.patterns import is_variable
 from ccgcomp.language.primitives import FREE_IN_0_1
-from ccgcomp.language.source import Declaration, Fault, Syntax
+from ccgcomp.language.source import Declaration, Diagnostic, Syntax
 from ccgcomp.language.types import SCALAR, Data, Function, Opaque, Product, Record, Space, Type
 from ccgcomp.support.resources import is_shipped
 from ccgcomp.syntax.category import (
@@ -41,7 +41,7 @@ class Scope:
     a library leaves spaces, parameters and definitions for the model to choose.
     """
 
-    def __init__(self, declarations: list[Declaration], faults: list[Fault]) -> None:
+    def __init__(self, declarations: list[Declaration], faults: list[Diagnostic]) -> None:
         self.faults = faults
         self.spaces: dict[str, Declaration] = {}
         self.atoms: dict[str, Declaration] = {}
@@ -67,15 +67,15 @@ class Scope:
         self, names: dict[T, Declaration], key: T, declaration: Declaration, part: Syntax | Token
     ) -> None:
         earlier = names.get(key)
-        if earlier and earlier.place.path == declaration.place.path:
-            message = f"this is already declared on line {earlier.place.line}"
+        if earlier and earlier.span.path == declaration.span.path:
+            message = f"this is already declared on line {earlier.span.line}"
             self.faults.append(declaration.fault(part, message))
         names[key] = declaration
 
     def declares(self, name: str, user: Declaration) -> bool:
         """Tell whether a name, where `user` has it, is a parameter, a tensor or a definition."""
-        if name in FREE_IN_0_1 and name in self.values and is_shipped(user.place.path):
-            return is_shipped(self.values[name].place.path)
+        if name in FREE_IN_0_1 and name in self.values and is_shipped(user.span.path):
+            return is_shipped(self.values[name].span.path)
         return name in self.values
 
     def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
@@ -87,13 +87,13 @@ class Scope:
             try:
                 with self.deeper(declaration, declaration.syntax, 2):
                     self._settled[declaration] = work(declaration)
-            except Fault as fault:
+            except Diagnostic as fault:
                 self.faults.append(fault)
                 self._settled[declaration] = None
             self._open.remove(declaration)
         result: T | None = self._settled[declaration]
         if result is None:
-            raise Fault
+            raise Diagnostic
         return result
 
     @contextmanager
@@ -110,12 +110,14 @@ class Scope:
     def noting_faults(self) -> Iterator[None]:
         try:
             yield
-        except Fault as fault:
+        except Diagnostic as fault:
             self.faults.append(fault)
 
-    def unknown(self, declaration: Declaration, what: str, name: Token, known: list[str]) -> Fault:
+    def unknown(
+        self, declaration: Declaration, what: str, name: Token, known: list[str]
+    ) -> Diagnostic:
         if any(fault.declares == name for fault in self.faults):
-            return Fault()
+            return Diagnostic()
         return declaration.fault(name, f"unknown {what} '{name}'{suggestion(name, known)}")
 
     @cached_property

@@ -33,7 +33,11 @@ KEYWORDS = [
     "coordinate",
     "output",
 ]
-_DECLARATION = re.compile(rf"^[ \t]*(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE)
+# `spelling` became a keyword after version 0.1, so a line of an expression may start with it.
+_NAME_SPELLING = r"spelling(?![ \t]+(?!or\b|in\b)\w)"
+_DECLARATION = re.compile(
+    rf"^[ \t]*(?!{_NAME_SPELLING})(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE
+)
 _TERMINALS = {
     "NAME": "a name",
     "ATOM": "a category",
@@ -49,7 +53,7 @@ Syntax = Tree[Any]
 
 
 @dataclass(frozen=True)
-class Place:
+class Span:
     """A stretch of a file."""
 
     path: Path
@@ -75,12 +79,12 @@ class Place:
         return f"{self}:{column + 1}: {message}\n    {line}\n    {caret}"
 
 
-class Fault(Exception):
-    """One error in a model file. Without a place, it only follows from an earlier one."""
+class Diagnostic(Exception):
+    """One error in a model file. Without a span, it only follows from an earlier one."""
 
-    def __init__(self, place: Place | None = None, message: str = "") -> None:
-        super().__init__(place.show(message) if place else "")
-        self.place = place
+    def __init__(self, span: Span | None = None, message: str = "") -> None:
+        super().__init__(span.show(message) if span else "")
+        self.span = span
         self.declares = ""
         """The name of a declaration that could not be parsed, whose uses are then no errors."""
 
@@ -88,8 +92,8 @@ class Fault(Exception):
 class ModelError(CcgcompError):
     """Every fault of a model."""
 
-    def __init__(self, faults: Iterable[Fault]) -> None:
-        distinct = {(str(f.place.path), f.place.start, str(f)) for f in faults if f.place}
+    def __init__(self, faults: Iterable[Diagnostic]) -> None:
+        distinct = {(str(f.span.path), f.span.start, str(f)) for f in faults if f.span}
         self.messages = [message for *_, message in sorted(distinct)]
         super().__init__("\n".join(self.messages))
 
@@ -97,7 +101,7 @@ class ModelError(CcgcompError):
 @dataclass(frozen=True, eq=False)
 class Declaration:
     syntax: Syntax
-    place: Place
+    span: Span
 
     @property
     def kind(self) -> str:
@@ -107,13 +111,15 @@ class Declaration:
     def parts(self) -> list[Any]:
         return self.syntax.children
 
-    def at(self, part: Syntax | Token) -> Place:
-        span: Any = part if isinstance(part, Token) else part.meta
-        start = self.place.start
-        return Place(self.place.path, self.place.text, start + span.start_pos, start + span.end_pos)
+    def at(self, part: Syntax | Token) -> Span:
+        extent: Any = part if isinstance(part, Token) else part.meta
+        start = self.span.start
+        return Span(
+            self.span.path, self.span.text, start + extent.start_pos, start + extent.end_pos
+        )
 
-    def fault(self, part: Syntax | Token, message: str) -> Fault:
-        return Fault(self.at(part), message)
+    def fault(self, part: Syntax | Token, message: str) -> Diagnostic:
+        return Diagnostic(self.at(part), message)
 
 
 def shipped_models() -> dict[str, Path]:
@@ -133,7 +139,7 @@ def find_model(name: str | Path) -> Path:
     raise CcgcompError(f"unknown model {str(name)!r}{hint}")
 
 
-def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
+def read_declarations(path: Path, faults: list[Diagnostic]) -> list[Declaration]:
     """Return a file's declarations, after those of its imports. Each file is read once."""
     declarations: list[Declaration] = []
     seen: set[Path] = set()
@@ -161,7 +167,7 @@ def read_declarations(path: Path, faults: list[Fault]) -> list[Declaration]:
     return declarations
 
 
-def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
+def _parse(path: Path, faults: list[Diagnostic]) -> Iterator[Declaration]:
     """Parse a file's declarations one by one, so that an error in one hides no other."""
     text = read_text(path, MAX_FILE_BYTES)
     starts = [0, *(match.end() for match in _DECLARATION.finditer(text)), len(text)]
@@ -171,10 +177,10 @@ def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
         try:
             syntax = _parser().parse(text[start:end])
         except (UnexpectedCharacters, UnexpectedToken) as error:
-            faults.append(_syntax_fault(error, Place(path, text, start, end)))
+            faults.append(_syntax_fault(error, Span(path, text, start, end)))
             faults[-1].declares = "".join(re.findall(r"\w+", text[start:end])[1:2])
             continue
-        declaration = Declaration(syntax, Place(path, text, start, end))
+        declaration = Declaration(syntax, Span(path, text, start, end))
         if _nesting(syntax) > MAX_NESTING:
             message = f"a declaration may nest at most {MAX_NESTING} deep"
             faults.append(declaration.fault(syntax, message))
@@ -182,7 +188,7 @@ def _parse(path: Path, faults: list[Fault]) -> Iterator[Declaration]:
             yield declaration
 
 
-def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Place) -> Fault:
+def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Span) -> Diagnostic:
     start = within.start + (error.pos_in_stream or 0)
     if isinstance(error, UnexpectedCharacters):
         actual, length, wanted = repr(error.char), 1, error.allowed
@@ -199,8 +205,8 @@ def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Place) 
         }
     )
     hint = suggestion(actual.strip("'"), KEYWORDS) if length > 2 else ""
-    place = Place(within.path, within.text, start, start + length)
-    return Fault(place, f"expected {' or '.join(names)}, found {actual}{hint}")
+    span = Span(within.path, within.text, start, start + length)
+    return Diagnostic(span, f"expected {' or '.join(names)}, found {actual}{hint}")
 
 
 def _nesting(syntax: Syntax) -> int:

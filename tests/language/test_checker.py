@@ -112,7 +112,7 @@ def test_a_third_entry_settles_a_tie(tmp_path):
     ranked = load_model(model_file(tmp_path, text)).entries_for(
         None, Functor(Atom("N"), "/", Atom("N"))
     )
-    assert [entry.place.line for entry in ranked] == [7, 5, 6]
+    assert [entry.span.line for entry in ranked] == [7, 5, 6]
 
 
 def test_a_file_replaces_what_it_imports_and_may_share_its_name(tmp_path):

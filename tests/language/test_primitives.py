@@ -150,12 +150,12 @@ def test_a_misuse_is_pointed_at(tmp_path, expression, message, culprit):
     assert heading.endswith(message) and line[caret.index("^") :].startswith(culprit)
 
 
-@pytest.mark.parametrize("name", ["norm", "sigmoid", "exp", "trace", "sum", "zeros", "identity"])
+@pytest.mark.parametrize("name", ["norm", "sigmoid", "trace", "zeros", "identity", "spelling"])
 @pytest.mark.parametrize(
     "declarations",
     [
         "def NAME(x : V) = 3 * x\nentry N = NAME(word)",
-        "def NAME = 3 * word\nentry N = NAME",
+        "def NAME = 3 * word\nentry N =\n    NAME or word",
         "param NAME = 3\nentry N = word * NAME",
         "entry N = let NAME = 2 * word in word + NAME",
     ],

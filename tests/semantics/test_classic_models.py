@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import pairwise, permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from toys import assert_close, composer, model_file, tensor, tree
 
 from ccgcomp.composer import Composer
 from ccgcomp.language.loader import load_model
+from ccgcomp.language.source import find_model
+from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 
 SENTENCE = "{{NP {big|N/N dogs|N}} {{chase|TV {the|DET cat|N}} quickly|ADV}}"
@@ -175,6 +178,30 @@ def test_before_training_it_is_the_sum(name):
     additive = composer("additive")
     untrained = Composer(load_model(name), Lexicon(additive.lexicon.tables))
     assert_close(untrained.encode(tree(SENTENCE)), additive.encode(tree(SENTENCE)))
+
+
+@pytest.mark.parametrize("name", [*FORMULAS, "lexical-function", "practical-lexical-function"])
+def test_the_command_in_the_header_trains_it(name, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_tables(Path("small"), {"vector": composer("additive").lexicon.vectors})
+    nouns = list(permutations(["dog", "cat", "child"], 2))
+    texts = [
+        f"{size} {a}s {verb} {b}s"
+        for a, b in nouns
+        for size, verb in product(("big", "happy"), ("eat", "like"))
+    ]
+    rated = (f"{a}\t{b}\t{len(set(a) & set(b))}\n" for a, b in pairwise(texts))
+    Path("ratings.tsv").write_text("first\tsecond\trating\n" + "".join(rated))
+    Path("labels.tsv").write_text(
+        "text\tlabel\n" + "".join(f"{t}\t{t.split()[1]}\n" for t in texts)
+    )
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("".join(f"The {text} in the park.\n" for text in texts))
+    (command,) = re.findall(r"^# Train: +ccgcomp (.*)", find_model(name).read_text("utf-8"), re.M)
+    result = cli(*command.split(), "--lexicon", "small", "--set", "epochs=2", "--set", "patience=0")
+    assert result.exit_code == 0, result.output
+    assert any(table.startswith(f"{name}@") for table in Lexicon.open("mine").tables)
+    assert Composer.load(name, "mine").encode(texts[0]).any()
 
 
 def test_the_manuals_examples_load(tmp_path):
