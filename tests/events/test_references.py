@@ -28,6 +28,7 @@ CASES = {
     "a later clause": ("The plan failed. It seems that nobody cared.", [None]),
     "an empty object": ("The report made it clear that prices rose.", [None]),
     "a cleft": ("The vase broke, but it was Anna who paid.", [None]),
+    "the object of an infinitive": ("I bought a lamp. It is easy to clean.", ["a lamp"]),
     "a full it before an infinitive": ("The firm said that it plans to appeal.", ["The firm"]),
 }
 

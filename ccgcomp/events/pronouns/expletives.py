@@ -14,7 +14,9 @@ _WITH_CLAUSE = frozenset(["seem", "appear", "happen", "turn", "follow", "matter"
 _WITH_INFINITIVE = frozenset(["take", "cost", "make"])
 _WITH_OBJECT = frozenset(["make", "find", "think", "consider", "deem"])
 _CLAUSE_WORDS = frozenset(["that", "whether", "how", "why", "what", "who"])
-_TIMES = frozenset(["time", "noon", "midnight", "o'clock", "late", "early"])
+_TIMES = frozenset(["time", "noon", "midnight", "late", "early"])
+_SKIES = frozenset(["sunny", "rainy", "cloudy", "windy", "foggy", "stormy"])
+_TOUGH = frozenset(["easy", "hard", "difficult", "simple", "tough", "impossible"])
 _LONGEST = 12  # words between "it" and the clause that it stands in for
 
 
@@ -45,13 +47,15 @@ def is_expletive(leaves: Sequence[Leaf], index: int) -> bool:
 
 
 def _is_empty_predicate(words: list[Leaf]) -> bool:
-    """Tell whether the words after "it is" are a time, or are followed by the true subject."""
+    """Tell whether the words after "it is" are a time or the weather, or precede the subject."""
     words = list(dropwhile(lambda leaf: leaf.lemma == "not" or _is_adverb(leaf), words))
     if not words or words[0].lemma == "to":
         return False
     first, *rest = words
-    if first.lemma in _TIMES or (rest and rest[0].lemma == "o'clock"):
+    if first.lemma in _TIMES | _SKIES or (rest and rest[0].lemma == "o'clock"):
         return True
+    if first.lemma in _TOUGH and [leaf.lemma for leaf in rest[:1]] == ["to"] and len(rest) == 2:
+        return rest[1].lemma in ("say", "tell", "know")  # otherwise "it" is that verb's object
     if first.category.target.feature == "adj":
         return _starts_clause(rest[:5] if rest[:1] and rest[0].lemma in ("for", "of") else rest[:1])
     if first.lemma == "a":  # "it is a pity that", but not "it is a film that won"

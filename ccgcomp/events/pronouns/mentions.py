@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ccgcomp.syntax.category import CONJ, NP, PP, VP, Functor, N, S
@@ -59,6 +59,9 @@ class Mention:
     depth: int = 0
     """How many clauses hold its own clause."""
     in_brackets: bool = False
+    sentence_start: int = 0
+    roles: dict[int, str] = field(default_factory=dict)
+    """For each word that governs it, its role there, with passives and control resolved."""
     renames: Mention | None = None
     """The mention to which it is in apposition."""
 
@@ -107,9 +110,8 @@ def find_mentions(derivation: Derivation) -> list[Mention]:
             core = _core(word)
             start, end = core.start, word.start + 1
             leaves = resolution.leaves[start:end]
-            mention = Mention(
-                word.start, start, end, leaves, number, core, in_brackets=brackets > 0
-            )
+            mention = Mention(word.start, start, end, leaves, number, core)
+            mention.in_brackets, mention.sentence_start = brackets > 0, sentence.start
             groups = _place(mention, resolution)
             _find_host(mention, resolution.leaves, by_end)
             by_end[end] = mention

@@ -30,7 +30,7 @@ _WEIGHTS_FILE = "weights.json"
 
 _BEFORE, _AFTER = 40, 6  # mentions that are looked at, which keeps the cost linear
 _LEAST_AGREEMENT = 0.04
-_CORE_ROLES = ("subject", "object", "indirect-object")
+_OBJECTS = ("object", "indirect-object")
 
 
 class Candidate(NamedTuple):
@@ -109,11 +109,12 @@ class _Discourse:
     def __init__(self, term: Term, nouns: Nouns) -> None:
         self.mentions = find_mentions(term.derivation)
         self.entities: dict[Mention, Entity] = {}
-        self._predicates: dict[int, dict[int, str]] = defaultdict(dict)
+        roles: dict[int, dict[int, str]] = defaultdict(dict)
         for predicate, role, argument in sorted(dependencies(term)):
-            self._predicates[argument][predicate] = role
+            roles[argument][predicate] = role
         named: dict[str, Entity] = {}
         for mention in self.mentions:
+            mention.roles = roles[mention.head]
             if not mention.pronoun:
                 before = term.leaves[mention.head - 1].word
                 opens = not mention.head or before in ".?!:\"'“‘"
@@ -160,7 +161,7 @@ class _Discourse:
             and self.entities[mention].agreement.get(pronoun.pronoun, 0) >= _LEAST_AGREEMENT
             and not mention.start <= pronoun.head < mention.end
         ]
-        local = {self.entities[m] for m in mentions if self._are_coarguments(m, pronoun)}
+        local = {self.entities[m] for m in mentions if _are_coarguments(m, pronoun)}
         if is_reflexive(pronoun):
             mentions = [m for m in mentions if self.entities[m] in local] or mentions
         else:
@@ -170,15 +171,15 @@ class _Discourse:
             for rank, m in enumerate(mentions)
         ]
 
-    def _are_coarguments(self, mention: Mention, pronoun: Mention) -> bool:
-        """Tell whether a mention is the subject of a verb that governs the pronoun."""
-        roles = self._predicates[mention.head]
-        if mention.is_conjunct and pronoun.pronoun == "they":
-            return False
-        return any(
-            roles.get(predicate) == "subject" and (role in _CORE_ROLES[1:] or is_reflexive(pronoun))
-            for predicate, role in self._predicates[pronoun.head].items()
-        )
+
+def _are_coarguments(mention: Mention, pronoun: Mention) -> bool:
+    """Tell whether a mention is the subject of a verb that governs the pronoun."""
+    if mention.is_conjunct and pronoun.pronoun == "they":
+        return False
+    return any(
+        mention.roles.get(verb) == "subject" and (role in _OBJECTS or is_reflexive(pronoun))
+        for verb, role in pronoun.roles.items()
+    )
 
 
 def _may_follow(mention: Mention, pronoun: Mention) -> bool:
