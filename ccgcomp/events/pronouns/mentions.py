@@ -112,7 +112,7 @@ def find_mentions(derivation: Derivation) -> list[Mention]:
             leaves = resolution.leaves[start:end]
             mention = Mention(word.start, start, end, leaves, number, core)
             mention.in_brackets, mention.sentence_start = brackets > 0, sentence.start
-            groups = _place(mention, resolution)
+            groups = _locate(mention, resolution)
             _find_host(mention, resolution.leaves, by_end)
             by_end[end] = mention
             mentions += mention, *groups
@@ -140,7 +140,7 @@ def _core(word: Phrase) -> Phrase:
     return phrase
 
 
-def _place(mention: Mention, resolution: Resolution) -> list[Mention]:
+def _locate(mention: Mention, resolution: Resolution) -> list[Mention]:
     """Fill in a mention's function and depth, and return the group whose first member it is."""
     phrase, groups = mention.whole, []
     for _ in range(_REACH):

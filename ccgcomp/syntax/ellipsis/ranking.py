@@ -1,7 +1,7 @@
 """Which verb phrase an auxiliary stands for, when several could.
 
-The preferences follow Hardt (1997): a clause that the site compares with or depends on, a like
-auxiliary, and nearness. Their weights were set by hand on development examples.
+A candidate gains by being what the site's clause modifies or compares with, by a like auxiliary,
+and by nearness. The weights were not fitted, but chosen on the Hoosier corpus's development rows.
 """
 
 from collections.abc import Iterator
@@ -73,9 +73,7 @@ class Ranker:
             leaf = self.leaves[index]
             if self.opener == "as" and (leaf.lemma == "as" or leaf.is_punctuation):
                 return index if leaf.lemma == "as" else None
-            is_graded = leaf.word.endswith("er") and (
-                leaf.lemma != leaf.word or leaf.category.arguments
-            )
+            is_graded = leaf.word.endswith("er") and bool(leaf.category.arguments)
             if self.opener == "than" and (leaf.lemma in QUANTITIES or is_graded):
                 return index
         return None
@@ -117,16 +115,25 @@ class Ranker:
         return sum(map(_is_aside, takewhile(lambda phrase: phrase not in self.path, phrases)))
 
     def _fit(self, candidate: Predicate) -> float:
-        """Score how well a candidate's form suits the site's auxiliary and subject."""
-        score = self._form_fit(candidate) + self._subject_fit(candidate)
+        """Score how well a candidate suits the site, wherever it stands."""
+        parts = self._form_fit, self._auxiliary_fit, self._level_fit, self._subject_fit
+        return sum(part(candidate) for part in parts) + self._object_fit(candidate)
+
+    def _auxiliary_fit(self, candidate: Predicate) -> float:
+        """Favour a candidate with the site's auxiliary and tense, or the opposite polarity."""
         shared = set(self.auxiliaries) & set(candidate.auxiliaries) - {"do", "be"}
         is_plain = candidate.form == "dcl" or "do" in candidate.auxiliaries
         is_finite_do = self.auxiliaries[:1] == ["do"] and self.own.form == "dcl"
         has_modals = MODALS & set(self.auxiliaries) and MODALS & set(candidate.auxiliaries)
-        score += 1.5 if shared or (is_finite_do and is_plain) else 0.7 if has_modals else 0
+        score = 1.5 if shared or (is_finite_do and is_plain) else 0.7 if has_modals else 0
         score += 0.5 * (candidate.is_negated != self.own.is_negated and not self.is_additive)
         if is_finite_do and candidate.form == "dcl":
             score -= 1.5 * _differ_in_tense(self.own.verb, candidate.verb)
+        return score
+
+    def _level_fit(self, candidate: Predicate) -> float:
+        """Choose between a verb and its complement's verb. Only "too" favours the outer."""
+        score = 0.0
         if self.is_additive and candidate.clause and candidate.clause.parent not in self.path:
             score -= _is_complement(candidate.clause)
         if self.own.governor:  # "refused to", "helped others do so"
@@ -135,7 +142,7 @@ class Ranker:
             score -= 0 if self.is_additive else 2
         elif candidate.takes("to") and not self.is_additive:
             score -= 2.5 if self._has_same_subject(candidate) else 1.5
-        return score + self._object_fit(candidate)
+        return score
 
     def _object_fit(self, candidate: Predicate) -> float:
         """Score a candidate for a site that has an object of its own, or a gap for one."""
@@ -149,6 +156,7 @@ class Ranker:
         return -2 if self.site.is_certain else _NEVER
 
     def _form_fit(self, candidate: Predicate) -> float:
+        """Score a candidate by whether both it and the site have "be"."""
         lemma = self.own.verb.lemma
         if lemma == "be":
             return 1 if candidate.follows_be else -4.5
@@ -160,6 +168,7 @@ class Ranker:
         return _NEVER if lemma == "do" else 0 if has_bare_be else -3
 
     def _subject_fit(self, candidate: Predicate) -> float:
+        """Disfavour an empty subject, and favour the site's own pronoun."""
         if not candidate.subject or not self.own.subject:
             return 0
         own, other = head_noun(self.own.subject).lemma, head_noun(candidate.subject).lemma
@@ -180,6 +189,7 @@ def _differ_in_tense(do: Phrase, verb: Phrase) -> bool:
 
 
 def _is_complement(clause: Phrase) -> bool:
+    """Tell whether a clause is what a verb or a "that" takes."""
     parent = clause.parent
     if parent is None or parent.combinator is not Combinator.APPLICATION or not parent.is_forward:
         return False
@@ -188,12 +198,8 @@ def _is_complement(clause: Phrase) -> bool:
 
 def _is_aside(phrase: Phrase) -> bool:
     """Tell whether a phrase is an adjunct, but no conjunct, run-on clause or opening clause."""
-    if not is_modifier(phrase) or phrase.combinator in (
-        Combinator.COORDINATION,
-        Combinator.PUNCTUATION,
-    ):
-        return False
-    if phrase.category.bare is Functor(S, "/", S):
+    is_joined = phrase.combinator in (Combinator.COORDINATION, Combinator.PUNCTUATION)
+    if is_joined or not is_modifier(phrase) or phrase.category.bare is Functor(S, "/", S):
         return False
     mark = phrase.children[0].leaf if phrase.children else None
     return not (mark and mark.is_punctuation and phrase.category.target.bare is S)
