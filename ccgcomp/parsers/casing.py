@@ -64,7 +64,7 @@ def respelt(derivation: Derivation, words: Sequence[str]) -> Derivation:
 
 def with_plain_quotes(words: list[str]) -> list[str]:
     """Return words with straight quotation marks, which is how a supertagger is shown them."""
-    return list(map(_STRAIGHT.get, words, words))
+    return words if "".join(words).isascii() else list(map(_STRAIGHT.get, words, words))
 
 
 def _is_title(words: Sequence[str]) -> bool:

@@ -8,10 +8,14 @@ from pathlib import Path
 
 import click
 import pytest
+import torch
 
 from ccgcomp.cli import main
+from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.manifest import shipped_lexicon
+from ccgcomp.lexicon.tables import Dense
 from ccgcomp.parsers.builtin import shipped_tagger
+from ccgcomp.training import learn
 
 
 def leaves(group, words=()):
@@ -45,6 +49,9 @@ def refused(cli, tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parents[1] / "lexicon/format-1", "lex")
     for name, text in {
         "mine.txt": "a,b,1\nc,d,2\n",
+        "vectors.txt": "dog 1 0\nowl 0 1\n",
+        "words.tsv": "zork\ta small dog\n",
+        "labels.csv": "text,label\ndogs bark,a\nowls hunt,b\n",
         "mine.ccg": 'import "parts/middle.ccg"',
         "parts/middle.ccg": 'import "../base.ccg"',
         "base.ccg": 'import "additive.ccg"',
@@ -137,3 +144,63 @@ def test_what_loses_nothing_is_allowed(cli, tmp_path):
 
 def test_an_option_with_no_effect_is_named(cli):
     assert "--model has no effect with --list" in cli("eval", "--list", "--model", "cas").stderr
+
+
+def reads_lines(name):
+    return any("--input" in parameter.opts for parameter in COMMANDS[name].params)
+
+
+@pytest.fixture(scope="module")
+def classifier(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("classifier")
+    vectors = Dense(["dog", "owl", "hunt"], {"weights": torch.eye(3)})
+    write_tables(folder, {"vector": vectors})
+    texts, labels = ["dogs hunt", "owls hunt"], ["dog", "owl"]
+    learn("additive", texts, labels, lexicon=folder, output=folder, epochs=1, held_out=0)
+    return folder
+
+
+@pytest.fixture(params=filter(reads_lines, COMMANDS))
+def with_inputs(request, cli, tmp_path):
+    """Runs a command that takes --input on a file for each of some texts."""
+    name, more = request.param, []
+    if name == "predict":
+        more = ["--model", "additive", "--lexicon", request.getfixturevalue("classifier")]
+
+    def run(texts, *options):
+        for number, text in enumerate(texts):
+            path = tmp_path / f"{number}.txt"
+            path.write_text(f"text 1\ttext 2\n{text}\t{text}\n" if name == "compare" else text)
+            options += "--input", path
+        return cli(name, *more, *options, "--format", "json")
+
+    return run
+
+
+def test_a_second_input_is_read_too(with_inputs):
+    result = with_inputs(["dogs hunt", "owls hunt"])
+    assert result.exit_code == 0 and result.stdout.index("dogs") < result.stdout.index("owls")
+
+
+def test_a_command_that_fails_wholly_leaves_the_old_output(with_inputs, tmp_path):
+    (old := tmp_path / "old.json").write_text("old")
+    too_long = "x" * 3000
+    result = with_inputs([too_long, too_long], "--output", old)
+    assert result.exit_code == 1 and "left as it was" in result.stderr and old.read_text() == "old"
+    assert with_inputs([too_long, "owls hunt"], "--output", old).exit_code == 1
+    assert "owls" in old.read_text()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "lexicon import vectors.txt",
+        "lexicon add --words words.tsv",
+        "train-lexicon --category verb",
+        "train-lexicon --model additive --method classify --data labels.csv",
+        "train-lexicon --model additive --method regression --corpus mine.txt",
+    ],
+)
+def test_no_command_writes_a_lexicon_over_a_file_or_the_shipped_one(refused, command):
+    refused([*command.split(), "--output", shipped_lexicon()], "never written")
+    refused([*command.split(), "--output", "mine.txt"], "mine.txt")

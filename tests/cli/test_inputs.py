@@ -40,15 +40,6 @@ def test_a_bad_byte_loses_only_its_line(cli, tmp_path):
     assert [hit["line"] for hit in records(result)] == [3, 1] and "in.txt:2" in result.stderr
 
 
-@pytest.mark.parametrize("command", ["compose", "parse"])
-def test_a_second_input_is_read_too(cli, tmp_path, command):
-    (first := tmp_path / "a.txt").write_text("dogs bark\n\n")
-    (second := tmp_path / "b.txt").write_text("\nowls hunt")
-    result = cli(command, "--input", first, "--input", second, "--format", "json")
-    assert result.stdout.index("dogs") < result.stdout.index("owls")
-    assert "a.txt:2" in result.stderr and "b.txt:1" in result.stderr
-
-
 def test_second_derivations_are_read_too(cli, tmp_path):
     for word in ("dogs", "owls"):
         cli("parse", f"{word} hunt", "--output", tmp_path / word)

@@ -169,3 +169,9 @@ def test_a_compressed_file(tmp_path):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(CcgcompError, match="cannot be read"):
         read_rated_pairs(path)
+
+
+def test_unclear_ratings_are_not_taken_for_labels(cli, tmp_path):
+    rows = "".join(f"news,dogs bark {n},owls hunt {n},{n}.5\n" for n in range(6))
+    (path := tmp_path / "r.csv").write_text(f"context,sentence,rewrite,score\n{rows}")
+    assert "--columns FIRST,SECOND,SCORE" in cli("eval", path, "--model", "additive").stderr
