@@ -56,7 +56,7 @@ def test_the_other_pages(tmp_path):
     assert load_model(model_file(tmp_path, maps)).params["alpha"] == 0.5
     composer = Composer.load(model_file(tmp_path, records))
     assert composer.similarity("dogs chase cats", "cats chase dogs") < 0.9
-    for page in ("README.md", "docs/python.md", "docs/ellipsis.md"):
+    for page in ("README.md", "docs/python.md", "docs/text.md", "docs/ellipsis.md"):
         exec("".join(blocks(page, "python")), {})
 
 
