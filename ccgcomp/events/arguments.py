@@ -5,24 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ccgcomp.events.english import (
-    NAME_JOINERS,
-    NEVER_NAMES,
     QUANTIFIED,
     QUANTIFIERS,
 )
 from ccgcomp.events.extents import Extents
 from ccgcomp.events.graph import Arc, WordGraph
-from ccgcomp.events.knowledge import knowledge
+from ccgcomp.events.names import Names
 from ccgcomp.events.records import Argument, Value
 from ccgcomp.events.values import find_values
-from ccgcomp.parsers.lemmas import dictionary_lemmas
-from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.term import Term
 
 Offsets = Sequence[tuple[int, int]]
 
 _ROOM = 1024  # shared out among an argument's dependants, so it limits their depth and number
-_LONGEST_NAME = 12
 
 
 class Quantity(NamedTuple):
@@ -53,6 +48,7 @@ class Arguments:
         self._text, self._offsets = text, offsets
         self.quantities = _quantities(text, offsets)
         """For each token that is part of a value."""
+        self._names = Names(self.graph, self.extents, self.quantities, is_shouted=text.isupper())
         self.events: Mapping[int, int] = {}
         """The index of each node's event."""
         self.excluded: set[int] = set()
@@ -69,7 +65,7 @@ class Arguments:
                 chosen.setdefault(self.quantities.get(tokens[arc.node], arc), arc)
             arcs = list(filter(set(chosen.values()).__contains__, arcs))
         room //= max(2, len(arcs))
-        return [self._argument(arc, governor, room) for arc in arcs] if room else []
+        return [self._argument(arc, governor, room) for arc in arcs]
 
     def _argument(self, arc: Arc, governor: int, room: int) -> Argument:
         graph = self.graph
@@ -100,7 +96,7 @@ class Arguments:
             nominal.value,
             self.events.get(nominal.head),
             arc.node in self.excluded or arc.role == "without",
-            tuple(self.build(arcs, head, room)) if arcs else (),
+            tuple(self.build(arcs, head, room)) if 0 < len(arcs) <= room else (),
         )
 
     def drop(self, tokens: set[int]) -> None:
@@ -139,7 +135,7 @@ class Arguments:
         quantity = self.quantities.get(token)
         if quantity and self._is_pronoun_one(token, quantity):
             quantity = None
-        name = None if quantity else self._name(token)
+        name = None if quantity else self._names.around(token)
         arcs = self._arcs_leaving(node, quantity.tokens if quantity else name)
         value = quantity and quantity.value
         word = graph.words[token]
@@ -195,41 +191,6 @@ class Arguments:
                 elif arc.node not in inside:
                     inside.append(arc.node)
         return arcs
-
-    def _name(self, token: int) -> range | None:
-        """Return the run of capitalised words around a head, within its phrase."""
-        graph = self.graph
-        if graph.words[token] == graph.leaves[token].word or not self._is_capitalised(token):
-            return None
-        phrase, ends = self.extents.of(token), []
-        for step in (-1, 1):
-            end = token
-            while end + step in phrase and abs(end - token) < _LONGEST_NAME:
-                beyond = end + step * (1 + (graph.words[end + step] in NAME_JOINERS))
-                if beyond not in phrase or not self._is_capitalised(beyond):
-                    break
-                end = beyond
-            ends.append(end)
-        first, last = ends
-        if first == last and self._is_common_opener(token):
-            return None
-        return range(first, last + 1)
-
-    def _is_capitalised(self, token: int) -> bool:
-        leaf, word = self.graph.leaves[token], self.graph.words[token]
-        is_function_word = word in NEVER_NAMES and (len(word) == 1 or not leaf.word.isupper())
-        is_nominal = leaf.category.target.bare in (N, NP)
-        has_capital = leaf.word[:2] != word[:2]
-        return has_capital and is_nominal and not is_function_word and token not in self.quantities
-
-    def _is_common_opener(self, token: int) -> bool:
-        """Tell whether a word has its capital only because it starts a sentence."""
-        graph = self.graph
-        word = graph.words[token]
-        if token and graph.words[token - 1] not in (".", "!", "?", ":", '"', "“"):
-            return False
-        is_common = bool(dictionary_lemmas(word)) and word not in knowledge().capitalised
-        return is_common and graph.leaves[token].word.istitle()
 
 
 def is_denied_quantifier(graph: WordGraph, token: int) -> bool:

@@ -49,6 +49,7 @@ LINKS = {
     **{"prior to": "before", "whenever": "when", "whilst": "while", "till": "until"},
     "since": "since",
 }
+FOCUSING = _words("only just merely")  # after which "not" denies nothing
 RESULTS = _words("so therefore thus hence consequently")
 HEARSAY = _words("allegedly apparently purportedly reportedly reputedly supposedly")
 

@@ -14,6 +14,7 @@ _MOST_NEIGHBOURS = 8  # of a noun, which keeps the cost linear under long coordi
 _REACH = 4  # phrases above a noun, within which a subject is sought
 _GERUND = 3, -1
 _AGENTS = "group", "person"
+_THINGS = "animal", "artifact", "body", "food", "location", "object", "plant", "substance"
 _MODIFIERS = "adjective", "number", "compound", "after"
 
 
@@ -54,6 +55,11 @@ class NounUse:
     def is_agent(self) -> bool:
         """Whether the noun is mostly for a person or a group, as "owner" is."""
         return self._class in _AGENTS
+
+    @property
+    def is_thing(self) -> bool:
+        """Whether the noun is mostly for something that can be touched, as "filter" is."""
+        return self._class in _THINGS
 
     def features(self) -> list[str]:
         """Return the features that say whether the noun names an event here."""

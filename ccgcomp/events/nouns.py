@@ -10,7 +10,8 @@ from ccgcomp.events.knowledge import NounModel
 from ccgcomp.events.noun_features import NounUse, noun_uses
 from ccgcomp.syntax.english import DATIVE_VERBS
 
-# The probabilities at which a noun is an event: with a subject or an object, and with neither.
+# The probabilities at which a noun is an event: with a subject or an object, and with neither
+# or if it is mostly for a thing.
 _EVENT, _BARE_EVENT = 0.3, 0.7
 # Those at which it is one and a phrase has a role in it: one of its own, and one outside it.
 _OWN_ROLE, _OUTSIDE_ROLE = 0.15, 0.22
@@ -30,9 +31,11 @@ class Nominalisations:
         """Return the clause of each noun that names an event, by its node."""
         model, clauses = self._model, {}
         for use in noun_uses(self._arguments, model.nouns, model.classes):
+            if use.is_thing and len(use.noun.verb) > len(self._graph.lemmas[use.node]):
+                continue  # the verb is made from the noun, as "acidify" is
             odds = exp(sum([model.event_weights.get(feature, 0) for feature in use.features()]))
             probability = odds / (1 + odds)
-            if probability < _EVENT:
+            if probability < (_BARE_EVENT if use.is_thing else _EVENT):
                 continue
             light = self._light_verb(use.node)
             clause = self._clause(use, probability, light)

@@ -55,7 +55,7 @@ def read_events(term: Term, text: str, offsets: Offsets | None) -> Reading:
     fill_from_nouns(graph, drafts, vacancies)
     move_to_complements(graph, arguments, drafts)
     clauses = Clauses(graph, drafts)
-    Denials(graph, arguments, clauses).apply()
+    Denials(arguments, clauses).apply()
     mark_tense_and_modality(graph, clauses)
     link_clauses(graph, clauses)
     nominalisations.take_from_light_verbs()

@@ -8,6 +8,7 @@ from ccgcomp.syntax.category import Functor
 from ccgcomp.syntax.english import AUXILIARIES, MODALS
 
 _FINITE = "dcl", "q", "inv"
+_REACH = 100  # tokens, within which the end of a sentence is sought
 _PRESENT_FORMS = frozenset({"am", "are", "'m", "'re", "'ve", "’m", "’re", "’ve", "ai"})
 _PLURAL_PRONOUNS = frozenset({"i", "you", "we", "they", "people"})
 
@@ -25,8 +26,7 @@ def mark_tense_and_modality(graph: WordGraph, clauses: Clauses) -> None:
             markers.insert(0, clause.node)
         verbs = [n for n in reversed(markers) if n == clause.verb or _is_auxiliary(graph, n)]
         _read_verbs(graph, clause, verbs)
-        features = {graph.leaves[node].category.target.feature for node in markers}
-        if not features.isdisjoint(("q", "wq", "qem")) and not _is_inverted(graph, markers):
+        if _is_question(graph, markers):
             clause.modality.append("question")
         if any(graph.lemmas[n] in HEARSAY or role == "according to" for role, n in clause.arcs):
             clause.modality.append("reported")
@@ -56,7 +56,12 @@ def _read_verbs(graph: WordGraph, clause: Clause, verbs: list[int]) -> None:
     for node in verbs[: -1 if verbs[-1] == clause.verb else None]:
         lemma, category = graph.lemmas[node], graph.leaves[node].category
         takes_to = isinstance(category, Functor) and category.argument.target.feature == "to"
-        if lemma in MODALS and lemma != "will":
+        is_inflected = graph.words[verbs[-1]] != graph.lemmas[verbs[-1]]
+        if (
+            lemma == "would" and len(verbs) == 2 and is_inflected and graph.words[node] != lemma
+        ):  # the "'d" of "she'd left"
+            clause.tense = "past"
+        elif lemma in MODALS and lemma != "will":
             clause.modality.append(lemma)
         elif lemma == "have" and takes_to:
             clause.modality.append("have to")
@@ -79,14 +84,14 @@ def _is_past(graph: WordGraph, clause: Clause, verb: int) -> bool:
     return len(subjects) == 1 and subjects[0] not in _PLURAL_PRONOUNS
 
 
-def _is_inverted(graph: WordGraph, markers: list[int]) -> bool:
-    """Tell whether a clause has the order of a question only because of a word before it."""
-    return any(
-        graph.word(graph.tokens[node] - 1)
-        in ("so", "neither", "nor", "never", "as", "than", "only")
-        for node in markers
-        if graph.leaves[node].category.target.feature == "q"
-    )
+def _is_question(graph: WordGraph, markers: list[int]) -> bool:
+    """Tell a question from other clauses in its order, such as "nor did she go."."""
+    features = {graph.leaves[node].category.target.feature: node for node in markers}
+    if "qem" in features or features.keys().isdisjoint(("q", "wq")):
+        return "qem" in features
+    start = graph.tokens[features.get("q", features.get("wq", 0))]
+    rest = graph.words[start : min(graph.size, start + _REACH)]
+    return next((word for word in rest if word in (".", "!", "?")), "?") == "?"
 
 
 def _read_going_to(graph: WordGraph, clauses: Clauses, going: Clause) -> None:

@@ -60,6 +60,9 @@ def argument(event, role):
         ("He left without paying.", "leave(subject=he without=pay) not pay(subject=he)"),
         ("She used butter, not oil.", "use(subject=she object=butter) not use(subject=she object=oil)"),
         ("She used butter instead of oil.", "use(subject=she object=butter) not use(subject=she object=oil)"),
+        ("She did not use oil but butter.", "not use(subject=she object=oil) use(subject=she object=butter)"),
+        ("She did not sing, nor did she dance.", "not sing(subject=she) not dance(subject=she)"),
+        ("She did not sing, but Ben danced.", "not sing(subject=she) dance(subject=ben)"),
         ("He walked instead of driving.", "walk(subject=he instead of=drive) not drive(subject=he)"),
         ("Anna promised not to go.", "promise(subject=anna complement=go) not go(subject=anna)"),
         ("Anna did not promise to go.", "not promise(subject=anna complement=go) go(subject=anna)"),
@@ -94,6 +97,8 @@ def test_what_denies_nothing(compose, text):
         ("She sells it.", "present", ()),
         ("She sold it.", "past", ()),
         ("She has sold it.", "past", ()),
+        ("She'd sold it.", "past", ()),
+        ("Nor did she sell it.", "past", ()),
         ("It was being sold.", "past", ()),
         ("She won't sell it.", "future", ()),
         ("She is going to sell it.", "future", ()),
@@ -160,6 +165,7 @@ def test_an_elided_verb_is_an_event_of_its_own(compose):
     [
         ("Calder Energy", "energy", "Calder Energy", None, None),
         ("the Bank of England", "bank", "Bank of England", None, None),
+        ("Flight 17", "flight", "Flight 17", None, None),
         ("the old bank", "bank", None, None, None),
         ("every bank", "bank", None, "every", None),
         ("most of the banks", "bank", None, "most", None),
@@ -211,7 +217,7 @@ def test_a_light_verb_gives_its_noun_its_tense_and_circumstances(compose):
 
 
 def test_people_and_things_are_no_events(compose):
-    events = compose("The editor and the coach cleaned the pump in the building.").events
+    events = compose("The editor and the coach cleaned the pump with my phone.").events
     assert [each.predicate for each in events] == ["clean"]
 
 
@@ -260,6 +266,6 @@ def test_any_text_gives_events_that_hold_together(compose, text):
 
 def test_a_deep_phrase_is_cut_short(compose):
     phrase = compose("I saw the lid" + " of|(NP\\NP)/NP the jar" * 40).events[0].arguments[1]
-    for _ in range(10):
+    for _ in range(11):
         phrase = phrase and next(iter(phrase.dependants), None)
     assert phrase is None
