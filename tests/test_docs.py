@@ -19,8 +19,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)
 
 
-def test_the_readmes_output_is_real(cli):
-    for block in blocks("README.md", "console"):
+@pytest.mark.parametrize("page", ["README.md", "docs/events.md"])
+def test_the_output_that_is_shown_is_real(cli, page):
+    for block in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.M):
             printed = cli(*shlex.split(command)[1:]).stdout
             for found, expected in zip(printed.split(), shown.split(), strict=True):
@@ -56,7 +57,7 @@ def test_the_other_pages(tmp_path):
     assert load_model(model_file(tmp_path, maps)).params["alpha"] == 0.5
     composer = Composer.load(model_file(tmp_path, records))
     assert composer.similarity("dogs chase cats", "cats chase dogs") < 0.9
-    for page in ("README.md", "docs/python.md", "docs/text.md", "docs/ellipsis.md"):
+    for page in ("README.md", *(f"docs/{n}.md" for n in ("python", "text", "ellipsis", "events"))):
         exec("".join(blocks(page, "python")), {})
 
 
