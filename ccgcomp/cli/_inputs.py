@@ -25,7 +25,8 @@ _CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)\t", re.MULTIL
 
 class Input(NamedTuple):
     item: str | Derivation | CcgcompError
-    place: str = ""
+    prefix: str = ""
+    """What starts a message about the input, such as its file and line."""
 
     @property
     def text(self) -> str:
@@ -131,9 +132,9 @@ class Failures:
     def report(self, given: Input, error: CcgcompError) -> None:
         if self.is_alone:
             raise error
-        log.warning("%s%s", given.place, error)
+        log.warning("%s%s", given.prefix, error)
         is_blank_line = isinstance(given.item, str) and not given.item.strip()
-        self.count += not (is_blank_line and not given.place.startswith("text "))
+        self.count += not (is_blank_line and not given.prefix.startswith("text "))
 
     def finish(self) -> None:
         if self.count:

@@ -53,12 +53,6 @@ device = click.option(
     show_default=True,
     help="Where tensors live; auto takes a GPU if there is one.",
 )
-input_ = click.option(
-    "--input",
-    "input_",
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
-    help="A text on each line, or trees in a .conllu file; - is standard input.",
-)
 inputs = click.option(
     "--input",
     "files",

@@ -17,7 +17,7 @@ _BUILTIN_CODE = ("parsers/*.py", "syntax/*.py", "semantics/relations.py", "corpu
 
 
 def choose(parser: str) -> str:
-    """`builtin` or `spacy:PIPELINE`. `auto` is spaCy's small pipeline if that is installed."""
+    """Return `builtin` or `spacy:PIPELINE`. `auto` is spaCy's small pipeline, if installed."""
     if parser == "auto":
         parser = "spacy" if find_spec(DEFAULT_PIPELINE) else "builtin"
     kind, _, pipeline = parser.partition(":")
@@ -30,7 +30,7 @@ def choose(parser: str) -> str:
 
 @cache
 def version(parser: str) -> str:
-    """Differs between any two parsers whose trees may differ."""
+    """Return a text that differs between any two parsers whose trees may differ."""
     if parser == "builtin":
         from ccgcomp.parsers.builtin import TAGGER_FILE, shipped_tagger
 

@@ -94,7 +94,7 @@ def _texts(lines: Iterable[str], path: Path) -> Iterator[str]:
 
 
 def _paragraphs(lines: Iterable[str], longest: int = 20_000) -> Iterator[str]:
-    """Lines with their white space collapsed, and cut where a parser could not hold them."""
+    """Yield lines with their white space collapsed, and cut where a parser could not hold them."""
     for line in lines:
         text, start = " ".join(line.split()), 0
         while len(text) - start > longest:

@@ -10,7 +10,7 @@ from ccgcomp.syntax.derivation import Derivation, Leaf, Node, fragments
 
 
 def best_fragments(scores: Scores, categories: Sequence[Category]) -> Derivation:
-    """Each word at its best category, joined to its neighbours wherever application will do it."""
+    """Give each word its best category, and join neighbours wherever application will do it."""
     stack: list[Derivation] = []
     for word, tag in zip(reversed(scores.words), scores.tags.argmax(1)[::-1], strict=True):
         phrase: Derivation = Leaf(categories[tag], word, lemma(word, categories[tag]))

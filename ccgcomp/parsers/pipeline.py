@@ -89,7 +89,7 @@ class Pipeline:
         return Doc(self._nlp.vocab, list(words), spaces, sent_starts=starts)
 
     def _analyse(self, keys: set[Key]) -> None:
-        """Lemmas and parts of speech come from rules, which need be run only once for each key."""
+        """Work out each new key's lemma and part of speech, by rules that need run only once."""
         from spacy.tokens import Doc
 
         if len(self._analyses) > _MOST_REMEMBERED:

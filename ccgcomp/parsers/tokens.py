@@ -24,12 +24,13 @@ _LETTER = (
 )
 _NUMBER = r"\d++(?:[.,:]\d++)*+"
 _UNIT = r"[kcmnµ]?m[²³]?|[kmµ]?g|mcg|ml|lbs?|oz|ft|yd|in|ha|mph|[kmgt]b?|bn|ms|hrs?|mins?|[ap]m"
+_DOMAIN = r"(?<![\w-])(?:[\w-]++\.)++[a-z]{2,}+(?::\d+)?"
 _ADDRESS = r"""(?:[^\s()<>"“”]|\([^\s()]*+\))+(?<![.,;:!?'’\]}])"""
 _CLITIC = r"['’](?:s|m|d|ll|re|ve)"
 _WORD = re.compile(
     rf"""
-    (?:[a-z][a-z\d+]*+://|www\.|(?:[\w-]++\.)++[a-z]{{2,}}+(?::\d+)?(?=/)){_ADDRESS}
-    | (?<![\w/.])[~.]{{0,2}}(?:/[\w.-]*\w){{2,}}/?                   # a path
+    (?:[a-z][a-z\d+]*+://|www\.|{_DOMAIN}(?=/)){_ADDRESS}
+    | (?<![^(“‘'\"`=])[~.]{{0,2}}(?:/[\w.-]*\w)+/?                   # a path
     | (?:(?<![\w)%.-])[-+−]?\.?)?{_NUMBER}
       (?=-{_NUMBER}(?!-|{_LETTER})|(?:{_UNIT}|[ap]\.m\.)(?!-|{_LETTER}))  # 2-3, 5mg
     | (?:{ABBREVIATION})\.(?![.\w])(?:-{_LETTER}++)*                 # Inc., U.S.-based

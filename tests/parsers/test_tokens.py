@@ -33,7 +33,7 @@ def composer(request):
     10.0.0.5:8080 10.0.0.0/8 14:30 14:30:05 v2.1.0 1,200.50 -5 3/4 user_id java.util.List AT&T
     O'Brien https://example.com/a-b?c=1&d=5m http://localhost:8080/it's www.example.org
     example.com/docs/page.html https://example.org/wiki/Bar_(law) ann.lee+x@example.com @ann
-    /var/log/app.log C++ U.S.-based this|that id wed naïve हिन्दी 👍🏽""".split(),  # noqa: SIM905
+    /var/log/app.log /health C++ U.S.-based this|that id wed naïve हिन्दी 👍🏽""".split(),  # noqa: SIM905
 )
 def test_one_word(word):
     assert words(f"See {word} now") == ["See", word, "now"]

@@ -11,7 +11,7 @@ from ccgcomp.syntax.formats.building import Pending, built, failing, leaf, no_pa
 
 
 def read(text: str) -> Iterator[Pending]:
-    """Each sentence is parsed as XML alone, so that damage to one loses no other.
+    """Parse each sentence as XML of its own, so that damage to one loses no other.
 
     That also leaves out any document type, and with it any entity that could swell or fetch.
     """

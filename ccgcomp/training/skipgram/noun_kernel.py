@@ -26,7 +26,7 @@ def train_lane(
     rate: float,
     seed: int,
 ) -> None:
-    """The words of `lane` in each centre's window, `starts` to `ends`, learn to predict it.
+    """Train the words of `lane` in each centre's window, `starts` to `ends`, to predict it.
 
     They share the centre's negatives, whose rows then stay in the cache.
     """
@@ -37,8 +37,8 @@ def train_lane(
     state = np.uint64(seed)
     for centre in centres:
         count = 0
-        for place in range(starts[centre], ends[centre]):
-            if lanes[place] != lane or place == centre:
+        for position in range(starts[centre], ends[centre]):
+            if lanes[position] != lane or position == centre:
                 continue
             if count == 0:
                 targets[0], count = tokens[centre], 1
@@ -48,7 +48,7 @@ def train_lane(
                         ((state >> np.uint64(32)) * np.uint64(len(noise))) >> np.uint64(32)
                     ]
                     count += targets[count] != targets[0]
-            vector = vectors[tokens[place]]
+            vector = vectors[tokens[position]]
             for k in range(count):
                 context, score = contexts[targets[k]], np.float32(0)
                 for i in range(dim):
