@@ -148,7 +148,9 @@ def test_a_bar_in_prose_is_no_category(text):
     assert "".join(words(text)) == text.replace(" ", "")
 
 
-@pytest.mark.parametrize("category", [r"(S\NP)/NP", "N", "(N)", "N/N", "(N/N)/(N/N)", "S[dcl]", "conj"])
+@pytest.mark.parametrize(
+    "category", [r"(S\NP)/NP", "N", "(N)", "N/N", "(N/N)/(N/N)", "S[dcl]", "conj"]
+)
 def test_a_category_after_a_bar(category):
     text = f"table tennis|{category}, match"
     assert category_spans(text) == [(12, 13 + len(category))]
