@@ -77,7 +77,7 @@ def sick(data_dir: Path, model: str) -> None:
     """Train on SICK's training split, and stop by its trial split."""
     names = "train", "trial", "test_annotated"
     training, dev, test = (_labelled(data_dir / f"eval/SICK/SICK_{name}.txt") for name in names)
-    settings: dict[str, Any] = {"hidden": 64, "epochs": 12, "batch_size": 64}
+    settings: dict[str, Any] = {"dropout": 0.3, "epochs": 8}
     learnt, seconds = timed(lambda: learn(model, *training, dev=dev, test=test, **settings))
     report(f"trial accuracy, {model}", f"{learnt.runs[0].kept.held_out_score:.3f}")
     report(f"test accuracy, {model}", _accuracy(learnt), ".80")
@@ -86,7 +86,7 @@ def sick(data_dir: Path, model: str) -> None:
 
 @main.command()
 @data_dir
-@click.option("--model", "models", multiple=True, default=["recursive", "tree-lstm"])
+@click.option("--model", "models", multiple=True, default=["recursive"])
 def tasks(data_dir: Path, models: Sequence[str]) -> None:
     """MC and RP, which need lambeq. Both sides are given the derivations that the tags imply."""
     for task in ("mc", "rp"):
@@ -143,7 +143,7 @@ class _Lambeq:
         torch.manual_seed(seed)
         self.data = {
             part: (
-                [ansatz(to_lambeq(tree).to_diagram()) for tree in trees],
+                [ansatz(to_lambeq(tree).to_diagram().normal_form()) for tree in trees],
                 torch.eye(2)[list(map(int, labels))],
             )
             for part, (trees, labels) in parts.items()
