@@ -57,15 +57,21 @@ class Arguments:
         self._nominals: dict[int, Nominal] = {}
 
     def build(self, arcs: Iterable[Arc], governor: int = -1, room: int = _ROOM) -> list[Argument]:
-        """Return an argument for each arc of a token, and only one for each value."""
-        tokens, arcs = self.graph.tokens, list(arcs)
-        if self.quantities and len(arcs) > 1:
-            chosen: dict[object, Arc] = {}
-            for arc in sorted(arcs, key=lambda arc: arc.role == "modifier"):
-                chosen.setdefault(self.quantities.get(tokens[arc.node], arc), arc)
-            arcs = list(filter(set(chosen.values()).__contains__, arcs))
+        """Return an argument for each arc of a token, but only one for each value or name."""
+        arcs = list(arcs)
+        if len(arcs) > 1:
+            ranked = sorted(arcs, key=lambda arc: arc.role != "modifier")
+            chosen = set({self._identity(arc): arc for arc in ranked}.values())
+            arcs = [arc for arc in dict.fromkeys(arcs) if arc in chosen]
         room //= max(2, len(arcs))
         return [self._argument(arc, governor, room) for arc in arcs]
+
+    def _identity(self, arc: Arc) -> object:
+        token = self.graph.tokens[arc.node]
+        if token in self.quantities:
+            return self.quantities[token].tokens
+        is_compound = self.graph.leaves[token].category.is_modifier
+        return (is_compound and self.nominal(arc.node).name) or arc
 
     def _argument(self, arc: Arc, governor: int, room: int) -> Argument:
         graph = self.graph

@@ -33,6 +33,9 @@ class Names:
         if graph.words[head] == graph.leaves[head].word or not self._is_capitalised(head):
             return None
         phrase = self._extents.of(head)
+        for host in graph.hosts.get(head, ()):
+            if head < host < graph.size:  # each word of "Calder Energy shares" modifies "shares"
+                phrase = range(self._extents.of(host).start, host)
         first, last = self._end(head, phrase, -1), self._end(head, phrase, 1)
         is_opener = graph.word(head - 1) in _BEFORE_SENTENCE and graph.leaves[head].word.istitle()
         if first == last and is_opener and self._is_common(head):

@@ -183,6 +183,11 @@ def test_an_argument_says_what_it_is(event, phrase, head, name, quantifier, valu
     assert [each.head for each in sued.dependants] == ["old"] * ("old" in phrase)
 
 
+def test_a_name_that_modifies_a_noun_is_one_dependant(event):
+    shares = argument(event("They sold some Calder Energy shares.", "sell"), "object")
+    assert [(each.text, each.name) for each in shares.dependants] == [("Calder Energy",) * 2]
+
+
 def test_a_first_capital_alone_makes_no_name(event):
     names = [
         argument(event(f"{x} signed it.", "sign"), "subject").name for x in ("Police", "China")
