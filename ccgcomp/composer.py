@@ -12,6 +12,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ccgcomp.comparison.comparer import Comparer
+from ccgcomp.comparison.records import Comparison
 from ccgcomp.compiler.batches import Item, batches, checked, holds_numbers
 from ccgcomp.compiler.binding import check_fit, signature_of
 from ccgcomp.compiler.executor import execute
@@ -36,7 +38,7 @@ from ccgcomp.syntax.category import Category, parse_category
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.syntax.term import Term
 
-__all__ = ["Composer", "Composition", "Item", "Program"]
+__all__ = ["Comparison", "Composer", "Composition", "Item", "Program"]
 
 T = TypeVar("T")
 Vectors = NDArray[np.float32]
@@ -65,6 +67,7 @@ class Composer:
         if self.dim > MAX_NUMBERS:
             raise LimitError(f"a model's vectors may have at most {MAX_NUMBERS:,} dimensions")
         self._compiled: Compiler | None = None
+        self._comparer: Comparer | None = None
 
     @classmethod
     def load(
@@ -91,7 +94,7 @@ class Composer:
 
     def __getstate__(self) -> dict[str, Any]:
         self._compiler()  # which reads the model's tables, so that they travel too
-        return {**vars(self), "_compiled": None}
+        return {**vars(self), "_compiled": None, "_comparer": None}
 
     def compose(self, text: Item) -> Composition:
         """Return a text's vector, with its derivation, tokens, relations and ellipses.
@@ -200,6 +203,20 @@ class Composer:
         tensors = [side for side in (first, second) if isinstance(side, torch.Tensor)]
         return torch.from_numpy(cosines).to(tensors[0].device) if tensors else cosines
 
+    def compare(self, first: Item | Composition, second: Item | Composition) -> Comparison:
+        """Return whether two texts say the same, how alike they are, and where they differ.
+
+        Args:
+            first, second: Texts of up to 2,000 tokens, or their compositions. A composition is
+                analysed only once, so `pipe` is the quick way to compare many with many.
+
+        >>> comparison = Composer.load().compare("Anna sued Ben.", "Anna was sued by Ben.")
+        >>> comparison.verdict, comparison.differences[0].kind
+        ('different', 'roles')
+        """
+        comparer = self._comparer = self._comparer or Comparer(self.lexicon)
+        return comparer.compare(first, second, lambda new: self._compositions(list(checked(new))))
+
     def compile(self, texts: Item | Iterable[Item], root: str | Category | None = None) -> Program:
         """Return the program that computes a vector for each text, for `run`.
 
@@ -247,7 +264,10 @@ class Composer:
             if not (isinstance(value, torch.Tensor) and value.numel() == 1):
                 check_parameter_value(name, value)
         survive_fork()
-        return execute(program, self.lexicon, {**self.model.params, **(params or {})}, self.dim)
+        rows = execute(program, self.lexicon, {**self.model.params, **(params or {})}, self.dim)
+        if rows.requires_grad:
+            self._comparer = None  # training will change the vectors that it keeps
+        return rows
 
     def _compiler(self) -> Compiler:
         """Return the compiler, which is made anew if the lexicon's tables have other keys."""

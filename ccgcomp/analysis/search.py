@@ -1,4 +1,7 @@
-"""The nearest lines of a file. Vectors are cached in blocks, named by all that they depend on."""
+"""The nearest lines of a file: found by their vectors, and then ordered by `compare`.
+
+Vectors are cached in blocks, named by all that they depend on.
+"""
 
 import hashlib
 import heapq
@@ -13,17 +16,21 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgcomp.comparison.pairs import compare_pairs
+from ccgcomp.comparison.records import Comparison
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.manifest import MANIFEST
 from ccgcomp.parsers.builtin import shipped_tagger
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.progress import progress
-from ccgcomp.support.resources import cache_folder
+from ccgcomp.support.resources import cache_folder, shipped
 
 log = logging.getLogger(__name__)
 
 MAX_CACHE_BYTES = 2_000_000_000
+COMPARED = 50
+"""How many of the nearest lines are compared with the query, unless more are asked for."""
 
 _BLOCK_LINES = 1000  # on average
 _BLOCK_NUMBERS = 1 << 24
@@ -31,11 +38,38 @@ _BLOCK_NUMBERS = 1 << 24
 
 class Hit(NamedTuple):
     score: float
+    """The cosine of the line's vector with the query's."""
     line: int
     text: str
 
 
+def best_lines(
+    composer: Composer, query: str, lines: Iterable[str], count: int
+) -> list[tuple[Hit, Comparison | None]]:
+    """Return the best lines with their comparisons, or with None where a text is too long for one.
+
+    Lines that say the same as the query come first, then those that only add to it, and then the
+    rest. Within each class, they are in order of the sum of `score` and `similarity`.
+    """
+    hits = nearest_lines(composer, query, lines, max(count, COMPARED))
+    outcomes = compare_pairs(composer, [(query, hit.text) for hit in hits])
+    comparisons = (each if isinstance(each, Comparison) else None for each in outcomes)
+    ranked = sorted(
+        zip(hits, comparisons, strict=True), key=lambda pair: _merit(*pair), reverse=True
+    )
+    return ranked[:count]
+
+
+def _merit(hit: Hit, comparison: Comparison | None) -> tuple[bool, bool, float]:
+    if comparison is None:
+        return False, False, hit.score
+    is_same = comparison.verdict == "same"
+    only_adds = is_same or all(difference.kind == "added" for difference in comparison.differences)
+    return is_same, only_adds, comparison.score + comparison.similarity
+
+
 def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: int) -> list[Hit]:
+    """Return the lines whose vectors have the greatest cosines with the query's."""
     wanted = _unit(composer.encode(query))
     identity = _identity(composer)
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
@@ -54,11 +88,11 @@ def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: i
                 else:
                     yield Hit(score, number, line)
 
-    found = heapq.nlargest(count, hits(), key=lambda hit: hit.score)
-    if not found:
+    nearest = heapq.nlargest(count, hits(), key=lambda hit: hit.score)
+    if not nearest:
         raise CcgcompError("there is no text to search")
     _evict(used)
-    return found
+    return nearest
 
 
 def _blocks(lines: Iterable[tuple[int, str]], most: int) -> Iterator[list[tuple[int, str]]]:
@@ -99,10 +133,13 @@ def _vectors(composer: Composer, lines: list[str], path: Path) -> NDArray[np.flo
 
 
 def _identity(composer: Composer) -> str:
+    """Describe all that a vector depends on: the model, lexicon, parser, code and shipped data."""
     folder = composer.lexicon.folder
     tables = (folder / MANIFEST).read_text(encoding="utf-8") if folder else uuid4().hex
     tagger = Path(composer.parser_name.partition(":")[2] or shipped_tagger())
     files = [*tagger.rglob("*"), *Path(__file__).parents[1].rglob("*.py")]
+    files += [*shipped("grammar").rglob("*.ccg"), *shipped("lexicon").rglob("*")]
+    files = [path for path in files if path.is_file() and path.suffix != ".pyc"]
     changed = [path.stat().st_mtime_ns for path in sorted(files)]
     model = composer.model.source, composer.model.params
     return repr((model, tables, composer.parser_name, changed))

@@ -9,6 +9,7 @@ from ccgcomp.cli import _options
 from ccgcomp.cli._guards import warn_of_unused
 
 _METRICS = ["spearman", "spearman-single", "pearson", "accuracy", "map", "macro-f1"]
+_METRICS += ["auc", "triples", "verdicts"]
 
 
 def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -31,8 +32,8 @@ def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) ->
     "models",
     multiple=True,
     metavar="NAME|FILE.ccg",
-    help="A model, a tensor similarity such as matsim-late, or sentence-transformers:NAME."
-    "  [default: default, additive and verb-only]",
+    help="A model, compare[:MODEL], a tensor similarity such as matsim-late, or"
+    " sentence-transformers:NAME.  [default: default, additive and verb-only]",
 )
 @click.option(
     "--columns",
@@ -94,6 +95,7 @@ def command(
     Examples:
       ccgcomp eval
       ccgcomp eval gs2011 ks2014 --model cas --model additive
+      ccgcomp eval paws-dev triples.tsv --model compare --model default
       ccgcomp eval ratings.csv --model mine.ccg --items scores.csv
       ccgcomp eval survey.tsv --columns premise,continuation,response
       ccgcomp eval labelled.csv --model mine.ccg --lexicon mine

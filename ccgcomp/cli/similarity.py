@@ -16,7 +16,8 @@ from ccgcomp.cli import _options
 def command(first: str, second: str, explain: bool, format_: str, **choices: Any) -> None:
     """Print the cosine of two texts' vectors.
 
-    A word's effect is how much lower the score would be without it.
+    A word's effect is how much lower the score would be without it. To learn whether two
+    texts say the same, use `ccgcomp compare`.
 
     \b
     Examples:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ccgcomp.errors import CcgcompError, suggestion
-from ccgcomp.evaluation import role_swap
+from ccgcomp.evaluation import paraphrases, role_swap
 from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
 from ccgcomp.evaluation.rating_files import read_rated_pairs
@@ -47,19 +47,23 @@ def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
 def load_dataset(
     name: str | Path, data_dir: Path | None = None, columns: Sequence[str] = ()
 ) -> Dataset:
-    """Load a benchmark by name, or a file of rated pairs from the `columns` that are named."""
+    """Load a benchmark by name, or a file of triples, edits, or ratings in some `columns`."""
     key, known = str(name).lower(), registry()["datasets"]
     if key == role_swap.NAME:
         return role_swap.role_swap()
     if key in known and isinstance(name, str):
         entry = known[key]
-        ratings = READERS[entry["reader"]]([_file(file, data_dir) for file in entry["files"]])
+        paths = [_file(file, data_dir) for file in entry["files"]]
+        if entry["reader"] in paraphrases.READERS:
+            return paraphrases.read_published(key, entry["reader"], *paths)
+        ratings = READERS[entry["reader"]](paths)
         # Where a file has a row for each pair, a pair that comes twice counts twice, as published.
         has_raters = any(rating.rater for rating in ratings)
         pairs = pooled(ratings) if has_raters else [Pair(a, b, [("", x)]) for a, b, x, _ in ratings]
         dataset = Dataset(key, pairs, "map" if entry["reader"] == "relpron" else "spearman")
     elif Path(name).is_file():
-        dataset = read_rated_pairs(Path(name), columns)
+        own = None if columns else paraphrases.read_own(Path(name))
+        dataset = own or read_rated_pairs(Path(name), columns)
     elif Path(name).suffix or Path(name).exists():
         raise CcgcompError(f"{name}: no such file")
     else:

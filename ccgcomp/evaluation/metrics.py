@@ -49,8 +49,14 @@ def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
         owners = np.array([i for i, pair in enumerate(dataset.pairs) for _ in pair.ratings])
         singles = np.array([score for pair in dataset.pairs for _, score in pair.ratings])
         return _spearman(singles, scores[owners], owners)
-    if metric == "map" and len(set(means)) > 2:
-        raise CcgcompError(f"map needs pairs marked right or wrong, and {dataset.name} is graded")
+    if metric in ("map", *_OF_LABELS) and len(set(means)) > 2:
+        raise CcgcompError(
+            f"{metric} needs pairs marked right or wrong, and {dataset.name} is graded"
+        )
+    if metric == "triples" and dataset.metric != metric:
+        raise CcgcompError(f"{dataset.name} has no triples")
+    if metric in _OF_LABELS:
+        return _OF_LABELS[metric](means == means.max(), scores)
     groups = defaultdict(list)
     for index, pair in enumerate(dataset.pairs):
         groups[pair.texts[0]].append(index)
@@ -59,7 +65,33 @@ def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
         raise CcgcompError(
             f"{metric} needs phrases that have several rivals, and {dataset.name} has none"
         )
+    return _mean(values)
+
+
+def _mean(values: NDArray[Any]) -> Statistic:
     return Statistic(len(values), lambda times: float(values @ times / times.sum()))
+
+
+def _area_under_curve(is_right: NDArray[np.bool_], scores: Floats) -> Statistic:
+    """Return the chance that a right pair outscores a wrong one, with half for a tie."""
+    ranks = np.unique(scores, return_inverse=True)[1]
+
+    def area(times: NDArray[Any]) -> float:
+        right, wrong = (np.bincount(ranks, times * marks) for marks in (is_right, ~is_right))
+        return float(right @ (wrong.cumsum() - wrong / 2) / max(1, right.sum() * wrong.sum()))
+
+    return Statistic(len(scores), area)
+
+
+def _triples(_: NDArray[np.bool_], scores: Floats) -> Statistic:
+    """Return the share of triples whose paraphrases are nearer than either is to the near miss."""
+    rows = scores.reshape(-1, 3)
+    return _mean(rows[:, 0] - rows[:, 1:].max(1) > 1.5 * _TIE)
+
+
+def _verdicts(is_right: NDArray[np.bool_], scores: Floats) -> Statistic:
+    """Return the share of pairs whose score is on the right side of one half."""
+    return _mean((scores > 0.5) == is_right)
 
 
 def _hits(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]:
@@ -84,7 +116,8 @@ def _average_precisions(groups: list[list[int]], means: Floats, scores: Floats) 
 
 
 _PER_GROUP = {"accuracy": _hits, "map": _average_precisions}
-METRICS = ("spearman", "spearman-single", "pearson", *_PER_GROUP)
+_OF_LABELS = {"auc": _area_under_curve, "triples": _triples, "verdicts": _verdicts}
+METRICS = ("spearman", "spearman-single", "pearson", *_PER_GROUP, *_OF_LABELS)
 
 
 def spearman(x: NDArray[Any], y: NDArray[Any]) -> float:

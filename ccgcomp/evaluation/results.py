@@ -12,6 +12,7 @@ from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.evaluation import tensorsim
 from ccgcomp.evaluation.metrics import Floats, agreement, statistic
 from ccgcomp.evaluation.pairs import Dataset
+from ccgcomp.evaluation.paraphrases import COMPARE, ComparingScorer
 from ccgcomp.evaluation.scorers import ENCODER, EncoderScorer, ModelScorer, Scorer
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
@@ -104,11 +105,18 @@ def load_scorers(
         taken.update(declared)
         return {name: value for name, value in params.items() if name in declared}
 
+    def composer_of(name: str | Path) -> Composer:
+        model = load_model(name)
+        model = load_model(name, settings) if (settings := own(*model.params)) else model
+        return Composer(model, tables, parser)
+
     scorers: list[Scorer] = []
     for name in names:
         kind, _, detail = str(name).partition(":")
         if isinstance(name, Composer):
             scorers.append(ModelScorer(name))
+        elif kind == COMPARE:
+            scorers.append(ComparingScorer(composer_of(detail or "default"), str(name)))
         elif kind == ENCODER or kind.startswith(f"{ENCODER}/"):
             scorers.append(EncoderScorer(detail or kind, str(tables.device)))
         elif kind in tensorsim.NAMES or kind == "tensorsim":
@@ -120,12 +128,9 @@ def load_scorers(
                 tensorsim.TensorScorer(str(name), tables, used, fusion, parser=parser, **settings)
             )
         else:
-            model = load_model(name)
-            model = load_model(name, settings) if (settings := own(*model.params)) else model
-            is_taken = any(scorer.name == model.name for scorer in scorers)
-            scorers.append(
-                ModelScorer(Composer(model, tables, parser), str(name) if is_taken else None)
-            )
+            composer = composer_of(name)
+            is_taken = any(scorer.name == composer.model.name for scorer in scorers)
+            scorers.append(ModelScorer(composer, str(name) if is_taken else None))
     for name in params.keys() - taken:
         raise CcgcompError(f"no model here has a parameter {name!r}{suggestion(name, taken)}")
     return scorers

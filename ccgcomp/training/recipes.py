@@ -35,6 +35,8 @@ METHODS = {
     "preferences": "ccgcomp.training.preferences:train",
     "base-vectors": "ccgcomp.training.base_vectors:train",
     "events": "ccgcomp.training.events.method:train",
+    "agreement": "ccgcomp.training.comparison.agreement:train",
+    "comparison": "ccgcomp.training.comparison.method:train",
     "pronouns": "ccgcomp.training.pronouns.method:train",
     "vocabulary": "ccgcomp.training.vocabulary:train",
     "spellings": "ccgcomp.training.spellings:train",

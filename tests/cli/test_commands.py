@@ -161,8 +161,8 @@ def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):
         Composer, "run", lambda self, program: sizes.append(len(program)) or run(self, program)
     )
     assert records(cli(*command)) == first
-    assert sizes == [1]
-    assert records(cli(*command, "--model", "additive"))[1]["score"] > 0.99
+    assert sizes == [1, 4]  # the query, and then the query and its best lines, to compare them
+    assert records(cli(*command, "--model", "additive", "--by-vector"))[1]["score"] > 0.99
 
 
 def test_neighbours_of_the_shipped_offsets(cli):

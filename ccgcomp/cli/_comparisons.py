@@ -1,0 +1,110 @@
+"""The input and the output of `ccgcomp compare`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import NamedTuple
+
+from ccgcomp.cli._inputs import Failures, Input
+from ccgcomp.comparison.pairs import compare_pairs
+from ccgcomp.comparison.records import Comparison, Difference, Span
+from ccgcomp.composer import Composer
+from ccgcomp.corpus import paraphrases
+from ccgcomp.drawing.escaping import csv_lines, printable
+from ccgcomp.errors import CcgcompError
+from ccgcomp.syntax.formats.json_lines import json_line
+
+_CSV_COLUMNS = [
+    "first",
+    "second",
+    "verdict",
+    "score",
+    "similarity",
+    "kinds",
+    "differences",
+    "error",
+]
+
+Pair = tuple[str, str, str]
+"""Two texts, and where they stand, for a message."""
+
+
+class Result(NamedTuple):
+    first: str
+    second: str
+    outcome: Comparison | CcgcompError
+
+
+def read_pairs(files: Iterable[Path], columns: str) -> list[Pair]:
+    names = [name.strip() for name in columns.split(",")] if columns else []
+    return [
+        (first, second, f"{path}:{line}: ")
+        for path in files
+        for line, (first, second) in paraphrases.read_pairs(path, names)
+    ]
+
+
+def compared(composer: Composer, pairs: Sequence[Pair], failures: Failures) -> Iterator[Result]:
+    """Compare each pair. One that fails is reported, and keeps its row."""
+    outcomes = compare_pairs(composer, [pair[:2] for pair in pairs])
+    for (first, second, where), outcome in zip(pairs, outcomes, strict=True):
+        failures.note(Input(f"{first} {second}", where), outcome)
+        yield Result(first, second, outcome)
+
+
+def formatted(results: Iterable[Result], format_: str, *, is_listed: bool) -> Iterator[str]:
+    """Yield the output, piece by piece."""
+    if format_ == "json":
+        yield from (json_line(_record(*result)) + "\n" for result in results)
+    elif format_ == "csv":
+        for index, result in enumerate(results):
+            yield csv_lines([_CSV_COLUMNS] * (not index) + [_cells(*result)])
+    else:
+        for index, (first, second, outcome) in enumerate(results):
+            if isinstance(outcome, Comparison):
+                yield "\n" * bool(index) + _report(first, second, outcome, is_listed)
+
+
+def _record(first: str, second: str, outcome: Comparison | CcgcompError) -> dict[str, object]:
+    if isinstance(outcome, Comparison):
+        return {"first": first, "second": second, **asdict(outcome)}
+    nothing = {field.name: None for field in fields(Comparison)}
+    lists: dict[str, object] = {"differences": [], "alignment": []}
+    return {"first": first, "second": second, **nothing, **lists, "error": str(outcome)}
+
+
+def _cells(first: str, second: str, outcome: Comparison | CcgcompError) -> list[str]:
+    if isinstance(outcome, CcgcompError):
+        return [first, second, *[""] * 5, str(outcome)]
+    kinds = " ".join(dict.fromkeys(difference.kind for difference in outcome.differences))
+    listed = "; ".join(f"{each.kind}: {_contrast(each)}" for each in outcome.differences)
+    figures = f"{outcome.score:.4f}", f"{outcome.similarity:.4f}"
+    return [first, second, outcome.verdict, *figures, kinds, listed, ""]
+
+
+def _report(first: str, second: str, comparison: Comparison, is_listed: bool) -> str:
+    """Return the verdict, both texts with the differing words in brackets, and each difference."""
+    differences = comparison.differences
+    figures = f"score {comparison.score:.2f}, similarity {comparison.similarity:.2f}"
+    lines = [f"{comparison.verdict} ({figures})"]
+    if differences or is_listed:
+        lines.append("  " + _marked(first, [difference.first for difference in differences]))
+        lines.append("  " + _marked(second, [difference.second for difference in differences]))
+    lines += [f"  {difference.kind}: {_contrast(difference)}" for difference in differences]
+    return "".join(printable(line.replace("\n", " ").replace("\t", " ")) + "\n" for line in lines)
+
+
+def _contrast(difference: Difference) -> str:
+    return " -> ".join(f'"{span.text}"' for span in (difference.first, difference.second) if span)
+
+
+def _marked(text: str, spans: Iterable[Span | None]) -> str:
+    """Return a text with some spans in brackets. Spans that overlap are bracketed as one."""
+    pieces, done = [], 0
+    for start, end in sorted((span.start, span.end) for span in spans if span):
+        if start >= done:
+            pieces += [text[done:start], "[", text[start:end], "]"]
+        elif end > done:
+            pieces.insert(-1, text[done:end])
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,69 @@
+"""`ccgcomp compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ccgcomp.cli import _options
+from ccgcomp.cli._guards import warn_of_unused
+
+
+@click.command()
+@click.argument("texts", nargs=-1, metavar="[FIRST SECOND]")
+@click.option(
+    "--input",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV or TSV table with two texts in each row. May be repeated.",
+)
+@click.option(
+    "--columns",
+    default="",
+    metavar="FIRST,SECOND",
+    help="The columns of --input to read, by heading or by number from 1.",
+)
+@_options.composer
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
+    default="text",
+    show_default=True,
+)
+@_options.output
+def command(
+    texts: tuple[str, ...],
+    files: tuple[Path, ...],
+    columns: str,
+    format_: str,
+    output: Path | None,
+    **choices: Any,
+) -> None:
+    """Say whether two texts say the same, and where they differ.
+
+    The score is the probability that they say the same. The similarity is how alike people would
+    rate them. Either text may be a paragraph.
+
+    \b
+    Examples:
+      ccgcomp compare "The tenant sued the landlord" "The landlord sued the tenant"
+      ccgcomp compare "Anna bought a van from Ben" "Ben sold Anna a van" --format json
+      ccgcomp compare --input pairs.csv --format csv --output verdicts.csv
+    """
+    if len(texts) != (0 if files else 2):
+        raise click.UsageError("give two texts, each in quotes, or else --input")
+    if not files:
+        warn_of_unused(["columns"], "without --input")
+
+    from ccgcomp.cli._comparisons import compared, formatted, read_pairs
+    from ccgcomp.cli._inputs import Failures
+    from ccgcomp.composer import Composer
+
+    pairs = read_pairs(files, columns) if files else [(texts[0], texts[1], "")]
+    failures = Failures(0 if files else 1)
+    results = compared(Composer.load(**choices), pairs, failures)
+    with failures.writing(output) as file:
+        for piece in formatted(results, format_, is_listed=bool(files)):
+            file.write(piece.encode(errors="replace"))

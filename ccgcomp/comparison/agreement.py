@@ -1,0 +1,86 @@
+"""Which words agree: a learnt model's verdicts, tabulated for the pairs that are related at all."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccgcomp.support.atomic import replacing
+
+FILE = "agreement.npz"
+LEVELS = 15
+"""The stored value that stands for 1."""
+
+RELATIONS = ("synonym", "wider", "exclusive", "opposite", "derived", "converse")
+"""Each word implies the other; one implies the other; they cannot both hold; they are antonyms;
+they have one root; they say the same once their roles are swapped."""
+
+TRAITS = (
+    *("rarity", "time", "place", "living", "physical"),
+    *("symmetric", "symmetric with", "reciprocal", "denies", "affirms"),
+)
+"""The last two say what a word does to its infinitive, as "fail" and "manage" do."""
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """The relations between English lemmas, and each lemma's traits. Row 0 is any other word.
+
+    >>> from ccgcomp.support.resources import shipped
+    >>> agreement = Agreement.open(shipped("lexicon") / "comparison")
+    >>> agreement.between("big", "large")["synonym"] > 0.5
+    True
+    """
+
+    lemmas: list[str]
+    roots: Indices
+    """For each lemma, the row of the word that it is derived from, or its own."""
+    traits: NDArray[np.uint8]
+    pairs: Indices
+    """Sorted. A pair of rows is coded as `lower * len(lemmas) + higher`."""
+    relations: NDArray[np.uint8]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {lemma: row for row, lemma in enumerate(self.lemmas)}
+
+    def related(self, first: Indices, second: Indices) -> Floats:
+        """Return the relations of two broadcast arrays of rows: zeros, for an unrelated pair."""
+        codes = np.minimum(first, second) * len(self.lemmas) + np.maximum(first, second)
+        positions = np.minimum(self.pairs.searchsorted(codes), len(self.pairs) - 1)
+        scale = (self.pairs[positions] == codes) * np.float32(1 / LEVELS)
+        return self.relations[positions] * scale[..., None]
+
+    def between(self, first: str, second: str) -> dict[str, float]:
+        """Return the strength, from 0 to 1, of each relation between two lemmas."""
+        one, other = (np.array([self.rows.get(lemma, 0)]) for lemma in (first, second))
+        return dict(zip(RELATIONS, self.related(one, other)[0].tolist(), strict=True))
+
+    @classmethod
+    def open(cls, folder: Path) -> Agreement:
+        with np.load(folder / FILE) as file:
+            return cls(
+                file["lemmas"].tobytes().decode().split("\n"),
+                file["roots"].astype(np.int64),
+                file["traits"].T.copy(),
+                file["pairs"].astype(np.int64).cumsum(),
+                file["relations"].T.copy(),
+            )
+
+    def save(self, folder: Path) -> None:
+        """Write the table by columns, and its pairs as steps, since those compress best."""
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays["lemmas"] = np.frombuffer("\n".join(self.lemmas).encode(), np.uint8)
+        arrays["roots"] = self.roots.astype(np.int32)
+        arrays["pairs"] = np.diff(self.pairs, prepend=0).astype(np.uint32)
+        for name in ("traits", "relations"):
+            arrays[name] = arrays[name].T.copy()
+        with replacing(folder / FILE) as partial, partial.open("wb") as file:
+            np.savez_compressed(file, **arrays)

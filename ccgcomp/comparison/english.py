@@ -1,0 +1,92 @@
+"""The closed classes of English that comparing depends on, in lower case."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _groups(text: str) -> dict[str, str]:
+    """Read groups of synonyms, parted by semicolons, and map each member to the first."""
+    groups = ([" ".join(each.split()) for each in group.split(",")] for group in text.split(";"))
+    return {member: group[0] for group in groups for member in group}
+
+
+def _pairs(text: str) -> frozenset[frozenset[str]]:
+    return frozenset(frozenset(pair.strip().split("/")) for pair in text.split(","))
+
+
+MARKERS = _groups(
+    """of; at; for; by; as; than; per; like; via; to; with, along with, together with; from;
+    in, inside, within, inside of; into; outside, outside of; out of, out from; off, off of;
+    on, upon, atop, on top of, on the top of, aboard; onto; above; over; up; down;
+    under, below, beneath, underneath, at the bottom of; toward, towards; away from, far from;
+    near, beside, next to, alongside, close to, adjacent to, near to, nearby, in close proximity to,
+    in proximity to, in the vicinity of, by the side of; across from, opposite;
+    in front of, ahead of, in the front of; behind, in back of, at the back of, in the back of;
+    among, amongst, amid, amidst, in the middle of, in the midst of, in the center of; between;
+    around, round; along; across; through; throughout; past; beyond; against; without; except,
+    apart from, other than, except for; about, regarding, concerning; according to;
+    instead of, rather than, in place of; such as; during, in the course of;
+    before, prior to, in advance of; after, subsequent to; until, till; since;
+    because, because of, due to, owing to, thanks to, as a result of, on account of;
+    although, though, even though, despite, in spite of, whereas; while, whilst;
+    if, provided that, as long as, in case, in the event of, in the event that; unless; whether;
+    when, whenever, once, as soon as, each time, every time; so that, in order to, so as to"""
+)
+"""Prepositions and subordinating conjunctions, each with the one that stands for its sense."""
+LINKS = _words("because although while if unless when until since before after purpose or")
+LINKS |= {"so that"}
+ALSO_CONTENT = _words("like past round opposite nearby once")
+"""Markers only where their category takes an argument."""
+OPPOSITE_MARKERS = _pairs(
+    "before/after, above/under, over/under, on/under, in front of/behind, in/outside, to/from,"
+    " into/out of, in/out of, on/off, onto/off, up/down, with/without, for/against, if/unless,"
+    " toward/away from, near/away from, until/since, until/after, because/although, in/out"
+)
+SYMMETRIC_MARKERS = frozenset(
+    {"near", "with", "across from", "against", "away from", "or", "while"}
+)
+
+QUANTIFIERS = _groups(
+    """all, every, each, everyone, everybody, everything; both; some, someone, somebody, something;
+    any, anyone, anybody, anything; several, multiple, various; many, numerous, much; most; few;
+    only, solely, exclusively; even; always; sometimes, occasionally; often, frequently; usually;
+    rarely, seldom"""
+)
+ORDINALS = dict(
+    zip(
+        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split(),  # noqa: SIM905
+        ["1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 13))],
+        strict=True,
+    )
+)
+PRONOUNS = _groups(
+    """i, me, my, mine, myself; you, your, yours, yourself; he, him, his, himself; it, its, itself;
+    she, her, hers, herself; we, us, our, ours, ourselves; they, them, their, theirs, themselves"""
+)
+MODALITIES = _groups(
+    """may, might, could, perhaps, maybe, possibly; can; probably, likely; would; should, ought;
+    must, shall, have to; question; reported, allegedly, reportedly, supposedly, apparently"""
+)
+SEMI_MODALS = {
+    **dict.fromkeys(_words("need require oblige obligate"), "must"),
+    **dict.fromkeys(_words("allow permit entitle"), "may"),
+    **{"able": "can", "suppose": "should"},
+}
+"""Each is a modal before an infinitive with the same subject, as in "is allowed to leave"."""
+NEGATORS = _words("not never no none neither nor nobody nothing nowhere cannot without")
+COORDINATORS = _words("and or but , ; & / nor plus")
+SILENT = _words(
+    "a an the this that these those there here who whom whose which 's ' ’s ’ be will so yet then"
+    " either"
+)
+"""Words that say nothing which the events do not hold."""
+PREFIXES = _words("anti co de e ex inter mid multi post pre re semi sub un")
+"""A hyphen after one of these may be left out."""
+_NEGATIVE_PREFIXES = _words("a anti de dis il im in ir mis non non- un")
+
+
+def is_negated_form(first: str, second: str) -> bool:
+    """Tell whether one word is the other with a negative prefix."""
+    short, long = sorted((first, second), key=len)
+    return len(short) > 3 and long.removesuffix(short) in _NEGATIVE_PREFIXES

@@ -1,0 +1,103 @@
+"""All the conflicts of a pair of texts, and what is true of the pair as a whole."""
+
+from __future__ import annotations
+
+from math import log1p
+
+import numpy as np
+
+from ccgcomp.comparison.agreement import RELATIONS, Agreement, Floats
+from ccgcomp.comparison.alignment import Alignment, Side
+from ccgcomp.comparison.analysis import WORD_FEATURES, Analysis
+from ccgcomp.comparison.conflicts import Conflict, word_conflicts
+from ccgcomp.comparison.english import LINKS
+from ccgcomp.comparison.structure import StructureConflicts
+
+_WIDER, _DERIVED = RELATIONS.index("wider"), RELATIONS.index("derived")
+_LEAST_TRUST = 0.6  # what is left of a conflict of roles where the parser has no confidence at all
+
+
+class Evidence:
+    """What there is to weigh. It is the same whichever text comes first."""
+
+    def __init__(self, first: Analysis, second: Analysis, agreement: Agreement) -> None:
+        self.alignment = alignment = Alignment(first, second, agreement)
+        self.is_identical = first.lemmas == second.lemmas
+        self.confidence = min(first.confidence, second.confidence)
+        self.conflicts: list[Conflict] = []
+        is_excerpt = _is_excerpt(*alignment.sides) or _is_excerpt(*alignment.sides[::-1])
+        for side, other in (alignment.sides, alignment.sides[::-1]):
+            self.conflicts += word_conflicts(alignment, side, other)
+            if not is_excerpt:
+                self.conflicts += StructureConflicts(alignment, side, other)
+
+        traits = np.zeros(
+            (2 * max(len(first.words), len(second.words)) + 1, len(WORD_FEATURES)), np.float32
+        )
+        traits[0 : 2 * len(first.words) : 2] = first.features
+        traits[1 : 2 * len(second.words) : 2] = second.features
+        codes = np.array([conflict.words for conflict in self.conflicts], np.int64)
+        self.traits: Floats = traits[codes].reshape(len(codes), 2 * len(WORD_FEATURES))
+        """For each conflict, `WORD_FEATURES` of its two words."""
+        trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * self.confidence
+        self.trust = np.array(
+            [trust if each.is_structural else 1 for each in self.conflicts], np.float32
+        )
+        """For each conflict, the share of its weight that a doubtful parse leaves."""
+
+        shares = [_shares(alignment, side) for side in alignment.sides]
+        context = [bound(pair) for pair in zip(*shares, strict=True) for bound in (min, max)]
+        bigrams = [set(zip(["", *t.lemmas], [*t.lemmas, ""], strict=True)) for t in (first, second)]
+        context += [
+            len(bigrams[0] & bigrams[1]) / len(bigrams[0] | bigrams[1]),
+            log1p(len(self.conflicts)) / 2,
+            log1p(len(alignment.relations)),
+            (first.negations + second.negations) % 2,
+            is_excerpt,
+            1,
+        ]
+        self.context = np.array(context, np.float32)
+
+    @property
+    def likeness(self) -> Floats:
+        """Measures of likeness by vectors: the model's own, the topic's, and the nearest words'."""
+        first, second = (side.analysis for side in self.alignment.sides)
+        nearest = []
+        for axis, text in ((1, first), (0, second)):
+            best = self.alignment.cosines.max(axis, initial=0)
+            best = np.maximum(best, 0.85 * self.alignment.agreement[1 - axis])
+            nearest.append(best @ text.weights / (text.weights.sum() + 1e-6))
+        topic = first.topic @ second.topic
+        return np.array(
+            [first.vector @ second.vector, topic, topic**2, min(nearest), max(nearest)], np.float32
+        )
+
+
+def _shares(alignment: Alignment, side: Side) -> tuple[float, ...]:
+    """Return how long a text is, and how much of it the other has, exactly or in other words."""
+    weights = side.analysis.weights.tolist()
+    same = agreed = lacking = 0.0
+    for position, (weight, partner) in enumerate(zip(weights, side.partners, strict=True)):
+        if partner < 0 and position not in side.covered:
+            lacking += weight
+        elif partner >= 0 and (relations := alignment.relation(side, position)):
+            agreed += weight * max(relations[_WIDER], relations[_DERIVED])
+        else:
+            same += weight
+    total = sum(weights) + 1e-6
+    return log1p(len(weights)) / 2, same / total, (same + agreed) / total, log1p(lacking)
+
+
+def _is_excerpt(part: Side, whole: Side) -> bool:
+    """Tell whether one text is the other with words left out, so that no role can have changed."""
+    last = -1
+    for word, partner in zip(part.words[: part.analysis.written], part.partners, strict=False):
+        if partner <= last or word.key != (counterpart := whole.words[partner]).key:
+            return False
+        if partner == last + 1 and word.glue != counterpart.glue:
+            return False
+        ours, theirs = (each.marker and each.marker.sense for each in (word, counterpart))
+        if ours != theirs and (ours or theirs not in LINKS):
+            return False
+        last = partner
+    return True

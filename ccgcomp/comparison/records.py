@@ -1,0 +1,55 @@
+"""The values that `Composer.compare` returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["same", "different", "unsure"]
+Kind = Literal[
+    "roles",
+    "participant",
+    "negation",
+    "modality",
+    "quantity",
+    "circumstance",
+    "opposite",
+    "link",
+    "added",
+    "omitted",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Some words of a text. Offsets count characters of the text as given; `end` is exclusive."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One way in which two texts differ, and the words that show it in each."""
+
+    kind: Kind
+    first: Span | None
+    """None where the second text `added` something."""
+    second: Span | None
+    """None where the second text `omitted` something."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Whether two texts say the same, and where they do not. Its fields are its JSON keys."""
+
+    verdict: Verdict
+    score: float
+    """The probability that the texts say the same. One wrong number brings it near 0."""
+    similarity: float
+    """How alike people would rate the texts, from 0 to 1. One wrong number barely moves it."""
+    differences: list[Difference]
+    """The weightiest first."""
+    alignment: list[tuple[Span, Span]]
+    """The words of the first text, in order, each with its counterpart in the second."""

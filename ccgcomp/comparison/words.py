@@ -1,0 +1,280 @@
+"""The words of a text that carry its meaning, with the function words folded into them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ccgcomp.comparison import english
+from ccgcomp.events.records import Value
+from ccgcomp.events.values import find_values
+from ccgcomp.lexicon.spelling import standard
+from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, part_of_speech
+from ccgcomp.syntax.category import Functor
+from ccgcomp.syntax.derivation import Leaf
+from ccgcomp.syntax.english import ARTICLES, MODALS
+
+Offsets = Sequence[tuple[int, int]]
+
+CLASSES = "noun", "name", "verb", "adjective", "adverb", "value", "pronoun", "quantifier"
+
+_CLASS_OF_PART = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective"}
+_OPENERS = frozenset(marker.split()[0] for marker in english.MARKERS)
+_LONGEST_MARKER = max(len(marker.split()) for marker in english.MARKERS)
+_STOPS = frozenset(".!?")
+_PIECE = re.compile(r"[^-‐‑/]+")
+
+
+class Marker(NamedTuple):
+    """A function word that bears on a word, such as its preposition or its modal verb."""
+
+    sense: str
+    start: int
+    end: int
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    """A content word, or a whole amount or date."""
+
+    key: str
+    """The lemma in its standard spelling. Words with one key are the same word."""
+    word_class: str
+    start: int
+    end: int
+    token: int
+    form: str = ""
+    value: Value | None = None
+    sentence: int = 0
+    glue: str = ""
+    """The function words and marks between the word before and this, but for articles."""
+    is_joined: bool = False
+    """Whether it follows the word before with nothing between, not even an article."""
+    marker: Marker | None = None
+    """The preposition or conjunction that opens its phrase."""
+    root: str = ""
+    """The verb of a noun that names an event, or of a verb with a particle."""
+    negation: Marker | None = None
+    modality: dict[str, Marker] = field(default_factory=dict)
+    tense: str | None = None
+    is_plural: bool = False
+    is_event: bool = False
+    is_auxiliary: bool = False
+    """Whether it only says how far its infinitive holds, as "fail" does in "fail to start"."""
+    referent: int | None = None
+    """The position of a pronoun's antecedent among the words."""
+    governors: list[tuple[str, int]] = field(default_factory=list)
+    """Each role that it has, and the position of the word that gives it."""
+    dependants: list[tuple[str, int]] = field(default_factory=list)
+
+
+class Cue(NamedTuple):
+    """A word of negation or modality, and the position of the content word that follows it."""
+
+    marker: Marker
+    position: int
+
+
+class WordReader:
+    """Reads a text's tokens from left to right. It looks at their categories, but at no tree."""
+
+    def __init__(
+        self, text: str, leaves: Sequence[Leaf], offsets: Offsets, heads: set[int]
+    ) -> None:
+        self.words: list[Word] = []
+        self.positions: dict[int, int] = {}
+        """For each token, the position of its word, or of the last piece if it has hyphens."""
+        self.negators: list[Cue] = []
+        self.modals: list[Cue] = []
+        self._text, self._leaves, self._offsets, self._heads = text, leaves, offsets, heads
+        self._forms = [leaf.word.lower() for leaf in leaves]
+        capitals = sum(leaf.word[:1].isupper() for leaf in leaves)
+        self._has_names = not text.isupper() and capitals < max(5, len(leaves) - 1)
+        self._glue: list[str] = []
+        self._marker: Marker | None = None
+        self._sentence = 0
+        self._is_joined = False
+        self._read()
+
+    def _read(self) -> None:
+        values = {}
+        for start, end, value in find_values(self._text):
+            first = bisect_right(self._offsets, start, key=lambda span: span[1])
+            stop = bisect_left(self._offsets, end, key=lambda span: span[0])
+            values[first] = max(stop, first + 1), value
+        token = 0
+        while token < len(self._leaves):
+            if self._forms[token] == "one" and self._form(token - 1) in ("no", "every", "any"):
+                stop = token + 1
+            elif token in values:
+                stop, value = values[token]
+                word = Word(_spelling(value), "value", *self._span(token, stop), token, value=value)
+                self._add(word, stop)
+                self._read_rest_of_value(word)
+            elif not (stop := self._read_marker(token)):
+                stop = token + 1
+                if not self._read_function_word(token):
+                    for word in self._content_words(token):
+                        self._add(word, stop)
+            token = stop
+
+    def _read_rest_of_value(self, word: Word) -> None:
+        """Keep the "lane" of "four-lane", though its token is a value's."""
+        rest = self._text[word.start : word.end].rpartition("-")[2].lower()
+        is_count = word.value and word.value.amount is not None and not word.value.unit
+        if is_count and "-" in self._forms[word.token] and rest.isalpha() and not find_values(rest):
+            start = word.end - len(rest)
+            self._add(
+                Word(standard(rest), "adjective", start, word.end, word.token), word.token + 1
+            )
+
+    def _span(self, first: int, stop: int) -> tuple[int, int]:
+        return self._offsets[first][0], self._offsets[stop - 1][1]
+
+    def _add(self, word: Word, stop: int) -> None:
+        word.glue, word.is_joined = " ".join(self._glue), self._is_joined
+        word.form = word.form or word.key
+        if word.word_class == "verb" and self._is_joined and not self._opens_phrase():
+            self._marker = None
+        word.sentence, word.marker = self._sentence, self._marker
+        self.positions.update(dict.fromkeys(range(word.token, stop), len(self.words)))
+        self.words.append(word)
+        self._glue, self._is_joined = [], True
+
+    def _opens_phrase(self) -> bool:
+        """Tell whether the last word could be followed by more of its phrase."""
+        return self.words[-1].word_class in ("adjective", "adverb", "quantifier")
+
+    def _form(self, token: int) -> str:
+        return self._forms[token] if 0 <= token < len(self._forms) else ""
+
+    def _read_marker(self, token: int) -> int:
+        """Read a preposition or a conjunction of any length, and return the token after it."""
+        form, category = self._forms[token], self._leaves[token].category
+        if form not in _OPENERS:
+            return 0
+        for stop in range(min(token + _LONGEST_MARKER, len(self._forms)), token, -1):
+            if sense := english.MARKERS.get(" ".join(self._forms[token:stop])):
+                break
+        else:
+            return 0
+        if stop == token + 1:
+            if form == "to" and category.target.feature == "to":
+                self._glue.append(form)
+                self._marker, self._is_joined = None, False
+                return stop
+            takes_phrase = isinstance(category, Functor) and not category.is_modifier
+            if form in english.ALSO_CONTENT and (part_of_speech(category) or not takes_phrase):
+                return 0
+        following = self._leaves[stop] if stop < len(self._leaves) else None
+        is_last = not following or (following.is_punctuation and following.word not in "\"“‘'`(")
+        if is_last or (form in ("up", "down", "off") and self._form(stop) in english.MARKERS):
+            self._add(Word(sense, "adverb", *self._span(token, stop), token), stop)
+            return stop
+        self._marker = Marker(sense, *self._span(token, stop))
+        if sense in ("without", "instead of"):
+            self.negators.append(Cue(self._marker, len(self.words)))
+        self._glue.append(sense)
+        self._is_joined = False
+        return stop
+
+    def _read_function_word(self, token: int) -> bool:
+        """Take note of a token that is no content word, or return False."""
+        leaf, form = self._leaves[token], self._forms[token]
+        lemma, here = leaf.lemma, len(self.words)
+        if leaf.word.isupper() and len(form) > 1 and self._has_names:
+            return False  # as "US" and "IT" are
+        if lemma in english.NEGATORS:
+            is_idle = self._form(token + 1) in ("only", "just") or self._form(token - 1) == "or"
+            if not (lemma == "not" and is_idle):
+                self.negators.append(Cue(Marker("not", *self._offsets[token]), here))
+        elif lemma in english.MODALITIES and (
+            lemma not in MODALS or leaf.word.islower() or not here
+        ):
+            if lemma in ("question", "reported") or (
+                lemma == "can" and form != "ca" and part_of_speech(leaf.category) == "NOUN"
+            ):
+                return False
+            self.modals.append(Cue(Marker(english.MODALITIES[lemma], *self._offsets[token]), here))
+        elif lemma in ("have", "do"):
+            if token in self._heads and self._form(token + 1) != "to":
+                return False
+            if lemma == "have" and self._form(token + 1) == "to":
+                self.modals.append(Cue(Marker("must", *self._span(token, token + 2)), here))
+        elif form == "only" and self._leaves[token - 1].lemma == "not":
+            return True
+        elif (
+            lemma == "will"
+            and ((leaf.word.istitle() and here) or part_of_speech(leaf.category) == "NOUN")
+        ) or not (
+            lemma in english.SILENT
+            or form in english.COORDINATORS
+            or not any(map(str.isalnum, form))
+        ):
+            return False
+        if lemma in ARTICLES and (self._is_joined or self._glue[-1:] in (["and"], ["or"])):
+            self._marker = None
+        self._is_joined = False
+        if lemma not in ARTICLES and form not in ('"', "“", "”", "``", "''"):
+            self._glue.append("be" if lemma == "be" else lemma)
+            if form not in ("and", "or", "'s", "’s", "this", "these", "those", "-"):
+                self._marker = None
+        self._sentence += form in _STOPS
+        return True
+
+    def _content_words(self, token: int) -> Iterator[Word]:
+        leaf, form = self._leaves[token], self._forms[token]
+        start, end = self._offsets[token]
+        is_name = self._is_name(token)
+        if not (is_name and len(form) > 1 and leaf.word.isupper()):
+            for word_class, senses in (
+                ("pronoun", english.PRONOUNS),
+                ("quantifier", english.QUANTIFIERS),
+            ):
+                if form in senses:
+                    yield Word(senses[form], word_class, start, end, token)
+                    return
+        word_class = (
+            "name" if is_name else _CLASS_OF_PART.get(part_of_speech(leaf.category), "adverb")
+        )
+        pieces = list(_PIECE.finditer(self._text, start, end))
+        if len(pieces) < 2 or len(pieces) > 5 or any(map(str.isdigit, form)):
+            lemma = form.replace(".", "") if is_name else leaf.lemma
+            key = english.ORDINALS.get(lemma) or standard(lemma) or form
+            word_class = "value" if key[0].isdigit() else word_class
+            is_plural = word_class == "noun" and (leaf.lemma != form or form == "people")
+            yield Word(key, word_class, start, end, token, form, is_plural=is_plural)
+        elif (prefix := pieces[0][0].lower()) in english.PREFIXES:
+            yield Word(
+                standard(leaf.lemma.replace("-", "", 1)), word_class, start, end, token, form
+            )
+        else:
+            if prefix == "non":
+                self.negators.append(Cue(Marker("non", start, end), len(self.words)))
+            for piece in pieces[prefix == "non" :]:
+                spelling = piece[0].lower()
+                if spelling not in english.MARKERS or piece is pieces[-1]:
+                    part = "VERB" if spelling.endswith(("ed", "ing")) else "NOUN"
+                    key = standard(spelling if is_name else base_form(spelling, part))
+                    yield Word(key, word_class, *piece.span(), token, spelling)
+
+    def _is_name(self, token: int) -> bool:
+        word, form = self._leaves[token].word, self._forms[token]
+        if not self._has_names or word == form or form == "i":
+            return False
+        if token and self._forms[token - 1] not in _STOPS:
+            return True
+        following = self._leaves[min(token + 1, len(self._leaves) - 1)]
+        is_nominal = part_of_speech(self._leaves[token].category) == "ADJ"
+        return not dictionary_lemmas(form) or (is_nominal and following.word.istitle())
+
+
+def _spelling(value: Value) -> str:
+    """Return a key that a value's other spellings share. A bare year is spelt as a number is."""
+    amount = None if value.amount is None else f"{value.amount:.12g}"
+    date = value.date and value.date.removesuffix("-XX-XX")
+    parts = value.bound, amount, value.upper and f"{value.upper:.12g}", value.unit, date, value.time
+    return " ".join(str(part) for part in parts if part)

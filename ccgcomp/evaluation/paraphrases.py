@@ -1,0 +1,90 @@
+"""Benchmarks of whether texts say the same: PAWS, SugarCrepe++, and files of triples or edits."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ccgcomp.comparison.pairs import composed_pairs
+from ccgcomp.composer import Composer
+from ccgcomp.corpus import paraphrases
+from ccgcomp.corpus.paraphrases import Edit, Triple
+from ccgcomp.errors import CcgcompError, unless_error
+from ccgcomp.evaluation.pairs import Dataset, Pair
+from ccgcomp.evaluation.scorers import Scored
+from ccgcomp.support.text_files import format_suffix, opened
+
+log = logging.getLogger(__name__)
+
+COMPARE = "compare"
+READERS = "paws", "sugarcrepe"
+
+_HEADER_LINES = 10
+
+
+class ComparingScorer:
+    """What `compare` gives: its `similarity` for graded pairs, and its `score` for the rest."""
+
+    def __init__(self, composer: Composer, name: str) -> None:
+        self.composer, self.name = composer, name
+
+    def score(self, pairs: Sequence[Pair]) -> Scored:
+        is_graded = len({pair.mean for pair in pairs}) > 2
+        scores, covered = np.zeros(len(pairs)), np.zeros(len(pairs), bool)
+        composed = composed_pairs(self.composer, [(pair.first, pair.second) for pair in pairs])
+        for index, outcomes in enumerate(composed):
+            try:
+                first, second = map(unless_error, outcomes)
+                comparison = self.composer.compare(first, second)
+            except CcgcompError as error:
+                log.warning("%r is scored 0: %s", pairs[index].texts[0][:60], error)
+            else:
+                scores[index] = comparison.similarity if is_graded else comparison.score
+                covered[index] = not (first.unknown_words or second.unknown_words)
+        return Scored(scores, covered)
+
+
+def read_published(name: str, reader: str, path: Path) -> Dataset:
+    """Read a file of the registry, by one of `READERS`."""
+    if reader == "paws":
+        return of_edits(name, paraphrases.read_paws(path), "auc")
+    return of_triples(name, paraphrases.read_sugarcrepe(path))
+
+
+def read_own(path: Path) -> Dataset | None:
+    """Read a user's file of triples, of edits or of SugarCrepe++. Any other file gives None."""
+    if format_suffix(path) == ".json":
+        return of_triples(path.name, paraphrases.read_sugarcrepe(path))
+    with opened(path) as file:
+        start = [
+            line.lower() for line in islice(iter(lambda: file.readline(500), ""), _HEADER_LINES)
+        ]
+    if any(all(name in line for name in paraphrases.TRIPLE_COLUMNS) for line in start):
+        return of_triples(path.name, paraphrases.read_triples(path))
+    has_verdicts = any("same" in line or "different" in line for line in start)
+    if has_verdicts and any(
+        all(name in line for name in paraphrases.EDIT_COLUMNS) for line in start
+    ):
+        return of_edits(path.name, paraphrases.read_edits(path))
+    return None
+
+
+def of_triples(name: str, triples: Iterable[Triple]) -> Dataset:
+    """Return three pairs for each triple, of which the first is the two that say the same."""
+    pairs = [
+        Pair(first, second, [("", rating)])
+        for sentence, paraphrase, near_miss in triples
+        for first, second, rating in (
+            (sentence, paraphrase, 1.0),
+            (sentence, near_miss, 0.0),
+            (paraphrase, near_miss, 0.0),
+        )
+    ]
+    return Dataset(name, pairs, "triples")
+
+
+def of_edits(name: str, edits: Iterable[Edit], metric: str = "verdicts") -> Dataset:
+    pairs = [Pair(edit.first, edit.second, [("", float(edit.is_same))]) for edit in edits]
+    return Dataset(name, pairs, metric)

@@ -1,0 +1,1 @@
+"""Trainers of what `compare` knows: which words agree, and what each conflict weighs."""
