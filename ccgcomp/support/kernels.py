@@ -30,7 +30,7 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """Compile a function that only kernels call, which is quicker as Python needs no way in."""
-    options = _OPTIONS | _KERNEL | {"no_cpython_wrapper": True}
+    options: Any = _OPTIONS | _KERNEL | {"no_cpython_wrapper": True}
     return cast(F, njit(**options)(function))
 
 
