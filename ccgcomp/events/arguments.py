@@ -119,9 +119,10 @@ class Arguments:
             nominal = self._simple(node)
             if (whole := self._whole(nominal)) is not None:
                 inner = self._simple(whole.node)
-                value = nominal.value if not nominal.quantifier else inner.value
+                quantifier = nominal.quantifier or self._quantity_noun(self.graph.tokens[node])
+                value = inner.value if quantifier else nominal.value
                 arcs = inner.arcs + [arc for arc in nominal.arcs if arc != whole]
-                nominal = inner._replace(quantifier=nominal.quantifier, value=value, arcs=arcs)
+                nominal = inner._replace(quantifier=quantifier, value=value, arcs=arcs)
             self._nominals[node] = nominal
         return nominal
 
@@ -129,13 +130,22 @@ class Arguments:
         """Return the arc to "the seeds" in "most of the seeds" or in "3 kg of the seeds"."""
         token = self.graph.tokens[part.head]
         is_amount = token in self.quantities and part.value and part.value.amount is not None
-        is_every_one = self.graph.words[token] == "one" and part.quantifier
-        if not (is_amount or self.graph.words[token] in QUANTIFIERS or is_every_one):
+        word = self.graph.words[token]
+        is_quantifier = word in QUANTIFIERS or (word == "one" and part.quantifier)  # "every one"
+        if not (is_amount or is_quantifier or self._quantity_noun(token)):
             return None
         wholes = [arc for arc in part.arcs if arc.role == "of"]
         return wholes[0] if len(wholes) == 1 else None
 
+    def _quantity_noun(self, token: int) -> str | None:
+        """Return the quantifier that "a lot" or "thousands" stands for."""
+        word = self.graph.words[token]
+        return QUANTITY_NOUNS.get(word) or QUANTITY_NOUNS.get(
+            f"{self.graph.word(token - 1)} {word}"
+        )
+
     def _simple(self, node: int) -> Nominal:
+        """Describe a node's phrase, even if the node only says how much of something there is."""
         graph = self.graph
         token = graph.tokens[node]
         quantity = self.quantities.get(token)

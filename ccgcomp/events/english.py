@@ -23,6 +23,13 @@ QUANTIFIERS = {
     **{word: word for word in _words("neither no several some")},
     "none": "no",
 }
+# The nouns that are quantifiers before "of", each after the words that it needs.
+QUANTITY_NOUNS = {
+    **dict.fromkeys(["a lot", "lots", "plenty"], "many"),
+    **dict.fromkeys(["a majority", "the majority"], "most"),
+    "a number": "some",
+    **{word: word for word in _words("dozens hundreds thousands millions billions")},
+}
 # The pronouns that hold a quantifier.
 QUANTIFIED = {
     quantifier + ending: quantifier

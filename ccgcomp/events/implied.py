@@ -74,35 +74,40 @@ def attach_to_nouns(arguments: Arguments) -> dict[Arc, int]:
     The categories are those of a relative clause, which would have the goal do the winning.
     Return each verb with the role that it is left without, and its noun.
     """
-    graph, vacancies = arguments.graph, {}
-    for verb, feature in sorted(graph.predicates.items()):
+    graph = arguments.graph
+    vacancies: dict[Arc, int] = {}
+    for verb in sorted(graph.predicates, key=graph.tokens.__getitem__):
+        feature = graph.predicates[verb]
+        if feature == "dcl":
+            continue
         role = "object" if feature == "pss" else "subject"
         nouns = [node for own, node in graph.dependants[verb] if own == role]
-        for marker, noun in graph.governors[verb] if feature == "ng" and not nouns else ():
-            if marker in PREPOSITIONS and noun not in graph.predicates:
-                vacancies[Arc(role, verb)] = noun
-        for noun in nouns if feature != "dcl" and verb < graph.size else ():
-            if noun >= verb or not modifies(arguments, verb, noun):
-                continue
-            above = [n for _, n in graph.governors[verb] if Arc("subject", n) in vacancies]
-            if above or (link := _link_to_noun(arguments, verb, noun)):
+        if feature == "ng" and not nouns:  # the gerund was read as a noun phrase
+            for marker, noun in graph.governors[verb]:
+                if marker in PREPOSITIONS and noun not in graph.predicates:
+                    vacancies[Arc(role, verb)] = noun
+        is_embedded = any(Arc("subject", node) in vacancies for _, node in graph.governors[verb])
+        for noun in (noun for noun in nouns if modifies(arguments, verb, noun)):
+            link = None if is_embedded else _link_to_noun(arguments, verb, noun)
+            if link:
+                graph.add(noun, Arc(link, verb))
+            if link or is_embedded:
                 graph.remove(verb, Arc(role, noun))
                 vacancies[Arc(role, verb)] = noun
-                if not above and link:
-                    graph.add(noun, Arc(link, verb))
     return vacancies
 
 
 def _link_to_noun(arguments: Arguments, verb: int, noun: int) -> str | None:
     """Return the preposition before a gerund, or `complement` after an abstract noun."""
     graph = arguments.graph
-    start = arguments.extents.of(verb, noun).start
-    words = {graph.word(token) for token in graph.markers.get(verb, ())}
-    if "to" in words and graph.word(noun + 1) in ("to", "not"):
+    words = {graph.words[node] for node in graph.markers.get(verb, ())}
+    if "to" in words and graph.word(graph.tokens[noun] + 1) in ("to", "not"):
         return "complement" if noun_model().classes.get(graph.lemmas[noun]) in _ABSTRACT else None
+    before = arguments.extents.of(graph.tokens[verb], graph.tokens[noun]).start - 1
     is_gerund = graph.predicates[verb] == "ng" or "being" in words
-    is_governed = start - 1 in graph.markers.get(noun, ()) and graph.word(start - 1) in PREPOSITIONS
-    return graph.word(start - 1) if is_gerund and is_governed else None
+    is_governed = any(graph.tokens[node] == before for node in graph.markers.get(noun, ()))
+    word = graph.word(before)
+    return word if is_gerund and is_governed and word in PREPOSITIONS else None
 
 
 def fill_from_nouns(
@@ -119,9 +124,7 @@ def _owners(graph: WordGraph, clauses: dict[int, Clause], noun: int) -> list[int
     below = noun
     for _ in range(_REACH):
         if clause := clauses.get(noun):
-            is_passive = (
-                noun in graph.predicates and graph.leaves[noun].category.target.feature == "pss"
-            )
+            is_passive = graph.leaves[noun].category.target.feature == "pss"
             nodes = clause.nodes("object" if is_passive else "subject")
             if nodes and below not in nodes:
                 return nodes

@@ -142,7 +142,8 @@ class NounUse:
 
     def _candidate(self, node: int, path: str, context: list[str]) -> Candidate:
         kind, noun = self._kind(node), self.noun
-        is_before = self._graph.tokens[node] < self._graph.tokens[self.node]
+        is_at_site = node < self._graph.size <= self.node  # of the ellipsis that copied the noun
+        is_before = is_at_site or self._graph.tokens[node] < self._graph.tokens[self.node]
         side = "outside" if ">" in path else "inside"
         is_agent = kind in ("name", "pronoun", *_AGENTS)
         features = [

@@ -10,11 +10,11 @@ from ccgcomp.events.knowledge import NounModel
 from ccgcomp.events.noun_features import NounUse, noun_uses
 from ccgcomp.syntax.english import DATIVE_VERBS
 
-# The probabilities at which a noun is an event: with a subject or an object, and with neither
-# or if it is mostly for a thing.
-_EVENT, _BARE_EVENT = 0.3, 0.7
-# Those at which it is one and a phrase has a role in it: one of its own, and one outside it.
-_OWN_ROLE, _OUTSIDE_ROLE = 0.15, 0.22
+# The least probabilities, as chosen on QANom's development split.
+_EVENT = 0.3  # that a noun names an event
+_BARE_EVENT = 0.7  # the same, if it has no subject or object, or is mostly for a thing
+_OWN_ROLE = 0.15  # that it names an event, and that one of its dependants has a role in that
+_OUTSIDE_ROLE = 0.22  # the same, for a phrase outside its own
 _HAPPENING = 3  # quarters of a noun's senses, with fewer of which it needs a subject or an object
 
 
@@ -33,6 +33,8 @@ class Nominalisations:
         for use in noun_uses(self._arguments, model.nouns, model.classes):
             if use.is_thing and len(use.noun.verb) > len(self._graph.lemmas[use.node]):
                 continue  # the verb is made from the noun, as "acidify" is
+            if self._arguments.nominal(use.node).head != use.node:
+                continue  # it is a quantifier, as in "a number of banks"
             odds = exp(sum([model.event_weights.get(feature, 0) for feature in use.features()]))
             probability = odds / (1 + odds)
             if probability < (_BARE_EVENT if use.is_thing else _EVENT):

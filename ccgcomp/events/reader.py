@@ -4,12 +4,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ccgcomp.events.arguments import Arguments, Offsets
-from ccgcomp.events.clauses import (
-    Clause,
-    Clauses,
-    draft_clauses,
-    move_to_complements,
-)
+from ccgcomp.events.clauses import Clause, Clauses, draft_clauses, move_to_complements
 from ccgcomp.events.english import CORE_ROLES
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.implied import attach_to_nouns, fill_from_nouns, participles, share_objects

@@ -169,6 +169,7 @@ def test_an_elided_verb_is_an_event_of_its_own(compose):
         ("the old bank", "bank", None, None, None),
         ("every bank", "bank", None, "every", None),
         ("most of the banks", "bank", None, "most", None),
+        ("a majority of the banks", "bank", None, "most", None),
         ("a few banks", "bank", None, "a few", None),
         ("half of the banks", "bank", None, None, Value(0.5)),
         ("50% of the banks", "bank", None, None, Value(0.5)),
