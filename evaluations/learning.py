@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 from collections.abc import Callable, Sequence
 from itertools import permutations, product
 from pathlib import Path
@@ -201,8 +202,11 @@ def _derivation(tagged: str) -> Derivation:
 
 
 def _second_time(work: Callable[[], object]) -> float:
+    """Return the processor time of some work, once it is warm."""
     work()
-    return timed(work)[1]
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def _accuracy(learnt: Learnt) -> str:

@@ -36,7 +36,7 @@ _SETTINGS = (
     "--method",
     metavar="NAME",
     help="For a --model: classify, pairs, distil or regression. For a --category: skipgram (the"
-    " default), preferences, code, glove, relational or kronecker.",
+    " default), preferences, centring, code, glove, relational or kronecker.",
 )
 @click.option("--model", metavar="NAME|FILE.ccg", help="Learn whatever this model declares.")
 @click.option(

@@ -131,6 +131,17 @@ entry TV = fun obj subj -> both(scaled(obj), bent(subj)) + square(bias)
     assert 0 < np.linalg.norm(tensor(start, "bias", "")) < 0.3
 
 
+def test_factored_maps_start_near_the_identity_or_at_zero_and_are_learnt(lexicon, tmp_path):
+    text = ROLES.replace("+ word", "+ extra(subj)") + "tensor extra of TV : V -> V else zeros"
+    model, options = model_file(tmp_path, text), {"lexicon": lexicon, "rank": 2}
+    start = learn(model, TEXTS, loss=nothing, epochs=1, **options).composer
+    assert 0 < np.abs(tensor(start, "acting", "eat") - np.eye(DIM)).max() < 0.2
+    assert not tensor(start, "extra", "eat").any()
+    learn(model, TEXTS, SUBJECTS, output=tmp_path / "out", epochs=3, **options)
+    extra = tensor(Composer.load(model, tmp_path / "out"), "extra", "eat")
+    assert np.linalg.matrix_rank(extra, 1e-5) == 2
+
+
 def test_a_table_of_another_shape_is_no_obstacle(lexicon, tmp_path):
     namesakes = {name: Dense([""], {"weights": torch.ones(1, 3)}) for name in ("W", "A")}
     write_tables(tmp_path / "in", namesakes, lexicon)

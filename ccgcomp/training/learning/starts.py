@@ -16,7 +16,7 @@ from ccgcomp.language import terms
 from ccgcomp.language.model import AtomTypes, Model
 from ccgcomp.language.types import Space, uncurried
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.lexicon.tables import Dense, LowRank, Table
+from ccgcomp.lexicon.tables import Dense, LowRank, NearIdentity, Table
 from ccgcomp.syntax.category import Atom
 from ccgcomp.syntax.derivation import Leaf, is_punctuation
 from ccgcomp.training.fitting import check_memory, seeded
@@ -58,14 +58,16 @@ def new_table(
     random = seeded(_CPU, seed, *tensor.name.encode())
     is_large = prod(shape) > _MOST_DENSE["word" if tensor.category else "shared"]
     is_large |= len(words) * prod(shape) > _MOST_DENSE["table"]
+    fallback = _Fallback(tensor, words, model, lexicon) if tensor.backoff else None
     if old is None and len(shape) > 1 and (is_large or (rank and tensor.category)):
-        log.info("%s is factored, at rank %d, and starts at random.", tensor.name, rank or _RANK)
-        return _factored(list(words), shape, rank or _RANK, random).to(lexicon.device)
+        log.info("%s is held as factors of rank %d.", tensor.name, rank or _RANK)
+        is_zero = fallback is not None and fallback.is_zero(random)
+        return _factored(list(words), shape, rank or _RANK, is_zero, random).to(lexicon.device)
     remedies = ["--set rank=8", "--set min_count=5", "declare a smaller space"]
     check_memory(2 * len(words) * prod(shape), lexicon.device, f"table {tensor.name}", remedies)
     weights = _random(len(words), shape, random).to(lexicon.device)
-    if tensor.backoff:
-        values = _Fallback(tensor, words, model, lexicon).values(random).reshape(weights.shape)
+    if fallback:
+        values = fallback.values(random).reshape(weights.shape)
         has_value = values.isfinite().flatten(1).all(1).reshape(-1, *[1] * len(shape))
         weights = torch.where(has_value, values, weights)
     if old is None:
@@ -82,9 +84,15 @@ def _random(count: int, shape: tuple[int, ...], random: torch.Generator) -> Tens
     return _SPREAD * noise if len(shape) == 1 else noise
 
 
-def _factored(keys: list[str], shape: tuple[int, ...], rank: int, random: torch.Generator) -> Table:
-    factors = (torch.randn(len(keys), rank, n, generator=random) / n**0.5 for n in shape)
-    return LowRank(keys, {f"axis{axis}": factor for axis, factor in enumerate(factors)})
+def _factored(
+    keys: list[str], shape: tuple[int, ...], rank: int, is_zero: bool, random: torch.Generator
+) -> Table:
+    """Return factors of zero maps; or else of square maps near the identity, or of random ones."""
+    factors = [torch.randn(len(keys), rank, size, generator=random) / size**0.5 for size in shape]
+    is_square = not is_zero and shape == shape[:1] * 2
+    factors[0] *= 0 if is_zero else _SPREAD if is_square else 1
+    form = NearIdentity if is_square else LowRank
+    return form(keys, {f"axis{axis}": factor for axis, factor in enumerate(factors)})
 
 
 class _Fallback:
@@ -131,7 +139,7 @@ class _Fallback:
     def values(self, random: torch.Generator) -> Tensor:
         """Return each word's tensor, with NaN where the `else` is neutral or not multilinear."""
         device = self.composer.lexicon.device
-        trial = [torch.randn(len(each), generator=random).to(device) for each in self.arguments]
+        trial = self._trial(random)
         expected = self._applied(trial)
         if not trial:
             return expected
@@ -145,6 +153,12 @@ class _Fallback:
             actual = actual.unflatten(2, (-1, len(argument))) @ argument
         is_linear = (actual[:, :, 0] - expected).norm(dim=1) <= 1e-3 * expected.norm(dim=1)
         return values.masked_fill_(~is_linear[:, None, None], torch.nan)
+
+    def is_zero(self, random: torch.Generator) -> bool:
+        return bool((self._applied(self._trial(random)) == 0).all())
+
+    def _trial(self, random: torch.Generator) -> list[Tensor]:
+        return [torch.randn(len(each), generator=random).to(each.device) for each in self.arguments]
 
     def _applied(self, arguments: Sequence[Tensor]) -> Tensor:
         for row, argument in zip(self.arguments, arguments, strict=True):

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ccgcomp.compiler.executor import Params, execute
+from ccgcomp.compiler.executor import Executor, Params, execute
 from ccgcomp.compiler.program import Program
 from ccgcomp.composer import Composer
 from ccgcomp.lexicon.tables import Table
@@ -20,6 +20,7 @@ from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.optimiser import Adam, Use
 
 _FEW_NUMBERS = 1 << 16  # a table this small is stepped whole, which is quicker than by rows
+_TINY_GRAPH = 1 << 15  # numbers, below which a run costs only its calls to torch
 _SMALL = 0.05  # a parameter this near zero is learnt by its logarithm, and so keeps its sign
 
 
@@ -28,6 +29,8 @@ class Minibatch(NamedTuple):
 
     program: Program
     rows: dict[str, Tensor]
+    texts: Tensor | None = None
+    """Which of the program's texts are wanted, if not all are."""
 
 
 class Weights:
@@ -66,16 +69,21 @@ class Weights:
             for name, table in self._tables.items()
             if len(table.keys) * table.numbers_per_row > _FEW_NUMBERS
         }
+        self._whole: Program | None = None
+        if not self._large and self.graph.widths().sum() < _TINY_GRAPH:
+            self._whole = Program.of(self.graph, self.graph.roots, self.signature).to(device)
         self._shifts = {name: torch.zeros((), device=device) for name in params}
         for name, shift in self._shifts.items():
             optimiser.add(name, shift, settings.rates.get(name, settings.learning_rate))
 
     def minibatch(self, texts: NDArray[np.intp]) -> Minibatch:
+        device = self.composer.lexicon.device
+        if self._whole:  # which is run sooner than a part of it is scheduled
+            return Minibatch(self._whole, {}, torch.from_numpy(texts).to(device))
         graph, roots, rows = self.graph, self.graph.roots[texts], {}
         if self._large:
             graph = graph.subgraph(roots)
             roots, rows = graph.roots, narrow(graph, self._large)
-        device = self.composer.lexicon.device
         program = Program.of(graph, roots, self.signature).to(device)
         return Minibatch(
             program, {name: torch.from_numpy(r).to(device) for name, r in rows.items()}
@@ -96,7 +104,11 @@ class Weights:
         lexicon = copy(self.composer.lexicon)  # which keeps all its vectors, for unknown words
         lexicon.tables = ChainMap(tables, lexicon.tables)  # type: ignore[arg-type]
         params: Params = {**self.composer.model.params, **self._params()}
-        return execute(minibatch.program, lexicon, params, self.composer.dim), list(uses.values())
+        inputs = minibatch.program, lexicon, params, self.composer.dim
+        if minibatch.texts is None:
+            return execute(*inputs), list(uses.values())
+        # With buffers so small, autograd's own backward pass is quicker than the executor's.
+        return Executor(*inputs).forward().index_select(0, minibatch.texts), list(uses.values())
 
     def params(self) -> dict[str, float]:
         return {name: float(value.detach()) for name, value in self._params().items()}
