@@ -20,6 +20,8 @@ _AUXILIARIES |= {"am": "be"}  # and not in "9 am"
 _UNCHANGED = frozenset(
     "could might should would as his its this us yes thus plus less more most news always".split()  # noqa: SIM905
 )
+# A capital does not make these a name: they are plurals of people, as "Insurgents" is.
+_PLURAL_ENDINGS = ("ents", "ants", "ists", "ians", "cans")
 _QUOTES = str.maketrans("’‘ʼ", "'''")
 
 
@@ -69,6 +71,7 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     if lemmas := known.get(part):
         is_leaves = part == "NOUN" and form.endswith("ves") and lemmas[-1].endswith("f")
         return lemmas[-1 if is_leaves else 0]  # the dictionary puts "leave" before "leaf"
+    is_name &= not (part == "NOUN" and form.endswith(_PLURAL_ENDINGS))
     is_inflected = form.endswith(("s", "ed", "ing") if part == "VERB" else "s")
     if known or (is_name and part != "VERB") or not is_inflected or not form.isascii():
         return form

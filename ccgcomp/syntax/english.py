@@ -72,10 +72,13 @@ DATIVE_VERBS = _words(
 
 
 @cache
-def object_control() -> Mapping[str, set[str]]:
-    """Return, for each verb, the prepositions after which a gerund is about the verb's object."""
-    table = defaultdict(set)
+def object_control() -> Mapping[str, Mapping[str, int]]:
+    """Return, for each verb, the prepositions after which a gerund is about the verb's object.
+
+    Each has the number of times that a corpus showed it.
+    """
+    table: dict[str, dict[str, int]] = defaultdict(dict)
     for line in (shipped("lexicon") / "supertagger" / CONTROL_FILE).read_text("utf-8").splitlines():
-        verb, preposition, _ = line.split("\t")
-        table[verb].add(preposition)
+        verb, preposition, count = line.split("\t")
+        table[verb][preposition] = int(count)
     return dict(table)

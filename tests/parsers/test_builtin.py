@@ -157,6 +157,7 @@ def test_the_search_is_bounded_on_flat_scores():
         ("blorfs", "N", "blorf"),
         ("Athens", "N", "athens"),
         ("bigger", "N/N", "big"),
+        ("Separatists", "N", "separatist"),
         ("co-founded", "TV", "co-found"),
         ("sub-tenants", "N", "sub-tenant"),
         ("well-known", "N/N", "well-known"),

@@ -134,6 +134,7 @@ def _kinds(clause: Tree) -> list[str]:
         "intransitive": has_noun and not is_passive and {*labels} <= {"advmod", "npadvmod", "prep"},
         "passive": has_noun and is_passive,
         "ditransitive": labels[:2] == ["dative", "dobj"] and not clause.right[0].right,
+        "phrasal": labels[:2] == ["prt", "dobj"],
         "naming": "oprd" in labels,
         "prepositional": labels[-1:] == ["prep"] and bool(clause.right[-1].child("pobj")),
         "raising": labels == ["xcomp"] and not is_passive and bool(clause.right[0].child("aux")),

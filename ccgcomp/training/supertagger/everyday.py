@@ -2,9 +2,16 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from math import isqrt
 
 from ccgcomp.syntax.english import DATIVE_VERBS, object_control
-from ccgcomp.training.supertagger.recombination import COMMA, NoMaterial, Recombiner, in_form
+from ccgcomp.training.supertagger.recombination import (
+    COMMA,
+    NoMaterial,
+    Recombiner,
+    in_form,
+    is_plural,
+)
 from ccgcomp.training.supertagger.trees import Tree, word
 
 # Seeds, from which the network generalises by its word vectors.
@@ -13,8 +20,9 @@ _SEEDS = {
     "naming": "call call name name title dub label term appoint elect declare nickname rename",
     "changing": "fall drop jump grow gain slip surge increase decline improve shrink plunge soar",
     "altering": "reduce increase lower lift boost trim extend delay improve widen exceed",
-    "means": "air boat bus car cheque courier fax hand letter mail phone post rail sea ship text"
+    "means": "air boat bus car card cheque courier fax hand letter mail phone post rail sea ship text"
     " telephone train truck transfer ballot decree vote mistake accident default force",
+    "sort": "air bank express postal electronic registered debit direct freight",
     "time": "Monday Tuesday Wednesday Thursday Saturday Sunday March June October noon tomorrow",
     "boundary": "start close middle beginning deadline time date morning weekend",
     "period": "day week month quarter year season decade hour morning night",
@@ -28,18 +36,19 @@ class Everyday(Recombiner):
         return {
             lambda: self.draw("with noun"): 12,
             lambda: self.draw("transitive"): 12,
-            self._deal: 6,
-            self._naming: 3,
+            self._deal: 8,
+            self._phrasal: 4,
+            self._naming: 4,
             self._change: 4,
             self._deed: 2,
             self._passive: 12,
             self._circumstance: 7,
             self._coordinated_passives: 6,
             self._ditransitive: 7,
-            self._control: 5,
+            self._control: 7,
             self._shared_object: 6,
             self._participle: 5,
-            self._subordinate: 7,
+            self._subordinate: 9,
             self._lettered_list: 2,
         }
 
@@ -127,8 +136,11 @@ class Everyday(Recombiner):
         boundary = word(self._seed("boundary"), "NN", "pobj").after(the)
         nouns = [
             *[word(self._seed("means"), "NN", "pobj")] * 3,
+            word(self._seed("means"), "NN", "pobj").after(
+                word(self._seed("sort"), "NN", "compound")
+            ),
             word(self._seed("time"), "NNP", "pobj"),
-            boundary.before(*[period] * self.chance(0.7)),
+            *[boundary.before(*[period] * self.chance(0.8))] * 2,
             self._amount("pobj"),
             self._when(),
             self.draw("duration"),
@@ -165,23 +177,36 @@ class Everyday(Recombiner):
         """Return a clause such as "they stopped him from leaving"."""
         lemma, preposition = self.random.choice(self._controllers)
         gerund = in_form(self.draw("transitive"), "VBG")._replace(label="pcomp", left=())
+        if self.chance(0.4):
+            gerund = gerund.replacing("dobj", self.draw("plural"))
         phrase = word(preposition, "IN", "prep").before(gerund.without("prep"))
         clause = self._clause(lemma, self.actor().labelled("dobj"), phrase)
-        is_passive = clause.lemma == lemma and self.chance(0.3)
+        is_passive = clause.lemma == lemma and self.chance(0.4)
         return self.passivised(clause, 0.7) if is_passive else clause
 
     @cached_property
     def _controllers(self) -> list[tuple[str, str]]:
-        """Each verb with its preposition, and more often if that usually goes with a noun."""
-        weights = {"of": 8, "from": 2, "for": 1, "into": 1}
-        table = object_control()
-        return [(v, p) for v in table for p in sorted(table[v]) for _ in range(weights.get(p, 0))]
+        """Each verb with its preposition, repeated by the root of its count."""
+        return [
+            (verb, preposition)
+            for verb, counts in object_control().items()
+            for preposition, count in counts.items()
+            for _ in range(isqrt(count) * (6 if preposition == "of" else 1))  # it tempts a noun
+        ]
+
+    def _phrasal(self) -> Tree:
+        """Return a clause such as "they gave up the plan", with a new subject and object."""
+        clause = self.draw("phrasal")
+        noun = self._object_of(clause.lemma) if self.chance(0.5) else clause.right[1]
+        return self._clause(clause.lemma, clause.right[0], noun)
 
     def _shared_object(self) -> Tree:
         last = self.draw("transitive")
         tag = "VB" if last.child("aux") and last.tag != "VBN" and last.tag != "VBG" else last.tag
         first = in_form(self.about(last.right[0], "dobj", "transitive"), tag)
         right = [self.conjunction(), in_form(last, tag)._replace(label="conj", left=())]
+        if self.chance(0.08) and last.child("aux"):  # "will help and not harm"
+            right[1] = right[1].after(word("not", "RB", "neg"))
         if self.chance(0.15):  # "aims to find and measure"
             to = (word("to", "TO", "aux"),)
             right[1] = in_form(right[1], "VB")
@@ -209,6 +234,17 @@ class Everyday(Recombiner):
         other = self.draw("intransitive") if self.chance(0.6) else self.draw("with noun")
         opener = self.random.choice(["as", "as", "after", "after", "if", "because", "until"])
         other = other.without("prep") if self.chance(0.7) else other
+        if self.chance(0.4):  # "as prices climb", which looks like a compound
+            verb = self.draw("intransitive")
+            form = word(self._seed("changing"), "VB", "root") if self.chance(0.15) else verb
+            noun = (
+                self.draw("plural")
+                if self.chance(0.6)
+                else verb.left[0]._replace(left=(), right=())
+            )
+            other = in_form(form, "VBP" if is_plural(noun) else "VBZ")._replace(
+                left=(noun.labelled("nsubj"),), right=()
+            )
         return clause.without("prep").before(
             other.after(word(opener, "IN", "mark")).labelled("advcl")
         )

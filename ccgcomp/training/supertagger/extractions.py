@@ -14,7 +14,7 @@ class Extractions(Recombiner):
         return {
             self._object_relative: 14,
             self._embedded_relative: 9,
-            self._question: 7,
+            self._question: 9,
             self._quotation: 2,
         }
 
@@ -79,7 +79,7 @@ class Extractions(Recombiner):
         fronted = word(self.random.choice(["what", "what", "what", "who"]), "WP", "dep")
         if noun.pos == "NOUN" and self.chance(0.65):
             determiner = word(self.random.choice(["what", "what", "which"]), "WDT", "det")
-            if noun.tag == "NNS" and self.chance(0.4):
+            if noun.tag == "NNS" and self.chance(0.6):
                 determiner = word("many", "JJ", "amod").after(word("how", "WRB", "advmod"))
             noun = noun.without("det", "poss", "predet", "nummod")
             noun = noun if self.chance(0.3) else noun._replace(right=())

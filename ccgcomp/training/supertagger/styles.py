@@ -23,11 +23,11 @@ class Writer:
         self.random, self.recombiner = random, Everyday(clauses, random)
         self._extractions, self._ellipses = Extractions(clauses, random), Ellipses(clauses, random)
         self._styles: dict[Callable[[Tree], Tree], int] = {
-            lambda tree: tree: 24,
-            self._headline: 22,
+            lambda tree: tree: 26,
+            self._headline: 26,
             self._note: 22,
             self._contract: 12,
-            self._ticket: 10,
+            self._ticket: 13,
             self._names: 10,
         }
 
