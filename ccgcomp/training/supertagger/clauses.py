@@ -67,6 +67,8 @@ class Clauses:
         if noun.tag == "NN" and noun.word.endswith(_DEED_ENDINGS) and _has_of(noun):
             deed = _pruned(noun._replace(right=noun.right[:1]))
             self.pools["deed"] += [deed] * _is_usable(deed, 7)
+        if noun.pos == "NOUN" and _has_of(noun) and noun.right[0].child("pcomp"):
+            self.pools["plan"] += [_pruned(noun)] * _is_usable(_pruned(noun), 9)
         if (
             (relative := noun.child("relcl"))
             and relative.left[:1]

@@ -137,6 +137,8 @@ class Ellipses(Recombiner):
         return self._joined(clause, remnants, "and and and and and but")
 
     def _stripping(self) -> Tree:
+        if self.chance(0.25):  # as a sentence of its own
+            return self.actor().before(word("too", "RB", "advmod"))
         clause = self.draw("transitive").without("prep").replacing("nsubj", self.actor())
         joined = clause.before(COMMA, word("and", "CC", "cc"), self.actor().labelled("conj"))
         return joined.before(word("too", "RB", "advmod"))

@@ -17,11 +17,12 @@ from ccgcomp.training.supertagger.trees import Tree, word
 # Seeds, from which the network generalises by its word vectors.
 _SEEDS = {
     "giving": "give give pay pay send offer owe award grant charge show tell deny refund cost lend",
+    "acting": "leave call win lose pay agree object return move stop wait answer refuse resign",
     "naming": "call call name name title dub label term appoint elect declare nickname rename",
-    "changing": "fall drop jump grow gain slip surge increase decline improve shrink plunge soar",
+    "changing": "fall drop jump grow gain slip surge increase decline improve shrink double soar",
     "altering": "reduce increase lower lift boost trim extend delay improve widen exceed",
-    "means": "air boat bus car card cheque courier fax hand letter mail phone post rail sea ship text"
-    " telephone train truck transfer ballot decree vote mistake accident default force",
+    "means": "air boat bus car card cheque courier fax hand letter mail phone post rail sea ship"
+    " text telephone train truck transfer ballot decree vote mistake accident default force",
     "sort": "air bank express postal electronic registered debit direct freight",
     "time": "Monday Tuesday Wednesday Thursday Saturday Sunday March June October noon tomorrow",
     "boundary": "start close middle beginning deadline time date morning weekend",
@@ -37,10 +38,11 @@ class Everyday(Recombiner):
             lambda: self.draw("with noun"): 12,
             lambda: self.draw("transitive"): 12,
             self._deal: 8,
+            self._intransitive: 12,
             self._phrasal: 4,
             self._naming: 4,
             self._change: 4,
-            self._deed: 2,
+            self._deed: 3,
             self._passive: 12,
             self._circumstance: 7,
             self._coordinated_passives: 6,
@@ -79,6 +81,17 @@ class Everyday(Recombiner):
         opener = word(self.random.choice(["this", "last", "next", "every", "each"]), "DT", "det")
         return word(self._seed("period"), "NN", "npadvmod").after(opener)
 
+    def _intransitive(self) -> Tree:
+        """Return a clause such as "Ann left", whose verb could be taken for a passive."""
+        clause = self.draw("intransitive")
+        if self.chance(0.3):
+            clause = clause._replace(lemma=self._seed("acting"), right=clause.right[-1:])
+        subject = self.actor() if self.chance(0.6) else clause.left[0]
+        if self.chance(0.3):
+            subject = self.draw("title")._replace(label="nsubj", left=(), right=())
+        right = clause.right if self.chance(0.55) else ()
+        return in_form(clause, "VBD")._replace(left=(subject,), right=right)
+
     def _deal(self) -> Tree:
         """Return a clause with one object, which the words of its name could make look like two."""
         clause = self.draw("transitive")
@@ -110,7 +123,7 @@ class Everyday(Recombiner):
             size = self.random.choice([(start, end), (by,), (end,)])
             return self._clause(lemma, self._object_of(lemma), *size)
         amount = self._amount("npadvmod")
-        size = self.random.choice([(amount,), (amount,), (amount, end), (start, end), (by,)])
+        size = self.random.choice([(amount,), (amount,), (amount, end), (start, end), (by,), ()])
         when = self.random.choice([self._when(), self.draw("prepositional").right[-1]])
         subject = self._object_of(self._seed("altering")).labelled("nsubj")
         verb = in_form(word(self._seed("changing"), "VB", "root"), "VBD")
@@ -119,6 +132,10 @@ class Everyday(Recombiner):
     def _deed(self) -> Tree:
         """Return a clause about something such as "the sale of the land by the council"."""
         deed = self.draw("deed").before(_phrase("by", self.actor()))
+        if self.chance(0.3):  # "the aim of winning", which no verb controls
+            deed = self.draw("plan")
+            host = self.draw("prepositional")
+            return host._replace(right=(host.right[-1].replacing("pobj", deed),))
         clause = self.about(deed, "dobj", "transitive").without("prep")
         return clause.replacing("dobj" if self.chance(0.7) else "nsubj", deed)
 
@@ -186,12 +203,12 @@ class Everyday(Recombiner):
 
     @cached_property
     def _controllers(self) -> list[tuple[str, str]]:
-        """Each verb with its preposition, repeated by the root of its count."""
+        """Each verb with its preposition, repeated by its count, and more so for "of"."""
         return [
             (verb, preposition)
             for verb, counts in object_control().items()
             for preposition, count in counts.items()
-            for _ in range(isqrt(count) * (6 if preposition == "of" else 1))  # it tempts a noun
+            for _ in range(isqrt(count) * (6 if preposition == "of" and count > 3 else 1))
         ]
 
     def _phrasal(self) -> Tree:
@@ -230,9 +247,10 @@ class Everyday(Recombiner):
         return clause.before(COMMA, participle)
 
     def _subordinate(self) -> Tree:
-        clause = self.draw("transitive") if self.chance(0.6) else self._passive()
+        clause = self.draw("transitive") if self.chance(0.75) else self._passive()
+        clause = self._intransitive() if self.chance(0.25) else clause
         other = self.draw("intransitive") if self.chance(0.6) else self.draw("with noun")
-        opener = self.random.choice(["as", "as", "after", "after", "if", "because", "until"])
+        opener = self.random.choice(["as", "as", "after", "after", "if", "before", "until"])
         other = other.without("prep") if self.chance(0.7) else other
         if self.chance(0.4):  # "as prices climb", which looks like a compound
             verb = self.draw("intransitive")

@@ -62,12 +62,15 @@ class Writer:
         # "Has left" would come to look like a passive.
         drops_helpers = bool(tree.child("auxpass")) or tree.tag == "VBG"
         drops_helpers &= not any(child.tag in ("MD", "TO") for child in tree.left)
+        # "Ann called" is far more often active than "customer called" is.
+        has_name = bool(tree.left) and tree.left[0].pos in ("PROPN", "PRON")
+        drops_helpers &= not has_name or bool(tree.child("agent"))
         return tree.changed(clip)
 
     def _headline(self, tree: Tree) -> Tree:
         def present(verb: Tree) -> Tree:
             subject = verb.child("nsubj")
-            if verb.tag == "VBD" and verb.pos == "VERB" and subject:
+            if verb.tag == "VBD" and verb.pos == "VERB" and subject and self._chance(0.85):
                 tag = "VBP" if subject.tag in ("NNS", "NNPS", "PRP") else "VBZ"
                 verb = verb._replace(word=inflected(verb.lemma, tag), tag=tag)
             return verb.changed(present)
