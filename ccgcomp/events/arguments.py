@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ccgcomp.events.english import (
     QUANTIFIED,
     QUANTIFIERS,
+    QUANTITY_NOUNS,
 )
 from ccgcomp.events.extents import Extents
 from ccgcomp.events.graph import Arc, WordGraph
@@ -139,10 +140,8 @@ class Arguments:
 
     def _quantity_noun(self, token: int) -> str | None:
         """Return the quantifier that "a lot" or "thousands" stands for."""
-        word = self.graph.words[token]
-        return QUANTITY_NOUNS.get(word) or QUANTITY_NOUNS.get(
-            f"{self.graph.word(token - 1)} {word}"
-        )
+        before, word = self.graph.word(token - 1), self.graph.words[token]
+        return QUANTITY_NOUNS.get(word) or QUANTITY_NOUNS.get(f"{before} {word}")
 
     def _simple(self, node: int) -> Nominal:
         """Describe a node's phrase, even if the node only says how much of something there is."""

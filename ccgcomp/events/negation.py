@@ -42,9 +42,9 @@ class Denials:
                 arguments.excluded.add(head)
         for token in range(graph.size):
             if graph.words[token] == "but" and graph.word(token + 1) not in ("not", "also"):
-                head = head_after(graph, range(token, token + 1))
-                if head is not None and self._ends_clause(head, token):
-                    split_off(arguments, self.clauses, head, negated=False)
+                chosen = head_after(graph, range(token, token + 1))
+                if chosen is not None and self._ends_clause(chosen, token):
+                    split_off(arguments, self.clauses, chosen, negated=False)
 
     def _ends_clause(self, head: int, but: int) -> bool:
         """Tell "not oil but butter" from "but" and the start of another clause."""
