@@ -46,10 +46,23 @@ def test_the_tutorial(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, language in (("mine.ccg", "ccg"), ("ratings.csv", "csv")):
         Path(name).write_text(*blocks("docs/tutorial.md", language))
+    exec(*blocks("docs/tutorial.md", "python"), {})
+    printed = []
     for line in "".join(blocks("docs/tutorial.md", "sh")).splitlines():
         result = cli(*shlex.split(line)[1:])
         assert result.exit_code == 0 and "Warning" not in result.stderr, result.output
-    assert len(Path("scores.csv").read_text().splitlines()) == 1 + 2 * (5 + 100)
+        printed.append(result.stdout.splitlines())
+    *_, prediction, table, sweep = printed
+    assert prediction[0].startswith("animal") and len(sweep) == 1 + 3 + 1
+    shown = blocks("docs/tutorial.md", "text")[0].splitlines()
+    for row, expected in zip(map(str.split, table[1:]), map(str.split, shown[1:]), strict=True):
+        assert row[:3] == expected[:3]
+        assert float(row[3]) == pytest.approx(float(expected[3]), abs=0.03)
+    assert len(Path("labels.csv").read_text().splitlines()) == 1 + 2 * 72
+
+
+def test_the_page_on_learning():
+    exec(*blocks("docs/learning.md", "python"), {})
 
 
 def test_the_other_pages(tmp_path):
