@@ -114,14 +114,15 @@ def command(
 
     flags = {name: job.pop(name) for name in _SETTINGS}
     typed = [(name, value) for name, value in flags.items() if value not in (None, ())]
-    if flags["model"] and not (recipe or flags["method"] or "method" in overrides):
+    method = flags["method"] or overrides.get("method")
+    if flags["model"] and not recipe and str(method) not in recipes.LEARNING_METHODS:
         methods = ", ".join(recipes.LEARNING_METHODS)
         raise click.UsageError(f"say how to train the model, with --method and one of {methods}")
     if not (flags["category"] or recipe or flags["method"] or flags["model"]):
         raise click.UsageError("say what to train, with --category, --method or --recipe")
     given: dict[str, Any] = without_clashes([*typed, *overrides.items()])
-    if clash := given.keys() & {"output", "words", "recipe", *job}:
+    if clash := given.keys() & {"output", "words", "recipe", "report", *job}:
         raise click.UsageError(f"give {min(clash)} as a flag, and not with --set")
     listed = recipes.read_words(words) if words else None
-    usage = train(output, words=listed, recipe=recipe, **job, **given)
+    usage = train(output, words=listed, recipe=recipe, report=click.echo, **job, **given)
     click.echo(f"Wrote {output}. Use it with:\n  {usage}")

@@ -1,6 +1,6 @@
 """Trainers, and the recipes that run them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +31,7 @@ def train(
     device: str = "auto",
     cluster: str | None = None,
     resume: bool = False,
+    report: Callable[[str], object] = recipes.log.info,
     **settings: Any,
 ) -> str:
     """Train tables or a supertagger, as `ccgcomp train-lexicon` does.
@@ -44,6 +45,8 @@ def train(
         device: `auto`, `cpu` or `cuda`.
         cluster: The address of a Dask scheduler, whose workers parse the corpus.
         resume: Whether to go on from the checkpoint of an interrupted run with the same inputs.
+        report: Takes a sentence with the figures of each model that is trained. They are logged
+            by default.
         settings: The command's other flags and `--set` names, such as `model` and `epochs`.
 
     Returns:
@@ -64,5 +67,6 @@ def train(
         device=device,
         resume=resume,
         cluster=cluster,
+        report=report,
     )
     return recipes.run(recipes.read_recipe(recipe) if recipe else {}, settings, job)

@@ -1,5 +1,6 @@
 """Recipes: TOML files that name a training method and hold its settings."""
 
+import logging
 import re
 import tomllib
 import unicodedata
@@ -19,6 +20,8 @@ from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.text_files import read_text
 from ccgcomp.training import resuming
+
+log = logging.getLogger(__name__)
 
 LEARNING_METHODS = ("classify", "pairs", "distil", "regression")
 DATA_FILES = ("data", "dev", "test")  # the settings in which those methods take files of examples
@@ -54,7 +57,7 @@ _UNUSED: dict[str, tuple[str, ...]] = {
 _UNUSED |= dict.fromkeys(("classify", "pairs"), ("corpus", "words"))
 _UNUSED |= dict.fromkeys(("distil", "regression"), ("words",))
 # The fields of a Job that say where and how it runs, and so may change before a resume.
-_NOT_INPUTS = ("output", "lexicon", "data_dir", "device", "resume", "cluster", "step")
+_NOT_INPUTS = ("output", "lexicon", "data_dir", "device", "resume", "cluster", "step", "report")
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,8 @@ class Job:
     cluster: str | None = None
     step: str = ""
     """The name of this step's folder of checkpoints."""
+    report: Callable[[str], object] = log.info
+    """Takes the figures of a model that has been trained."""
 
     @property
     def checkpoints(self) -> Path:

@@ -92,6 +92,15 @@ def test_two_models_tensors_of_one_name_do_not_collide(model, lexicon, tmp_path,
     assert "W" not in Composer.load("additive", tmp_path / "a").lexicon.tables
 
 
+def test_a_run_starts_afresh_unless_it_names_its_lexicon(model, tmp_path):
+    def run(**options):
+        learnt = learn(model, TEXTS, SUBJECTS, output=tmp_path / "out", epochs=3, **options)
+        return learnt.curve[0].held_out_loss, checksums(tmp_path / "out")
+
+    first = run()
+    assert run() == first and run(lexicon=tmp_path / "out")[0] < first[0]
+
+
 def test_an_edited_or_renamed_model_keeps_what_it_learnt(model, lexicon, tmp_path, caplog):
     learnt = learn(model, TEXTS, SUBJECTS, lexicon=lexicon, output=tmp_path / "a", epochs=1)
     for path in (
@@ -347,6 +356,7 @@ def test_regression_draws_a_phrase_towards_its_contexts(lexicon, tmp_path):
     [
         ("", ["x"] * 36, {}, "every text has the label 'x'"),
         ("", [None, *SUBJECTS[1:]], {}, "index 0 has no label"),
+        ("", [n / 7 for n in range(36)], {}, "look like scores"),
         ("", SUBJECTS[1:], {}, "36 examples, but 35 targets"),
         ("", SUBJECTS, {"train": "actin"}, "did you mean 'acting'"),
         (
@@ -386,5 +396,5 @@ def test_set_takes_settings_and_parameters_and_refuses_a_clash(cli, lexicon, lab
     command += ["--lexicon", lexicon, "--output", tmp_path / "out", "--set", "epochs=2", "--set"]
     assert "both a setting of the trainer and a parameter" in cli(*command, "decay=0.5").stderr
     result = cli(*command, "param.decay=0.5", "--seeds", 3, "--test", labelled)
-    assert "3 seeds" in result.output and result.output.count("±") == 4
+    assert "3 seeds" in result.stdout and result.stdout.count("±") == 4
     assert Composer.load(model, tmp_path / "out").model.params == {"decay": 0.5}

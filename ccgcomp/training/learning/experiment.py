@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _MOST_HELD_OUT = 5000
 _CHECKPOINT_SECONDS = 2
+_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
 
 
 class Data(NamedTuple):
@@ -48,6 +50,8 @@ class Run(NamedTuple):
     kept: Epoch
     """The epoch whose weights were kept."""
     test: Measure | None
+    holds_out: bool
+    """If not, the curve's held-out figures are of training examples."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +74,10 @@ class Learnt:
     def summary(self) -> str:
         """Return the figures as a sentence, with a mean and a standard deviation over seeds."""
         tests = [run.test for run in self.runs if run.test]
+        part = "held-out" if self.runs[0].holds_out else "training"
         columns: dict[str, Sequence[float | None]] = {
-            "held-out loss": [run.kept.held_out_loss for run in self.runs],
-            f"held-out {self.metric}": [run.kept.held_out_score for run in self.runs],
+            f"{part} loss": [run.kept.held_out_loss for run in self.runs],
+            f"{part} {self.metric}": [run.kept.held_out_score for run in self.runs],
             "test loss": [test.loss for test in tests],
             f"test {self.metric}": [test.score for test in tests],
         }
@@ -147,14 +152,17 @@ class Experiment:
         name = self.model.name + f" (seed {trainer.seed})" * (settings.seeds > 1)
         if not math.isfinite(trainer.held_out_loss()):
             raise CcgcompError(f"model {name} gives numbers that are not finite, before training")
-        patience = settings.patience if data.dev or settings.held_out else 0
+        if settings.held_out and not trainer.holds_out:
+            log.warning("there are too few examples to hold any out, so every epoch is run")
+        patience = settings.patience if trainer.holds_out else 0
         options = {"patience": patience, "interval": _CHECKPOINT_SECONDS}
         curve = run_epochs(trainer, name, settings.epochs, job, settings, **options)
         kept = lowest(curve) if patience else curve[-1]
         if not kept.epoch:
             log.warning("no epoch lowered the held-out loss: give more data, or lower the rate")
         test = len(data.training) + len(data.dev) + np.arange(len(data.test))
-        return Run(trainer.seed, curve, kept, trainer.measure(test) if data.test else None)
+        measure = trainer.measure(test) if data.test else None
+        return Run(trainer.seed, curve, kept, measure, trainer.holds_out)
 
     def _learnt(self, trainer: ModelTrainer, made: list[str]) -> Learnt:
         weights = trainer.weights
@@ -177,6 +185,8 @@ def _check_labels(data: Data) -> None:
     labels = {str(example.target) for example in data.training}
     if len(labels) == 1:
         raise CcgcompError(f"every text has the label {min(labels)!r}: there must be two classes")
+    if 2 * len(labels) > len(data.training) and any(map(_FRACTION.fullmatch, labels)):
+        raise CcgcompError("the labels look like scores, and not classes: use --method pairs")
     if unseen := {str(example.target) for example in (*data.dev, *data.test)} - labels:
         raise CcgcompError(f"no training text has the label {min(unseen)!r}, but another text has")
     if len({len(example.texts) for part in data for example in part}) > 1:

@@ -107,7 +107,7 @@ class _Step(Generic[S]):
         learnt = self.experiment.learn(data, objective, self.job.seed, self.job)
         sources = [path.name for path in self.files[0]] or self.job.corpus_names
         self.destination.save(learnt, self.method, sources)
-        log.info("%s", learnt.summary())
+        self.job.report(learnt.summary())
 
     def usage(self, command: str, *texts: str) -> str:
         options = ["--model", self.model_name, "--lexicon", str(self.job.output)]

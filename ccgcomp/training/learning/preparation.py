@@ -158,5 +158,5 @@ def _report_unreached(model: Model, names: list[str], settings: Learning) -> Non
             f"no training text reaches {', '.join(named)} of model {model.name}, so nothing could"
             " be learnt for it: give texts that use it, or leave it out of `train`"
         )
-    if names:
-        log.warning("no training text reaches %s, so nothing is learnt for that", ", ".join(names))
+    if tensors := ", ".join(name for name in names if name not in model.params):
+        log.warning("no training text reaches %s, so nothing is learnt for that", tensors)

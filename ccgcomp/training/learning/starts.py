@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -15,6 +16,7 @@ from ccgcomp.composer import Composer
 from ccgcomp.language import terms
 from ccgcomp.language.model import AtomTypes, Model
 from ccgcomp.language.types import Space, uncurried
+from ccgcomp.lexicon.owners import OwnersView
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, LowRank, NearIdentity, Table
 from ccgcomp.syntax.category import Atom
@@ -32,8 +34,12 @@ _CPU = torch.device("cpu")
 
 
 def with_tables(lexicon: Lexicon, tables: Mapping[str, Table]) -> Lexicon:
-    """Return a lexicon with some tables added or replaced. The others are not read or copied."""
-    return Lexicon(ChainMap(dict(tables), lexicon.tables), lexicon.folder)  # type: ignore[arg-type]
+    """Return a lexicon with some tables added or replaced. The others are not read or copied.
+
+    Tables that are stored for particular models are hidden, or a composer would prefer them.
+    """
+    others: Any = OwnersView(lexicon.tables, None)
+    return Lexicon(ChainMap(dict(tables), others), lexicon.folder)
 
 
 def blank(keys: Sequence[str], shape: Sequence[int], device: torch.device) -> Table:

@@ -42,6 +42,7 @@ class ModelTrainer(GradientTrainer[Batch]):
             width = weight.shape[-1] if weight.dim() else 1
             self.optimiser.add(name, weight, rate / width**0.5, rate * settings.decay)
         self.training, self.size, self.state = training, len(training), self.optimiser.state
+        self.holds_out = held_out[0] not in training
         self._held_out = self._fixed_batches(held_out)
 
     def batches(self, epoch: int) -> Sequence[Batch]:
