@@ -15,6 +15,7 @@ from ccgcomp.lexicon.tables import Dense
 from ccgcomp.lexicon.vector_files import write_word2vec
 from ccgcomp.parsers.builtin import BuiltinTagger
 from ccgcomp.training import glove, preferences, train
+from ccgcomp.training.optimiser import Adam
 from ccgcomp.training.skipgram import forms, maps
 from ccgcomp.training.skipgram import nouns as noun_training
 from ccgcomp.training.skipgram.nouns import Groups, NounTrainer
@@ -105,7 +106,7 @@ BATCHES = {
         name: (maps.MapTrainer, lambda size, form=form: (form, "groups", size))
         for name, form in forms.FORMS.items()
     },
-    "preferences": (None, lambda size: (preferences, "_NOUNS_AT_ONCE", 16 * size)),
+    "preferences": (Adam, lambda size: (preferences, "_NOUNS_AT_ONCE", 16 * size)),
 }
 
 
@@ -118,7 +119,8 @@ def test_a_steps_traffic_does_not_grow_with_its_batch(tmp_path, corpus, nouns, m
     counts = []
     for size in (1, 4):
         monkeypatch.setattr(*resize(size))
-        traffic, steps = traffic_of_a_step(partial(train, tmp_path / str(size), **options), stepper)
+        run = partial(train, tmp_path / str(size), **options)
+        traffic, steps = traffic_of_a_step(run, stepper, "descend" if stepper is Adam else "step")
         assert traffic == ((3, 0) if name == "preferences" else (0, 0))
         counts.append(steps)
     assert counts[0] > counts[1] or name == "preferences"  # whose small epochs have 20 steps
