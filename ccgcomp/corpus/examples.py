@@ -4,6 +4,7 @@ import csv
 import io
 import logging
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -57,6 +58,7 @@ def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
         if is_blank(cells[label]):
             raise CcgcompError(f"{path}:{line}: the label is missing")
     rows = [(tuple(cells[i] for i in texts), _label(cells[label])) for _, cells in sheet.rows]
+    _warn_of_lookalikes(path, {label for _, label in rows})
     had_choice = columns or len(sheet.headings) > len(texts) + 1
     return Labelled(rows, tuple(map(sheet.name, (*texts, label))) if had_choice else None)
 
@@ -156,7 +158,13 @@ def _sheet(path: Path, names: Sequence[str], *, has_labels: bool = False) -> She
         return sum(map(bool, cells)) >= 2 and sum(len(c) < 40 and is_heading(c) for c in cells) < 2
 
     sheet = read_sheet(
-        path, names, is_record, record, is_heading=is_heading, is_ragged=not has_labels
+        path,
+        names,
+        is_record,
+        record,
+        is_heading=is_heading,
+        is_ragged=not has_labels,
+        has_paragraphs=True,
     )
     if not any(sheet.headings) and _starts_with_header(sheet):
         log.warning("%s:%d is taken for the header", path, sheet.rows[0].line)
@@ -218,6 +226,14 @@ def _repeats(column: list[str]) -> bool:
     """Tell whether a column looks like labels: a few short values, each of which recurs."""
     cells = [cell for cell in column if not is_blank(cell)]
     return 2 * len(cells) > len(column) and _is_short(cells) and 2 * len(set(cells)) <= len(cells)
+
+
+def _warn_of_lookalikes(path: Path, labels: set[str]) -> None:
+    plain: dict[str, str] = {}
+    for label in sorted(labels):
+        other = plain.setdefault(unicodedata.normalize("NFKC", label).lower().rstrip("."), label)
+        if other != label:
+            log.warning("%s: %r and %r are read as different labels", path, other, label)
 
 
 def _label(cell: str) -> str:

@@ -69,6 +69,12 @@ def test_faults_are_named(tmp_path, text, message):
         read_labelled(saved(tmp_path, text))
 
 
+def test_paragraphs_and_labels_that_look_alike(tmp_path, caplog):
+    path = saved(tmp_path, 'review,label\n"Good, mostly.\n\nLong, though.",pos\nDull.,Pos\n')
+    assert read_labelled(path).rows[0] == (("Good, mostly.\n\nLong, though.",), "pos")
+    assert "'Pos' and 'pos' are read as different labels" in caplog.text
+
+
 def test_groups(tmp_path):
     path = saved(tmp_path, 'a, b\tc, d\n"e" f\tg h\ti j\n')
     assert not holds_ratings(path)

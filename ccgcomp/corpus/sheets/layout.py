@@ -75,14 +75,19 @@ def read_sheet(
     *,
     is_heading: Callable[[str], bool] = is_known_heading,
     is_ragged: bool = False,
+    has_paragraphs: bool = False,
 ) -> Sheet:
     """Read a table. `names` are columns that the user named, which help to tell its header.
 
     `is_record` tells rows of data from titles, and `record` describes such a row in an error.
-    A ragged table's rows may have any number of cells.
+    A ragged table's rows may have any number of cells. With `has_paragraphs`, a quoted cell of a
+    CSV file is one text even if some of its lines look like rows.
     """
     text = read_text(path, MAX_FILE_BYTES)
-    tries = ((separator, _rows(text, separator, is_record)) for separator in _SEPARATORS)
+    tries = (
+        (each, _rows(text, each, is_record, trusts_quotes=has_paragraphs and each != "\t"))
+        for each in _SEPARATORS
+    )
     fit = _count if is_ragged else _fit
     separator, rows = max(tries, key=lambda pair: fit(pair[1], is_record))
     if not _fit(rows, is_record) or re.match(r'"[^"\n]*" "', text):  # as R's write.table starts
@@ -107,7 +112,9 @@ def read_sheet(
     return Sheet(path, separator, headings, rows)
 
 
-def _rows(text: str, separator: str, is_record: RecordTest) -> list[Row]:
+def _rows(
+    text: str, separator: str, is_record: RecordTest, *, trusts_quotes: bool = False
+) -> list[Row]:
     """Split the text into rows, by the first way of quoting under which its quotes pair up."""
     for quoting in _QUOTINGS:
         reader = csv.reader(
@@ -118,7 +125,8 @@ def _rows(text: str, separator: str, is_record: RecordTest) -> list[Row]:
         except csv.Error:
             continue
         spanned = (cell.split("\n") for _, cells in rows for cell in cells if "\n" in cell)
-        if any(is_record(line.split(separator)) for lines in spanned for line in lines):
+        swallowed = (line.split(separator) for lines in spanned for line in lines)
+        if not trusts_quotes and any(map(is_record, swallowed)):
             continue  # two stray quotes, with whole rows between them
         for _, cells in rows:
             while cells and not cells[-1]:
