@@ -13,7 +13,7 @@ from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.reports import aligned
 from ccgcomp.evaluation.scorers import ModelScorer
-from ccgcomp.evaluation.structures import subject_verb, transitive, verb_object
+from ccgcomp.evaluation.structures import modified, noun, subject_verb, transitive, verb_object
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.syntax.derivation import Derivation
@@ -27,6 +27,7 @@ _STRUCTURES: dict[str, Callable[..., Derivation]] = {
     "clauses": transitive,
     "phrases": verb_object,
     "intransitives": subject_verb,
+    "nouns": lambda *words: modified(*words) if words[1:] else noun(*words),
 }
 
 

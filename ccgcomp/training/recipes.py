@@ -43,6 +43,7 @@ METHODS = {
     "pronouns": "ccgcomp.training.pronouns.method:train",
     "vocabulary": "ccgcomp.training.vocabulary:train",
     "spellings": "ccgcomp.training.spellings:train",
+    "agency": "ccgcomp.training.agency:train",
     "object-control": "ccgcomp.training.supertagger.control:train",
     "supertagger": "ccgcomp.training.supertagger.method:train",
 }
@@ -54,8 +55,8 @@ _UNUSED: dict[str, tuple[str, ...]] = {
     "object-control": ("lexicon", "words"),
     "supertagger": ("corpus", "words"),
 }
-_UNUSED |= dict.fromkeys(("classify", "pairs"), ("corpus", "words"))
-_UNUSED |= dict.fromkeys(("distil", "regression"), ("words",))
+_UNUSED |= dict.fromkeys(("classify", "pairs", "agency", "spellings"), ("corpus", "words"))
+_UNUSED |= dict.fromkeys(("distil", "regression", "vocabulary"), ("words",))
 # The fields of a Job that say where and how it runs, and so may change before a resume.
 _NOT_INPUTS = ("output", "lexicon", "data_dir", "device", "resume", "cluster", "step", "report")
 

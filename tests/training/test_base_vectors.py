@@ -132,3 +132,10 @@ def test_spellings_are_of_one_word(tmp_path):
         (tmp_path / f"index.{name}").write_text("\n".join(index) * (name == "noun"))
     train(tmp_path / "out", method="spellings", wordnet=tmp_path)
     assert (tmp_path / "out" / "spellings.tsv").read_text() == "colour\tcolor\n"
+
+
+def test_agency_points_at_animals_and_not_at_things(wordnet, tmp_path):
+    train(tmp_path / "out", method="agency", wordnet=wordnet)
+    lexicon = Lexicon.open(tmp_path / "out")
+    kitten, workshop = lexicon.word_vectors(["kitten", "workshop"])
+    assert lexicon.tables["agency"].whole() @ (kitten - workshop) > 1

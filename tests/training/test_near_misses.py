@@ -1,9 +1,10 @@
-from pathlib import Path
+from itertools import permutations
 from random import Random
 
 import pytest
 
 from ccgcomp import Composer
+from ccgcomp.training import train
 from ccgcomp.training.near_misses import near_misses
 from ccgcomp.training.wordnet import WordNet
 
@@ -51,7 +52,7 @@ def test_a_swap_that_changes_nothing_is_left_out(misses, text):
     assert "roles" not in dict(misses(text))
 
 
-def test_wordnet_gives_other_words(misses, tmp_path: Path):
+def test_wordnet_gives_other_words(misses, tmp_path):
     for name, lines in SYNSETS.items():
         (tmp_path / f"data.{name}").write_text("\n".join(lines))
         index = [f"{line.split()[4]} {name[0]} 1 0 1 0 {line[:2]}" for line in lines]
@@ -62,3 +63,17 @@ def test_wordnet_gives_other_words(misses, tmp_path: Path):
         ("participant", "She bought owls."),
     }
     assert "participant" not in dict(misses("She bought dogs.", wordnet, {"sell"}))
+
+
+def test_pairs_learns_from_near_misses_that_it_generates(tmp_path):
+    nouns = ["dog", "cat", "farmer", "lawyer", "child"]
+    rows = [f"The {a} saw the {b}.\tA {a} noticed a {b}." for a, b in permutations(nouns, 2)]
+    (tmp_path / "groups.tsv").write_text("\n".join(rows))
+
+    def roles(**settings):
+        folder = tmp_path / str(len(settings))
+        options = {"model": "default", "train": "roles", "examples": 12, "held_out": 0, **settings}
+        train(folder, method="pairs", data=tmp_path / "groups.tsv", batch_size=1, **options)
+        return Composer.load(lexicon=folder).model.params["roles"]
+
+    assert roles(near_misses="roles") > roles()

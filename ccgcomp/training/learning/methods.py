@@ -12,6 +12,7 @@ from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.language.loader import load_model
 from ccgcomp.syntax.term import Term
 from ccgcomp.training.learning import objectives
+from ccgcomp.training.learning.contrasts import sampled, with_near_misses
 from ccgcomp.training.learning.corpora import sample_sentences, teacher_vectors
 from ccgcomp.training.learning.experiment import Data, Experiment
 from ccgcomp.training.learning.objectives import Example, Objective, Setup
@@ -51,7 +52,16 @@ def pairs(values: dict[str, Any], job: Job) -> str:
     if len(kinds) > 1:
         raise CcgcompError("some files have scores and some have none: train on each kind in turn")
     is_rated = True in kinds
-    data = step.read(rated if is_rated else grouped)
+    data, settings = step.read(rated if is_rated else grouped), step.settings
+    if settings.examples:
+        data = data._replace(training=sampled(data.training, settings.examples, job.seed))
+    if wanted := settings.near_misses:
+        if is_rated:
+            raise CcgcompError(
+                "near misses are generated for groups of paraphrases, not for scores"
+            )
+        composer = step.experiment.composer
+        data = Data(*(with_near_misses(composer, part, wanted, job.seed) for part in data))
     step.finish(data, objectives.Ratings if is_rated else objectives.Contrast)
     return step.usage("similarity", *map(str, data.training[0].texts[:2]))
 

@@ -23,6 +23,7 @@ def _paired(value: Any) -> Any:
     )
 
 
+_Kind = Literal["roles", "negation", "modality", "quantity", "circumstance", "opposite", "link"]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Rates = Annotated[dict[str, Annotated[float, Field(gt=0)]], BeforeValidator(_paired)]
 
@@ -87,6 +88,10 @@ class Pairs(Learning):
     batch_size: int = Field(default=64, ge=1)
     learning_rate: float = Field(default=0.02, gt=0)
     temperature: float = Field(default=0.05, gt=0)
+    examples: int | None = Field(default=None, ge=2)
+    """Train on only so many, drawn at random."""
+    near_misses: Annotated[tuple[_Kind, ...], BeforeValidator(_listed)] = ()
+    """The kinds of near miss to generate, one for each group of paraphrases."""
 
 
 class _Corpus(Learning):

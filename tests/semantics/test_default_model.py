@@ -1,0 +1,87 @@
+"""What the default model tells apart, and what it keeps of the model that it replaced."""
+
+import numpy as np
+import pytest
+from toys import model_file, tree
+
+from ccgcomp import Composer
+from ccgcomp.language.loader import load_model
+
+
+@pytest.fixture(scope="module")
+def composer():
+    return Composer.load()
+
+
+@pytest.mark.parametrize(
+    ("derivation", "sums"),
+    [
+        (
+            r"{{The|NP/N tenant|N} {{did|(S[dcl]\NP)/(S[b]\NP) not|ADV}"
+            r" {sue|(S[b]\NP)/NP {the|NP/N landlord|N}}}}",
+            [-0.0097, -0.5856, -0.1357, 0.5531],
+        ),
+        (
+            r"{{NP {Two|N/N {old|N/N neighbours|N}}} {{{moved|TV {NP {300|N/N boxes|N}}}"
+            r" {from|((S\NP)\(S\NP))/NP Paris|NP}} {to|((S\NP)\(S\NP))/NP Rome|NP}}}",
+            [0.1346, -0.4916, 0.1909, -0.2465],
+        ),
+        (r"{{The|NP/N colour|N} faded|S[dcl]\NP}", [-0.0618, -1.0786, 0.8382, -0.345]),
+    ],
+)
+def test_the_first_default_gives_the_vectors_that_were_released(derivation, sums):
+    vector = Composer.load("default-0.1").encode(tree(derivation))
+    assert vector.reshape(-1, 4).sum(0) == pytest.approx(sums, abs=1e-4)
+
+
+def test_a_model_that_imports_it_may_use_its_names(composer, tmp_path):
+    assert composer.model.params.keys() == load_model("default-0.1").params.keys()
+    source = """
+        import "default.ccg"
+        def plain = {topic: weighted, event: neutral, roles: neutral, head: word,
+            undergoes: neutral, words: rarity * beyond(word, word)}
+        entry "mine" : TV = fun obj subj ->
+            fit(subj, obj) * negated(inner(clause(subj, again(obj)))) + related(subj, plain)
+        entry "my" : (NP\\NP)/NP = fun obj noun ->
+            described(placed(after(source(obj)), noun), oblique(restricted(fun n -> n, noun), obj))
+    """
+    mine = Composer.load(model_file(tmp_path, source))
+    assert np.array_equal(mine.encode("Dogs chase cats."), composer.encode("Dogs chase cats."))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{} praised Anna and {} blamed Ben",
+        "Anna praised {} and Ben blamed {}",
+        "we spoke to {} about {}",
+        "she worked with {} for {}",
+    ],
+)
+def test_roles_belong_to_their_verbs_and_prepositions(composer, frame):
+    nouns = ("the lawyer", "the farmer")
+    texts = frame.format(*nouns), frame.format(*nouns[::-1])
+    assert composer.similarity(*texts) < 0.96 < Composer.load("default-topic").similarity(*texts)
+
+
+def test_two_unknown_names_may_trade_roles(composer):
+    assert composer.compose("Zorvath sued Obuya.").unknown_words == ["Zorvath", "Obuya"]
+    assert composer.similarity("Zorvath sued Obuya.", "Obuya sued Zorvath.") < 0.9
+
+
+def test_numbers_and_spellings_are_one(composer):
+    texts = [f"She counted {end}." for end in ("9,000 colours", "nine thousand colors")]
+    assert composer.similarity(*texts) == pytest.approx(1)
+    assert composer.similarity(texts[0], "She counted 900 colours.") < 0.99
+
+
+@pytest.mark.parametrize("text", ["run", "there is", "of", "red", "Dogs chase dogs."])
+def test_no_part_outweighs_its_parameter(composer, text):
+    lengths = np.linalg.norm(composer.encode(text).reshape(3, -1), axis=1)
+    params = composer.model.params
+    assert lengths[0] == pytest.approx(1)
+    assert lengths[1] <= params["event"] + 1e-6 and lengths[2] < params["roles"]
+
+
+def test_a_verb_alone_has_no_roles(composer):
+    assert not composer.encode(tree("chase|TV"))[512:].any()
