@@ -38,6 +38,8 @@ def execute(program: Program, lexicon: Lexicon, params: Params, width: int) -> T
     executor = Executor(program, lexicon, params, width)
     if not torch.is_grad_enabled() or not (inputs := executor.trainable()):
         return executor.forward()
+    if torch._C._are_functorch_transforms_active():  # `torch.func` cannot see into the sweep
+        return executor.forward()
     rows: Tensor = _Sweep.apply(executor, *inputs)
     return rows
 
@@ -50,10 +52,15 @@ class Executor:
         self.indices = program.indices.to(lexicon.device)
         names = [name for name, keys in program.signature.keys if keys]
         self.tables = {name: lexicon.tables[name] for name in names}
+        # Read now, as `functional_call` puts a module's own back before the backward pass.
+        self.weights = {
+            name: {array: rows.values for array, rows in table.arrays.items()}
+            for name, table in self.tables.items()
+        }
 
     def trainable(self) -> list[Tensor]:
         """Return the tables' arrays and the parameters that require gradients."""
-        arrays = [array.values for table in self.tables.values() for array in table.arrays.values()]
+        arrays = [values for table in self.weights.values() for values in table.values()]
         params = [value for value in self.params.values() if isinstance(value, Tensor)]
         return [tensor for tensor in dict.fromkeys(arrays + params) if tensor.requires_grad]
 
@@ -110,7 +117,8 @@ class Executor:
             case "constant":
                 result = operation.detail
             case "parameter":
-                result = self.params[operation.detail]
+                value = self.params[operation.detail]
+                result = value if isinstance(value, Tensor) else float(value)
             case "unknown":
                 result = self.lexicon.unknown(segment.words).index_select(0, call.rows)
             case _:
@@ -118,8 +126,14 @@ class Executor:
         buffers[operation.width][call.slots] = result
 
     def _parts(self, call: _Call) -> Parts:
-        operation = call.operation
-        return self.tables[operation.detail].select(call.rows) if operation.name == "table" else {}
+        """Return what a call reads of each array of its table."""
+        if call.operation.name != "table":
+            return {}
+        table, weights = self.tables[call.operation.detail], self.weights[call.operation.detail]
+        return {
+            array: rows(None if table.is_shared(array) else call.rows, weights[array])
+            for array, rows in table.arrays.items()
+        }
 
     def _compute(self, operation: Operation, parts: Parts, operands: list[Tensor]) -> Tensor:
         if operation.name == "table":
@@ -136,7 +150,7 @@ class Executor:
         if name == "parameter":
             value = self.params[detail]
             if isinstance(value, Tensor) and value.requires_grad:
-                _total(totals, value).add_(gradient.sum().to(value))
+                _total(totals, value).add_(gradient.sum().to(value.device))
         elif name in _SIGNS:
             for slots, sign in zip(call.operands, _SIGNS[name], strict=True):
                 gradients[width].index_add_(0, slots, gradient, alpha=sign)
@@ -150,21 +164,20 @@ class Executor:
             for own_width, slots, part in zip(inputs, call.operands, pulled, strict=False):
                 gradients[own_width].index_add_(0, slots, part)
             for array, part in zip(trained, pulled[len(inputs) :], strict=True):
-                table = self.tables[detail]
-                total = _total(totals, table.arrays[array].values)
-                if table.is_shared(array):
+                total = _total(totals, self.weights[detail][array])
+                if self.tables[detail].is_shared(array):
                     total.add_(part)
                 else:
                     total.index_add_(0, call.rows, part)
 
     def _trained(self, operation: Operation) -> list[str]:
         """Return the names of the trainable arrays that an operation reads."""
-        arrays = self.tables[operation.detail].arrays if operation.name == "table" else {}
-        return [name for name, array in arrays.items() if array.values.requires_grad]
+        weights = self.weights[operation.detail] if operation.name == "table" else {}
+        return [array for array, values in weights.items() if values.requires_grad]
 
 
 class _Sweep(torch.autograd.Function):
-    """To autograd a program is one step, as each write to a buffer would cost it the whole."""
+    """A program as one step of autograd, which would copy a whole buffer for each write to it."""
 
     @staticmethod
     def forward(ctx: Any, executor: Executor, *inputs: Tensor) -> Tensor:
@@ -193,6 +206,7 @@ def _operands(call: _Call, buffers: Buffers) -> list[Tensor]:
 
 
 def _total(totals: dict[Tensor, Tensor], tensor: Tensor) -> Tensor:
+    """Return a tensor's gradient so far. It is float32, and autograd casts it at the end."""
     if tensor not in totals:
-        totals[tensor] = torch.zeros_like(tensor)
+        totals[tensor] = torch.zeros_like(tensor, dtype=torch.float32)
     return totals[tensor]

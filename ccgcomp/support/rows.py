@@ -19,9 +19,9 @@ class Rows(nn.Module):
         self.register_buffer("values", values)
         self.register_buffer("scales", scales)
 
-    def forward(self, rows: Tensor | None = None) -> Tensor:
-        """Return some rows, or all of them, in float32."""
-        values, scales = self.values, self.scales
+    def forward(self, rows: Tensor | None = None, values: Tensor | None = None) -> Tensor:
+        """Return some rows, or all, in float32: of the array, or of `values` in its place."""
+        values, scales = self.values if values is None else values, self.scales
         if rows is not None:
             values = _selected(values, rows)
             scales = None if scales is None else _selected(scales, rows)

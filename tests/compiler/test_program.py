@@ -111,6 +111,36 @@ def test_gradients_agree_with_plain_autograd(name, monkeypatch):
     torch.testing.assert_close(swept, expected, rtol=1e-3, atol=1e-4)
 
 
+def test_a_parameter_may_be_a_numpy_number():
+    own = composer("cas")
+    program = own.compile(TREES)
+    assert own.run(program, {"alpha": np.float32(0.25)}).equal(own.run(program, {"alpha": 0.25}))
+
+
+def _gradient(module):
+    return torch.autograd.grad(module(TREES).square().sum(), [*module.parameters()])[0]
+
+
+@pytest.mark.parametrize("dtype", [torch.float64, torch.bfloat16])
+def test_a_module_trains_at_another_precision(dtype):
+    module = ComposerModule(composer("cas"), "from_object").to(dtype)
+    gradient = _gradient(module)
+    torch.testing.assert_close(gradient, _gradient(module.float()).to(dtype))
+
+
+def test_a_module_is_differentiated_at_weights_that_are_not_its_own():
+    module = ComposerModule(composer("cas"), "from_object")
+    ((name, own),) = module.named_parameters()
+    other = (2 * own.detach()).requires_grad_()
+
+    def loss(weights):
+        return torch.func.functional_call(module, {name: weights}, (TREES,)).square().sum()
+
+    gradients = torch.autograd.grad(loss(other), other)[0], torch.func.grad(loss)(other)
+    own.data *= 2
+    torch.testing.assert_close(gradients, (_gradient(module),) * 2)
+
+
 def test_a_gradient_has_a_gradient():
     own = composer("cas")
     alpha = torch.tensor(0.3, requires_grad=True)
