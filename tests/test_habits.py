@@ -1,6 +1,7 @@
 """The composer under the habits of other libraries: keywords, tables, copies and threads."""
 
 import copy
+import gc
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -11,10 +12,11 @@ import pandas as pd
 import pytest
 import torch
 from torch.utils.data import DataLoader
-from toys import assert_close
+from toys import assert_close, model_file
 
 from ccgcomp import CcgcompError, Composer
 from ccgcomp.nn import ComposerModule
+from ccgcomp.support.collector import collector_paused
 
 TEXTS = [
     "The landlord was sued by the tenant.",
@@ -104,6 +106,26 @@ def test_threads_may_share_a_new_composer(rows):
     composer = Composer.load(device="cpu")
     with ThreadPoolExecutor(4) as pool:
         assert_close(np.stack(list(pool.map(composer.encode, TEXTS * 8))), np.tile(rows, (8, 1)))
+
+
+def test_threads_leave_the_garbage_collector_on(monkeypatch):
+    def just_before_another_thread_enables_it():
+        gc.enable()
+        return False
+
+    with monkeypatch.context() as patch:
+        patch.setattr(gc, "isenabled", just_before_another_thread_enables_it)
+        with collector_paused():
+            pass
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize("copied", COPIES, ids=["pickle", "deepcopy"])
+def test_a_models_errors_can_come_back_from_a_worker(tmp_path, copied):
+    with pytest.raises(CcgcompError, match="unknown name") as raised:
+        Composer.load(model_file(tmp_path, 'import "core.ccg"\nentry N = wrod'))
+    other = copied(raised.value)
+    assert (str(other), other.messages) == (str(raised.value), raised.value.messages)
 
 
 def test_the_workers_of_a_data_loader_compile(composer, rows):

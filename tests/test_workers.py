@@ -57,6 +57,11 @@ def test_workers_read_only_a_few_batches_ahead():
     assert next(numbers) < 10
 
 
+def test_every_core_means_those_that_the_process_may_use(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert list(spread(lambda _: [os.getpid()], [[0], [1]], workers=-1)) == [os.getpid()] * 2
+
+
 def test_a_dead_worker_loses_no_other_item():
     assert _results_around_a_fatal_item(workers=2) == [0, 1, 3, 4, 5]
 

@@ -97,6 +97,10 @@ class ModelError(CcgcompError):
         self.messages = [message for *_, message in sorted(distinct)]
         super().__init__("\n".join(self.messages))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By default, pickle would take the message for the faults.
+        return type(self), ((),), {"args": self.args, **vars(self)}
+
 
 @dataclass(frozen=True, eq=False)
 class Declaration:

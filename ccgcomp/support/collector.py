@@ -11,10 +11,11 @@ def collector_paused() -> Iterator[None]:
 
     Making them would set off full collections, each of which walks all of torch and spaCy.
     """
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # perhaps by another thread, which may enable it at any moment
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

@@ -49,7 +49,9 @@ def spread(
     run again, and then in halves, so that no item is lost but one that is the cause.
     """
     if workers == -1:
-        workers = os.cpu_count() or 1
+        import loky
+
+        workers = loky.cpu_count()  # which, unlike `os`, heeds affinity and a container's quota
     if not isinstance(workers, Integral) or workers < 1:
         raise CcgcompError(f"workers must be 1 or more, or -1 for every core, not {workers!r}")
     if cluster and workers > 1:
@@ -92,6 +94,7 @@ class _Pool(Protocol):
 
 
 def _in_order(pool: _Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
+    """Yield the batches' results in order, with at most two batches waiting for each worker."""
     running: deque[tuple[list[Any], Any]] = deque()
     try:
         while True:
@@ -113,6 +116,7 @@ def _in_order(pool: _Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
 
 
 def _alone(pool: _Pool, batch: list[Any]) -> Iterator[Any]:
+    """Run a batch while no other runs, and halve it for as long as it kills its worker."""
     try:
         yield from pool.submit(batch).result()
     except pool.death:
@@ -153,7 +157,10 @@ class _Processes:
 
 @lru_cache(maxsize=1)
 def _executor(count: int, _process: int, _folder: Path) -> Any:
-    """Unlike the standard pool's workers, loky's do not run the caller's script again."""
+    """Return a pool of processes, which is kept until the count, process or folder changes.
+
+    Unlike the standard pool's workers, loky's do not run the caller's script again.
+    """
     import loky
 
     threads = dict.fromkeys(_THREAD_VARIABLES, str(max(1, loky.cpu_count() // count)))
