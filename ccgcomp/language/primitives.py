@@ -141,14 +141,16 @@ def constant(name: str, type_: Type, level: int) -> Term | None:
 
 
 def _matrix_product(a: Operand, b: Operand) -> Operand:
-    """As in NumPy, either side may be a vector."""
+    """Return `a @ b`. As in NumPy, either side may be a vector, or both."""
     left, right = a[1], b[1]
     if isinstance(left, Product) and left.right == right:
         return _primitive("contract", (a, b), left.left)
     if isinstance(right, Product) and right.left == left:
         return _primitive("contract", (application("transpose", b), a), right.right)
     if not isinstance(left, Product):
-        raise OperandError(0, right.left if isinstance(right, Product) else "a matrix")
+        if isinstance(right, Product):
+            raise OperandError(0, right.left)
+        return application("dot", a, b)
     if not (isinstance(right, Product) and right.left == left.right):
         raise OperandError(1, f"{left.right}, or a matrix that gives {left.right}")
     return _primitive("matmul", (a, b), Product(left.left, right.right))

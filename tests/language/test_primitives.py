@@ -27,6 +27,7 @@ FORMULAS = {
     "n @ q @ m": "n @ q @ m",
     "m @ w": "m @ w",
     "a @ m": "a @ m",
+    "a @ m @ w": "a @ m @ w",
     "2 * q @ q + q": "2 * q @ q + q",
     "trace(n @ m)": "np.trace(n @ m)",
     "q + identity": "q + np.eye(DIM)",
@@ -130,7 +131,7 @@ def test_a_map_may_be_the_identity_or_zeros(tmp_path):
     [
         ("m @ m", "expected W, or a matrix that gives W, found V * W", "m)"),
         ("w @ m", "expected V, found W", "w @"),
-        ("a @ b", "expected a matrix, found V", "a @"),
+        ("a @ w", "expected V, found W", "w)"),
         ("trace(m)", "expected a square matrix, found V * W", "m)"),
         ("sqrtm(a)", "expected a matrix, found V", "a)"),
         ("a / w", "expected V, found W", "w)"),
