@@ -19,26 +19,24 @@ from ccgcomp.compiler.binding import check_fit, signature_of
 from ccgcomp.compiler.executor import execute
 from ccgcomp.compiler.graph import concatenate
 from ccgcomp.compiler.program import Program
+from ccgcomp.compiler.resolving import resolve_batch
 from ccgcomp.compiler.tracer import MAX_NUMBERS, Compiler
-from ccgcomp.composition import Composition
+from ccgcomp.composition import Composition, Token
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.model import Model, check_parameter_name, check_parameter_value
 from ccgcomp.language.types import size
 from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers import checked_name, load_parser
-from ccgcomp.parsers.base import word_scores_of
-from ccgcomp.parsers.lemmas import lemmatised
+from ccgcomp.parsers import checked_name
 from ccgcomp.support.collector import collector_paused
 from ccgcomp.support.devices import pick_device, survive_fork
 from ccgcomp.support.progress import progress
 from ccgcomp.support.workers import spread
 from ccgcomp.syntax.category import Category, parse_category
-from ccgcomp.syntax.resolve import resolve
 from ccgcomp.syntax.term import Term
 
-__all__ = ["Comparison", "Composer", "Composition", "Item", "Program"]
+__all__ = ["Comparison", "Composer", "Composition", "Item", "Program", "Token"]
 
 T = TypeVar("T")
 Vectors = NDArray[np.float32]
@@ -277,34 +275,14 @@ class Composer:
         return compiler
 
     def _terms(self, batch: Sequence[Item], root: Category | None) -> list[Term | CcgcompError]:
-        return [term for term, _ in self._resolved(batch, root)]
-
-    def _resolved(
-        self, batch: Sequence[Item], root: Category | None
-    ) -> list[tuple[Term | CcgcompError, Vectors | None]]:
-        """Return each item's term or error, with the parser's scores for its words, if any."""
-        survive_fork()
-        texts = [item for item in batch if isinstance(item, str)]
-        parses = iter(load_parser(self.parser_name).nbest(texts, 1, root) if texts else ())
-        resolved: list[tuple[Term | CcgcompError, Vectors | None]] = []
-        for item in batch:
-            try:
-                if isinstance(item, str):
-                    (parse,) = unless_error(next(parses))
-                    resolved.append((resolve(parse.derivation), word_scores_of(parse)))
-                else:
-                    term = item if isinstance(item, Term) else resolve(lemmatised(item))
-                    resolved.append((term, None))
-            except CcgcompError as error:
-                resolved.append((error.with_traceback(None), None))
-        return resolved
+        return [term for term, _ in resolve_batch(batch, self.parser_name, root)]
 
     def _compositions(
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Composition | CcgcompError]:
         """Return for each text its composition, or the error that it alone met."""
         with collector_paused(), torch.no_grad():
-            resolved, compiler = self._resolved(batch, root), self._compiler()
+            resolved, compiler = resolve_batch(batch, self.parser_name, root), self._compiler()
             graph, outcomes = compiler.trace([t for t, _ in resolved if isinstance(t, Term)])
             vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
             composed = zip(vectors, np.isfinite(vectors).all(1).tolist(), outcomes, strict=True)

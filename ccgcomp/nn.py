@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ccgcomp.compiler.binding import bound_tables
 from ccgcomp.composer import Composer, Item, Program
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.lexicon.files import write_tables
@@ -35,7 +36,7 @@ class ComposerModule(nn.Module):
         super().__init__()
         tables = [tables] if isinstance(tables, str) else tables
         self.composer, known = composer, composer.lexicon.tables
-        used = [tensor.name for tensor in composer.model.tensors if tensor.name in known]
+        used = list(bound_tables(composer.model, composer.lexicon))
         self.trained = (
             [name for name in used if name not in (VECTORS, "frequency")]
             if tables is None

@@ -68,6 +68,8 @@ def test_the_similarity_of_lists_or_arrays_is_a_matrix(composer, rows):
     assert_close(composer.similarity(torch.tensor(rows[:2]), rows).numpy(), expected)
     with pytest.raises(CcgcompError, match="dimensions"):
         composer.similarity(rows, rows[:, :5])
+    with pytest.raises(TypeError, match="found ndarray"):
+        composer.similarity(rows[None], rows)
 
 
 def test_pipe_streams_and_can_go_on_past_an_error(composer):

@@ -59,7 +59,9 @@ def holds_numbers(value: Any) -> bool:
     if getattr(value, "ndim", 1) == 1 and any(isinstance(each, Item | None) for each in value):
         return False
     array = np.asarray(value)
-    return array.dtype.kind in "fiu" and (array.ndim == 2 or not np.isnan(array).all())
+    if array.dtype.kind not in "fiu":
+        return False
+    return array.ndim == 2 or (array.ndim == 1 and not np.isnan(array).all())  # or missing texts
 
 
 def _words(item: object) -> int:

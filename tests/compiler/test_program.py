@@ -141,6 +141,11 @@ def test_a_module_is_differentiated_at_weights_that_are_not_its_own():
     torch.testing.assert_close(gradients, (_gradient(module),) * 2)
 
 
+def test_a_module_leaves_out_a_shipped_table_that_only_shares_a_tensors_name(tmp_path):
+    text = 'import "core.ccg"\ntensor cube of N : V else word\nentry N = cube'
+    assert ComposerModule(Composer.load(model_file(tmp_path, text))).trained == []
+
+
 def test_a_gradient_has_a_gradient():
     own = composer("cas")
     alpha = torch.tensor(0.3, requires_grad=True)
