@@ -38,7 +38,7 @@ _CHAIN = 4  # verbs through which a subject is handed down
 
 
 def category_named(name: str) -> Category:
-    """A category with atomic arguments, by a plain name or written out."""
+    """Return a category with atomic arguments, given a plain name or written out."""
     key = name.strip().lower().removesuffix("s")
     if key in NAMED:
         return NAMED[key]
@@ -64,8 +64,8 @@ def frames(shard: Shard, category: Category) -> Ids:
         words = np.flatnonzero(shard.labels.among("amod") & tree.is_noun[shard.heads])
         return _rows(words, shard.heads[words])
     if category.target is not S:
-        found = tree.prepositions()
-        return found[tree.is_noun[found[:, 2]]] if category is PREPOSITION else found[:, :2]
+        rows = tree.prepositions()
+        return rows[tree.is_noun[rows[:, 2]]] if category is PREPOSITION else rows[:, :2]
     verbs = tree.verbs()
     _, indirect, obj, subject = verbs.T
     if category is INTRANSITIVE:
@@ -80,7 +80,7 @@ def _rows(*columns: np.ndarray) -> Ids:
 
 
 class _Arcs:
-    """Arguments under spaCy's labels or UD's. An array has a place for each token."""
+    """Arguments under spaCy's labels or UD's. An array has an entry for each token."""
 
     def __init__(self, shard: Shard) -> None:
         self.shard, self.heads, self.label = shard, shard.heads, shard.labels.among
@@ -89,17 +89,17 @@ class _Arcs:
         self.is_relative = shard.lemmas.among("who", "whom", "which", "that")
 
     def dependant(self, which: Mask) -> Ids:
-        """Each token's first dependant among these, or -1. One more -1 ends it, for -1 to index."""
+        """Return each token's first dependant among these, or -1, and a last -1 for -1 to index."""
         words = np.flatnonzero(which & (self.heads != np.arange(len(self.heads))))[::-1]
-        found = np.full(len(self.heads) + 1, -1, np.int32)
-        found[self.heads[words]] = words
-        return found
+        dependants = np.full(len(self.heads) + 1, -1, np.int32)
+        dependants[self.heads[words]] = words
+        return dependants
 
     def nominal(self, *labels: str) -> Ids:
         return self.dependant(self.label(*labels) & self.is_nominal)
 
     def verbs(self) -> Ids:
-        """Rows of verb, indirect object, object and subject."""
+        """Return rows of verb, indirect object, object and subject."""
         heads, label = self.heads, self.label
         subject, obj = self.nominal("nsubj")[:-1], self.nominal("dobj", "obj")[:-1]
         patient = self.nominal("nsubjpass", "nsubj:pass")[:-1]
@@ -144,11 +144,11 @@ class _Arcs:
         obj = np.where(is_passive & (obj < 0), first, obj)
         subject = np.where(is_passive, agent, first)
         words = np.flatnonzero(self.shard.pos.among("VERB"))
-        found = _rows(words, indirect[words], obj[words], subject[words])
-        return self._with_conjuncts(self._with_conjuncts(found, 2), 3)
+        rows = _rows(words, indirect[words], obj[words], subject[words])
+        return self._with_conjuncts(self._with_conjuncts(rows, 2), 3)
 
     def prepositions(self) -> Ids:
-        """Rows of preposition, object, and the word that their phrase modifies."""
+        """Return rows of preposition, object, and the word that their phrase modifies."""
         heads = self.heads
         if self.shard.scheme == "ud":
             words = np.flatnonzero(self.label("case") & self.shard.pos.among("ADP"))
@@ -157,8 +157,8 @@ class _Arcs:
         words = np.flatnonzero(self.label("prep") & (after >= 0))
         return _rows(words, after[words], heads[words])
 
-    def _with_conjuncts(self, found: Ids, column: int) -> Ids:
-        """ "Eats apples and pears" is a frame for each."""
+    def _with_conjuncts(self, rows: Ids, column: int) -> Ids:
+        """Add a frame for each conjunct in a column, as for "pears" in "eats nuts and pears"."""
         is_conjunct = self.label("conj") & self.is_nominal
         conjuncts = np.flatnonzero(is_conjunct)
         firsts = self.heads[conjuncts]
@@ -166,26 +166,26 @@ class _Arcs:
             firsts = np.where(is_conjunct[firsts], self.heads[firsts], firsts)
         order = np.argsort(firsts, kind="stable")
         starts, ends = (
-            np.searchsorted(firsts[order], found[:, column], s) for s in ("left", "right")
+            np.searchsorted(firsts[order], rows[:, column], s) for s in ("left", "right")
         )
         counts = ends - starts
-        copies = np.repeat(found, counts, 0)
+        copies = np.repeat(rows, counts, 0)
         offsets = np.arange(len(copies)) - np.repeat(np.cumsum(counts) - counts, counts)
         copies[:, column] = conjuncts[order][np.repeat(starts, counts) + offsets]
-        return np.concatenate([found, copies])
+        return np.concatenate([rows, copies])
 
 
 def _through_derivations(shard: Shard, category: Category) -> Ids:
-    """For any category at all, though at the pace of the converter."""
+    """Return the frames of any category at all, though at the pace of the converter."""
     from ccgcomp.parsers.conversion import convert
     from ccgcomp.semantics.relations import argument_heads
     from ccgcomp.syntax.resolve import resolve
 
-    found = []
+    rows = []
     for start, tree in zip(shard.bounds.tolist(), shard.trees(), strict=False):
         try:
             heads = argument_heads(resolve(convert(tree)), category)
         except LimitError:
             continue
-        found += [[place + start * (place >= 0) for place in frame] for frame in sorted(heads)]
-    return np.array(found, np.int32).reshape(-1, 1 + len(category.arguments))
+        rows += [[index + start * (index >= 0) for index in frame] for frame in sorted(heads)]
+    return np.array(rows, np.int32).reshape(-1, 1 + len(category.arguments))

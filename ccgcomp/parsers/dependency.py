@@ -39,7 +39,7 @@ class DependencyTree:
         return len(self.words)
 
     def children(self) -> list[list[int]]:
-        """The dependants of each word, left to right."""
+        """Return the dependants of each word, left to right."""
         children: list[list[int]] = [[] for _ in self.words]
         for index, head in enumerate(self.heads):
             if head != ROOT:

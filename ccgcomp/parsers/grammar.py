@@ -32,7 +32,7 @@ _LOOSE = {
 
 
 def roots(*, loose: bool = False) -> list[Category]:
-    """Unless loose, "a man riding a horse" is a noun phrase, and not a clause with no tense."""
+    """Return the categories of a whole sentence. Only a loose one may be a clause with no tense."""
     clauses = [Atom("S", feature) for feature in _CLAUSES + _PREDICATES * loose]
     predicates = [Functor(Atom("S", feature), "\\", NP) for feature in _PREDICATES]
     return [NP, Atom("NP", "nb"), N, Atom("PP"), *clauses, *predicates]
@@ -63,7 +63,7 @@ def binary(left: Category, right: Category) -> tuple[Category, ...]:
 
 
 def _is_english(rule: Rule, left: Category, right: Category) -> bool:
-    """Unrestricted, crossing would scramble the words of any noun phrase."""
+    """Tell whether English allows a step. Free crossing would scramble any noun phrase."""
     if rule.combinator is Combinator.COORDINATION:
         is_coordinated = right.is_modifier and str(right).endswith(("\\S[dcl]", "\\N"))
         return left is CONJ or not is_coordinated

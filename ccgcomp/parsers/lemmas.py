@@ -57,7 +57,7 @@ def lemma(word: str, category: Category) -> str:
 
 
 def base_form(form: str, part: str, *, is_name: bool = False) -> str:
-    """Of a word in lower case, as a NOUN, VERB or ADJ; as any other part of speech, itself."""
+    """Return the lemma of a lower-case NOUN, VERB or ADJ. Any other word is its own lemma."""
     start, hyphen, last = form.rpartition("-")
     if start and part in ("NOUN", "VERB") and part in dictionary_lemmas(last):  # "co-founded"
         return start + hyphen + base_form(last, part)

@@ -25,7 +25,7 @@ class Sizes:
 
 
 def features(word: str) -> tuple[str, ...]:
-    """Its form, its endings, its shape, and the parts of speech that a dictionary allows it."""
+    """Return a word's form, endings, shape, and the parts of speech that a dictionary allows."""
     form = normalised(word) if word.isalpha() else re.sub(r"\d", "0", normalised(word))
     last = form.rpartition("-")[2]
     lemmas = dictionary_lemmas(last)
@@ -64,18 +64,18 @@ class Network(nn.Module):
         nn.init.normal_(self.spelling.weight[1:], std=0.1)
 
     def forward(self, vectors: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits: (batch, words, categories) for tags, and (batch, words, 1 + words) for heads."""
+        """Return logits: tags as (batch, words, categories), heads as (batch, words, 1 + words)."""
         batch, length, _ = vectors.shape
         spelt = self.spelling(spellings.flatten(0, 1)).unflatten(0, (batch, length))
         states = self.dropout(self.lstm(self.dropout(torch.cat([vectors, spelt], 2)))[0])
         dependants, heads = nn.functional.elu(self.arcs(states)).chunk(2, 2)
         arcs = self.biaffine(dependants) @ heads.transpose(1, 2)
-        places = torch.arange(length, device=vectors.device)
-        apart = places[:, None] - places
-        bands = torch.bucketize(apart, places.new_tensor(BANDS))
+        positions = torch.arange(length, device=vectors.device)
+        apart = positions[:, None] - positions
+        bands = torch.bucketize(apart, positions.new_tensor(BANDS))
         arcs = arcs + self.distance(dependants).gather(2, bands.expand(batch, -1, -1))
         # The first word heads the sentence, and any other's head is to its left.
-        root = torch.where(places == 0, 0.0, FORBIDDEN).expand(batch, -1)[:, :, None]
+        root = torch.where(positions == 0, 0.0, FORBIDDEN).expand(batch, -1)[:, :, None]
         return self.tag(states), torch.cat([root, arcs.masked_fill(apart <= 0, FORBIDDEN)], 2)
 
 

@@ -11,17 +11,17 @@ _INTRANSITIVE = parse_category(r"S[dcl]\NP")
 
 
 def as_tagged(words: Sequence[str]) -> list[str]:
-    """The capital in "Company A sued" names a party, so the tagger is shown another letter."""
+    """Return the words with another letter for the "A" of "Company A sued", which is no article."""
     tagged = list(words)
-    for place, (before, word, after) in enumerate(
+    for index, (before, word, after) in enumerate(
         zip(words, words[1:], [*words[2:], "."], strict=False), 1
     ):
         if word == "A" and before.isalpha() and (after[0].islower() or after[0] in ".,;:!?'’"):
-            tagged[place] = "X"
+            tagged[index] = "X"
     return tagged
 
 
 def favour_clauses(scores: Scores, categories: Sequence[Category]) -> None:
-    """A compound seldom starts with a plural, so "dogs bark" alone is likelier a sentence."""
+    """Lean towards a sentence for "dogs bark", since a compound seldom starts with a plural."""
     if len(scores.words) == 2 and base_form(first := normalised(scores.words[0]), "NOUN") != first:
         scores.tags[1] += [_CLAUSE_ODDS * (category is _INTRANSITIVE) for category in categories]

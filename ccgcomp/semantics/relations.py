@@ -184,7 +184,7 @@ class HeadEvaluator(Scheme[int], Evaluator):
         return host
 
     def _is_auxiliary(self, plan: Plan, lemma: str) -> bool:
-        """As a copula before an adjective is, too."""
+        """Tell whether a word only helps its verb phrase, as a copula before an adjective does."""
         if len(plan.parts) != 1 or plan.parts[0].category.bare is not VP:
             return False
         feature = plan.parts[0].category.target.feature

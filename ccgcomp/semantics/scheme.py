@@ -98,7 +98,7 @@ class Scheme(ABC, Generic[W]):
 
 @lru_cache(maxsize=1 << 14)
 def plan_for(category: Category, *children: Category, subject_control: bool = False) -> Plan:
-    """For a word of this category, or for a silent one that makes it from a step's children."""
+    """Plan the meaning of a word of a category, or of a silent word that makes it from children."""
     arguments, slashes = (*children, *category.arguments), ["/"] * len(children)
     rest = category
     while isinstance(rest, Functor):
@@ -160,7 +160,7 @@ def _is_result(category: Category, later: tuple[Category, ...], target: Atom) ->
 
 
 def _is_host(arguments: tuple[Category, ...], position: int, target: Atom, is_silent: bool) -> bool:
-    """Verbs state their features, which tells "help", (S[b]\\NP)/(S[b]\\NP), from an adverb."""
+    """Tell whether a word modifies an argument. A verb like "help" has features, and does not."""
     argument = arguments[position]
     return _is_result(argument, arguments[position + 1 :], target) and (
         is_silent
@@ -170,21 +170,21 @@ def _is_host(arguments: tuple[Category, ...], position: int, target: Atom, is_si
 
 
 def _shared(arguments: tuple[Category, ...], position: int) -> list[int | None]:
-    """Slots are paired with later arguments from the last back, so subject meets subject."""
+    """Pair an argument's slots with later arguments from the last back: subject with subject."""
     slots = arguments[position].arguments
     sources: list[int | None] = [None] * len(slots)
     end = len(arguments)
     for slot in reversed(range(len(slots))):
         alike = (i for i in range(end - 1, position, -1) if _same_shape(arguments[i], slots[slot]))
-        sources[slot] = found = next(alike, None)
-        end = found or end
+        sources[slot] = source = next(alike, None)
+        end = source or end
     # In "easy to please" and "a book to read", what is shared is the infinitive's object.
     lacks_object = len(slots) == 2 and sources[0] is None and all(map(_is_nominal, slots))
     return sources[::-1] if lacks_object and arguments[position].target.feature == "to" else sources
 
 
 def _has_gap(arguments: tuple[Category, ...], position: int, target: Atom) -> bool:
-    """Whether the word is a question word, a free relative, or a noun phrase born raised."""
+    """Tell whether a word is a question word, a free relative, or a noun phrase born raised."""
     argument = arguments[position]
     if not (isinstance(argument, Functor) and _is_nominal(argument.argument)):
         return False

@@ -12,6 +12,7 @@ from operator import or_
 from ccgcomp.syntax.bracketing import rebracket, rebracket_above
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.ellipsis.words import is_verb
 from ccgcomp.syntax.english import (
     AUXILIARIES,
     CIRCUMSTANCE,
@@ -56,10 +57,11 @@ def resolve_alternations(resolution: Resolution) -> None:
 @lru_cache(maxsize=1 << 16)
 def _cues(lemma: str, category: Category) -> int:
     """Return the bits that say which readings a word could take part in."""
-    feature, is_verb = category.target.feature, _is_verb(category)
+    feature = category.target.feature
+    is_verbal = is_verb(category) and feature != "adj"
     return (
-        _ALTERNATES * (is_verb and (feature == "pss" or lemma in DATIVE_VERBS))
-        | _CONTROLS * (is_verb and lemma in object_control())
+        _ALTERNATES * (is_verbal and (feature == "pss" or lemma in DATIVE_VERBS))
+        | _CONTROLS * (is_verbal and lemma in object_control())
         | _TAKES_GERUND * (lemma in CONTROL_PREPOSITIONS and category.arguments[:1] == (_GERUND,))
         | _UNTENSED * (feature in ("ng", "pss", "to"))
     )
@@ -70,14 +72,6 @@ def read_alternation(word: Phrase) -> None:
     if word.reading is None and _cues(word.lemma, word.category) & (_ALTERNATES | _CONTROLS):
         rebracket_above(word, _REACH)
         _Verb(word).read()
-
-
-def _is_verb(category: Category) -> bool:
-    if category.is_modifier or category.target.feature in (None, "adj"):
-        return False
-    while isinstance(category, Functor) and category.slash == "/":
-        category = category.result
-    return category.bare is VP
 
 
 class _Verb:

@@ -15,7 +15,7 @@ MAX_WORDS = 250
 
 
 def convert(tree: DependencyTree) -> Derivation:
-    """A tree that cannot be converted whole gives its words as fragments."""
+    """Return a tree's derivation or, if it cannot be converted whole, its words as fragments."""
     if len(tree) <= MAX_WORDS:
         for with_gaps in (True, False):
             words = words_of(tree)

@@ -12,7 +12,7 @@ _ADVERBIALS = ("advmod", "prt", "prep", "agent", "dative")
 
 def standardise(root: Word) -> Word:
     """Rearrange a tree that has no punctuation in it, and return its root."""
-    words = sorted(root.descendants(), key=lambda word: word.place)
+    words = sorted(root.descendants(), key=lambda word: word.index)
     for first, second in pairwise(words):
         if (first.form.lower(), second.form.lower()) in COMPOUND_PREPOSITIONS:
             _join_preposition(first, second)
@@ -32,7 +32,7 @@ def standardise(root: Word) -> Word:
             _share_preposition(word)
         elif word.label == "mark" and word.head:
             for child in list(word.children):  # "so that", "even if"
-                child.attach(word.head, "advmod" if child.place < word.place else "mark")
+                child.attach(word.head, "advmod" if child.index < word.index else "mark")
         elif word.tag in ("VBN", "VBD"):
             _mark_passive(word)
     while root.head:
@@ -45,11 +45,11 @@ def standardise(root: Word) -> Word:
 def _are_halves(first: Word, second: Word) -> bool:
     """Tell whether two words are one: spaCy gives each half of "e - mail" the whole's label."""
     is_alike = first.head is second.head and first.label == second.label
-    return is_alike and first.label in _NOMINALS and second.place == first.place + 2
+    return is_alike and first.label in _NOMINALS and second.index == first.index + 2
 
 
 def _join_preposition(first: Word, second: Word) -> None:
-    """The last word of "out of" or "rather than" is the preposition, and the first modifies it."""
+    """Make the last word of "out of" or "rather than" the preposition, and the first its adverb."""
     if second.head is first:
         second.promote("advmod")
     elif first.head is second.head or first.head is second:
@@ -61,8 +61,8 @@ def _join_preposition(first: Word, second: Word) -> None:
         child.attach(second)
     head = second.head
     if second.label == "cc" and head:
-        later = [c for c in head.children if c.label == "conj" and c.place > second.place]
-        if head.label == "conj" and second.place < head.place:  # as Universal Dependencies has it
+        later = [c for c in head.children if c.label == "conj" and c.index > second.index]
+        if head.label == "conj" and second.index < head.index:  # as Universal Dependencies has it
             second.promote("conj")
             later = [head]
         if later:
@@ -72,29 +72,29 @@ def _join_preposition(first: Word, second: Word) -> None:
 
 
 def _raise_currency(currency: Word) -> None:
-    """The sign heads "$ 5 million", as "%" heads "5 %"."""
+    """Make the sign the head of "$ 5 million", as "%" is of "5 %"."""
     number = currency.head
     if not number or number.tag != "CD" or number.label in _PREMODIFIERS:
         return
-    if any(child.tag == "$" and child.place > currency.place for child in number.left):
+    if any(child.tag == "$" and child.index > currency.index for child in number.left):
         return
     currency.promote("nummod")
     for child in list(number.children):
-        if not currency.place < child.place < number.place:
+        if not currency.index < child.index < number.index:
             child.attach(currency)
 
 
 def _share_preposition(first: Word) -> None:
-    """Both prepositions of "in or near the town" have its object."""
+    """Give both prepositions of "in or near the town" its object."""
     second = first.child("conj")
     if second and not first.child("pobj", "pcomp") and (noun := second.child("pobj")):
         for child in second.right:
-            if child.place >= noun.place:
+            if child.index >= noun.index:
                 child.attach(first)
 
 
 def _mark_passive(verb: Word) -> None:
-    """A passive may lack its auxiliary: "Man bitten by dog", "one was sold and one kept"."""
+    """Mark a passive with no auxiliary: "Man bitten by dog", "one was sold and one kept"."""
     if verb.child(*AUXILIARIES) or not (subject := verb.child("nsubj")):
         return
     first = verb.head if verb.label == "conj" else None
@@ -104,7 +104,7 @@ def _mark_passive(verb: Word) -> None:
 
 
 def _lift_from_adverbial(word: Word) -> None:
-    """In "moved away from home", "from" may as well modify the verb, at a far commoner category."""
+    """Attach "from" in "moved away from home" to the verb, where its category is far commoner."""
     head = word.head
     if not head or word.label not in _ADVERBIALS or head.pos not in ("VERB", "AUX"):
         return
@@ -120,7 +120,7 @@ def _lift_from_adverbial(word: Word) -> None:
 
 
 def _as_noun_phrase(root: Word) -> Word:
-    """A headline or caption with no finite verb is a noun and its reduced relative clause."""
+    """Make a headline or caption with no finite verb a noun and its reduced relative clause."""
     subject = root.child("nsubj", "nsubjpass")
     helpers = [child for child in root.children if child.label in AUXILIARIES]
     if not subject or root.left[:1] != [subject] or subject.tag in ("WP", "WDT", "PRP"):

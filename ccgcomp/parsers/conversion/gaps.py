@@ -40,7 +40,7 @@ def mark_gaps(root: Word) -> None:
 
 
 def share_dependants(first: Word) -> None:
-    """spaCy hangs what two verbs share from the last: "wrote and sang it", "born and bred here"."""
+    """Move what two verbs share from the last, where spaCy hangs it: "wrote and sang it"."""
     conjuncts = _bare_conjuncts(first, unless_last=True)
     if not conjuncts or first.right[-1] is not conjuncts[-1]:
         return
@@ -59,7 +59,7 @@ def share_dependants(first: Word) -> None:
 def mark_shared_object(first: Word) -> None:
     """Label `shared` an object that follows several verbs, each of which then has a gap."""
     noun, conjuncts = first.child("dobj"), _bare_conjuncts(first, unless_last=False)
-    if noun and conjuncts and conjuncts[-1].place < noun.place:
+    if noun and conjuncts and conjuncts[-1].index < noun.index:
         noun.label = "shared"
         for verb in (first, *conjuncts):
             (_stranded(verb) or verb).gap = True
@@ -74,7 +74,7 @@ def _bare_conjuncts(first: Word, *, unless_last: bool) -> list[Word]:
         return []
     if any(conjunct.child(*SUBJECTS, *AUXILIARIES, "fronted") for conjunct in conjuncts):
         return []
-    between = [child for child in first.right if child.place < conjuncts[0].place]
+    between = [child for child in first.right if child.index < conjuncts[0].index]
     for conjunct in conjuncts[: -1 if unless_last else None]:
         between += conjunct.right
     return conjuncts if all(c.label == "prep" and not c.children for c in between) else []
@@ -86,23 +86,23 @@ def _stranded(head: Word) -> Word | None:
 
 
 def _relative_of_cleft(verb: Word) -> None:
-    """In "it is the need that I stress", the clause is about the noun, as a relative clause is."""
+    """Make the clause of "it is the need that I stress" a relative clause of the noun."""
     if verb.label != "ccomp" or not verb.head or not verb.left:
         return
     opener, noun = verb.left[0], verb.head.child("attr", "dobj")
     is_relative = opener.lemma in ("that", "who", "which") and opener.tag in ("WDT", "WP")
-    if not (is_relative and noun and noun.place < opener.place and noun.pos in ("NOUN", "PROPN")):
+    if not (is_relative and noun and noun.index < opener.index and noun.pos in ("NOUN", "PROPN")):
         return
     if noun.label == "attr" or opener.lemma == "that":
         verb.attach(noun, "relcl")
 
 
 def _raise_report(verb: Word) -> Word:
-    """In "the loan which he said was made", "said" heads the clause and is no aside."""
+    """Make "said" the head of the clause in "the loan which he said was made"."""
     report = next((child for child in verb.left if child.label == "parataxis"), None)
     if not report or report.right or not report.child("nsubj"):
         return verb
-    if not any(word.place == report.place + 1 for word in verb.descendants()):
+    if not any(word.index == report.index + 1 for word in verb.descendants()):
         return verb  # commas set it off
     report.promote("ccomp")
     return report
@@ -111,8 +111,8 @@ def _raise_report(verb: Word) -> Word:
 def _front(verb: Word) -> None:
     if verb.child("fronted"):
         return
-    words = sorted(verb.descendants(), key=lambda word: word.place)
-    opening = [word for word in words[:4] if word.place < verb.place and word.label != "joiner"]
+    words = sorted(verb.descendants(), key=lambda word: word.index)
+    opening = [word for word in words[:4] if word.index < verb.index and word.label != "joiner"]
     for word in opening:
         is_that = word.lemma == "that" and verb.label == "relcl" and word is opening[0]
         if word.tag in _QUESTION_TAGS or is_that:
@@ -122,7 +122,7 @@ def _front(verb: Word) -> None:
             verb.label = "content"
         return
     phrase = word
-    while phrase.head and phrase.head.place < verb.place and phrase.head is not verb:
+    while phrase.head and phrase.head.index < verb.index and phrase.head is not verb:
         if phrase.head.pos in ("VERB", "AUX") or phrase.label == "fronted":
             return  # it opens a clause of its own
         phrase = phrase.head
@@ -137,7 +137,7 @@ def _front(verb: Word) -> None:
         _leave_gap(verb, phrase)
     phrase.attach(verb, "fronted")
     if word.lemma in ("what", "whatever") and word is phrase and verb.head:
-        is_object = verb.label == "ccomp" and verb.head.place < verb.place
+        is_object = verb.label == "ccomp" and verb.head.index < verb.index
         if verb.label == "pcomp" or (is_object and verb.head.lemma not in _ASKING):
             verb.label = "pobj" if verb.label == "pcomp" else "free"
 
@@ -188,7 +188,7 @@ def _find_gap(verb: Word) -> bool:
 
 
 def _set_gap(head: Word) -> None:
-    """Verbs that are coordinated lose their object together: "the song she wrote and sang"."""
+    """Set a gap at a verb and its bare conjuncts: "the song she wrote and sang"."""
     head.gap = True
     for conjunct in head.right:
         is_full = conjunct.child(*SUBJECTS, "dobj", "ccomp", "xcomp", "auxpass")

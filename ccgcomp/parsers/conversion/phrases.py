@@ -37,7 +37,7 @@ def sentence(root: Word) -> Derivation:
 
 
 def _natural(word: Word) -> Derivation:
-    """A phrase in the category that it has as a complement."""
+    """Build a word's phrase in the category that it has as a complement."""
     if word.label in ("pobj", "free") and word.child("fronted"):
         return _Clause(word, NP).build()
     if _is_clause(word) or (word.pos == "ADJ" and word.label != "pobj" and not word.child("det")):
@@ -57,7 +57,7 @@ def _is_preposition(word: Word) -> bool:
 
 
 def _as(word: Word, category: Category) -> Derivation:
-    """A phrase in any category at all. Where it can, a function word in it bears the difference."""
+    """Build a word's phrase in any category. If it can, a function word bears the difference."""
     if _is_clause(word):
         return _Clause(word, category).build()
     if category is NP:
@@ -97,12 +97,12 @@ def _preposition(word: Word, category: Category) -> Derivation:
 
 
 def _determined(noun: Word, determiner: Word, category: Category) -> Derivation:
-    rest = [child for child in _left(noun) if child.place > determiner.place]
+    rest = [child for child in _left(noun) if child.index > determiner.index]
     right = noun.right
     phrase = _postmodified(_premodified(_noun(noun, right), rest, N), right, N, _natural)
     own = taking(category, N)
     if own.size > _LARGEST_HOST and determiner.children:  # "more than two years later"
-        first, *others = sorted(determiner.descendants(), key=lambda word: word.place)
+        first, *others = sorted(determiner.descendants(), key=lambda word: word.index)
         for word in reversed(others):
             phrase = forward(word.leaf(modifier_of(N, "/")), phrase)
         return forward(first.leaf(own), phrase)
@@ -110,7 +110,7 @@ def _determined(noun: Word, determiner: Word, category: Category) -> Derivation:
 
 
 def _noun(noun: Word, right: list[Word]) -> Derivation:
-    """The noun, with any gapless clause ("the way it works"), which it removes from `right`."""
+    """Build a noun with any gapless clause ("the way it works"), and remove that from `right`."""
     if not right or right[0].label != "content":
         return noun.leaf(N)
     clause = _natural(right.pop(0))
@@ -120,13 +120,13 @@ def _noun(noun: Word, right: list[Word]) -> Derivation:
 def _noun_phrase(noun: Word, without: Word | None = None) -> Derivation:
     left = _left(noun)
     right = [child for child in noun.right if child is not without]
-    found = [i for i, child in enumerate(left) if child.label in ("det", "poss")]
-    if not found and noun.tag in _PRONOUNS:
+    determiners = [i for i, child in enumerate(left) if child.label in ("det", "poss")]
+    if not determiners and noun.tag in _PRONOUNS:
         phrase = _premodified(noun.leaf(NP), left, NP)
-    elif not found:
+    elif not determiners:
         phrase = Node(NP, (_premodified(_noun(noun, right), left, N),))
     else:
-        index = found[-1]
+        index = determiners[-1]
         phrase = _premodified(_noun(noun, right), left[index + 1 :], N)
         phrase = _premodified(forward(_determiner(left[index]), phrase), left[:index], NP)
     return _postmodified(phrase, right, NP, lambda other: _as(other, NP))
@@ -150,7 +150,7 @@ def _premodified(
 def _postmodified(
     phrase: Derivation, words: Sequence[Word], host: Category, alike: Callable[[Word], Derivation]
 ) -> Derivation:
-    """`alike` builds a conjunct."""
+    """Add the words that follow a phrase, as modifiers or conjuncts. `alike` builds a conjunct."""
     for word in words:
         if word.label == "conj":
             phrase = _coordinated(phrase, word, host, alike)
@@ -176,7 +176,7 @@ def _modifier(word: Word, host: Category, slash: str) -> Derivation:
 def _coordinated(
     first: Derivation, word: Word, host: Category, alike: Callable[[Word], Derivation]
 ) -> Derivation:
-    """Unlike conjuncts, and the remnants of gapping, are arguments of the conjunction."""
+    """Join a conjunct. An unlike one, or a remnant of gapping, is the conjunction's argument."""
     joiner = word.child("joiner")
     comma = word.before if word.before and word.before.form in ",;" else None
     if joiner is None and word.before is None:
@@ -204,7 +204,7 @@ def _coordinated(
 
 
 def _has_gap(word: Word) -> bool:
-    """Whether its phrase lacks an object that stands outside it."""
+    """Tell whether a word's phrase lacks an object that stands outside it."""
     if word.child("fronted", "shared") or word.label == "relcl":
         return False
     return word.gap or any(_has_gap(child) for child in word.right)
@@ -232,7 +232,7 @@ class _Clause:
         self.right, self.later = verb.right[:split], verb.right[split:]
 
     def _stands_outside(self, child: Word) -> bool:
-        """Whether it, and so all that follows, joins the clause above its auxiliaries."""
+        """Tell whether a dependant, and so all after it, joins the clause above the auxiliaries."""
         if child.label == "parataxis":
             return True
         if child.label != "conj":
@@ -264,18 +264,17 @@ class _Clause:
 
     def _inverted_subject(self) -> Word | None:
         is_fronted = self.verb.child("fronted") and self.verb.lemma != "be"
-        found = [child for child in self.right if child.label in SUBJECTS]
-        return (
-            found[0] if found and not self.subject and not is_fronted and not self.helpers else None
-        )
+        subjects = [child for child in self.right if child.label in SUBJECTS]
+        is_inverted = subjects and not (self.subject or is_fronted or self.helpers)
+        return subjects[0] if is_inverted else None
 
     def _joins_verb_phrase(self, word: Word) -> bool:
         is_verb = word.label == "conj" and word.pos in ("VERB", "AUX")
         return is_verb and not word.child(*SUBJECTS, "fronted") and not self._inverted_subject()
 
     def _feature(self, word: Word) -> str:
-        """The auxiliary before a verb is a better guide to its form than its tag is."""
-        before = [helper for helper in self.helpers if helper.place < word.place]
+        """Return a verb's feature, to which its auxiliary is a better guide than its tag."""
+        before = [helper for helper in self.helpers if helper.index < word.index]
         if word.tag == "TO":
             return "to"
         if word is self.verb and word.pos not in ("VERB", "AUX"):
@@ -318,7 +317,7 @@ class _Clause:
         return phrase
 
     def _argument(self, word: Word, phrase: Derivation) -> Category:
-        """The category by which the verb asks for a complement."""
+        """Return the category by which the verb asks for a complement."""
         verb, category = self.verb, _without_gap(word, phrase)
         has_object = verb.gap or verb.child("dobj") or self._feature(verb) == "pss"
         return PREDICATIVE if word.label == "oprd" and category is NP and has_object else category
@@ -355,7 +354,7 @@ class _Clause:
         return _postmodified(phrase, words, host, alike)
 
     def _take_left(self, phrase: Derivation, left: list[Word]) -> Derivation:
-        """The nearest word before the verb phrase: an adverb, or an auxiliary with its "not"."""
+        """Add the word before the verb phrase: an adverb, or an auxiliary with its "not"."""
         word = left.pop()
         negation = None
         if word.label == "neg" and word.lemma == "not" and left and left[-1] in self.helpers:
@@ -394,7 +393,7 @@ class _Clause:
         return Node(self.wanted, (phrase,))
 
     def _introduced(self, phrase: Derivation, host: Category) -> Derivation:
-        """The clause with the complementiser, conjunction or question word that opens it."""
+        """Add the complementiser, conjunction or question word that opens the clause."""
         opener = self.left.pop()
         while self.later and opener.label == "mark" and not self.later[0].child("mark"):
             phrase = self._extend(phrase, [self.later.pop(0)], host)

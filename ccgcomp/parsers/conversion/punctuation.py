@@ -1,14 +1,14 @@
 """Putting back the marks that a conversion has passed over."""
 
 from ccgcomp.parsers.conversion.steps import NoStep
-from ccgcomp.parsers.conversion.words import Placed, Word
+from ccgcomp.parsers.conversion.words import IndexedLeaf, Word
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 
 Span = tuple[Derivation, int, int]
 
 
 def restore_marks(derivation: Derivation, words: list[Word]) -> Derivation:
-    """Each follows the largest phrase that ends just before it."""
+    """Put each punctuation mark back, after the largest phrase that ends just before it."""
 
     def marks(start: int, end: int) -> list[Leaf]:
         if start > end or not all(word.is_mark for word in words[start:end]):
@@ -26,8 +26,8 @@ def restore_marks(derivation: Derivation, words: list[Word]) -> Derivation:
         return phrase
 
     def leaf(leaf: Leaf) -> Span:
-        assert isinstance(leaf, Placed)
-        return leaf, leaf.place, leaf.place + 1
+        assert isinstance(leaf, IndexedLeaf)
+        return leaf, leaf.index, leaf.index + 1
 
     def node(node: Node, spans: list[Span]) -> Span:
         children = [child for child, _, _ in spans]

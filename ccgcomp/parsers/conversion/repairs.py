@@ -12,7 +12,7 @@ _MODIFIERS = ("prep", "agent", "advmod", "advcl", "relcl", "acl", "parataxis")
 
 
 def repair(words: list[Word], scheme: Scheme, with_gaps: bool) -> Word:
-    """The root of a projective tree with no punctuation in it."""
+    """Make the words a projective tree with no punctuation in it, and return its root."""
     root = standardise(_without_marks(words))
     for word in root.descendants():
         _flatten_coordination(word)
@@ -27,15 +27,15 @@ def repair(words: list[Word], scheme: Scheme, with_gaps: bool) -> Word:
     spans: dict[Word, tuple[int, int]] = {}
     for word in reversed(root.descendants()):
         left, right = word.children[:1], word.children[-1:]
-        start = min([word.place, *(spans[child][0] for child in left)])
-        end = max([word.place + 1, *(spans[child][1] for child in right)])
+        start = min([word.index, *(spans[child][0] for child in left)])
+        end = max([word.index + 1, *(spans[child][1] for child in right)])
         spans[word] = start, end
         word.before, word.after = _mark_from(reversed(words[:start])), _mark_from(words[end:])
     return root
 
 
 def _mark_from(words: Iterable[Word]) -> Word | None:
-    """Of the marks with which these words begin, the first comma, or else the first."""
+    """Return the first comma among the marks that these words begin with, or the first mark."""
     first = None
     for word in words:
         if not word.is_mark:
@@ -62,8 +62,8 @@ def _without_marks(words: list[Word]) -> Word:
 
 
 def _flatten_coordination(first: Word) -> None:
-    """Every conjunct hangs from the first, and holds its own conjunction as `joiner`."""
-    if first.label == "conj" and first.head and first.place < first.head.place:
+    """Hang every conjunct from the first, each with its own conjunction as `joiner`."""
+    if first.label == "conj" and first.head and first.index < first.head.index:
         first.label = "dep"
     if first.label != "conj":
         conjuncts = [child for child in first.right if child.label == "conj"]
@@ -81,7 +81,7 @@ def _flatten_coordination(first: Word) -> None:
 
 
 def _control_object(verb: Word) -> None:
-    """In "made him cry" and "wants him to go", "him" is the first verb's object."""
+    """Make "him" the first verb's object in "made him cry" and "wants him to go"."""
     clause = next((child for child in verb.right if child.label == "ccomp"), None)
     if not clause or verb.child("dobj") or clause.child("mark"):
         return
@@ -93,9 +93,9 @@ def _control_object(verb: Word) -> None:
 
 
 def _lift_crossing(root: Word) -> None:
-    """An arc that spans a word from outside its head's phrase moves up to the next head."""
+    """Move up to the next head each arc that spans a word from outside its head's phrase."""
     ranks = {
-        word: rank for rank, word in enumerate(sorted(root.descendants(), key=lambda w: w.place))
+        word: rank for rank, word in enumerate(sorted(root.descendants(), key=lambda w: w.index))
     }
     for head in reversed([word for word in root.descendants()[1:] if word.children]):
         inside = {ranks[word] for word in head.descendants()}

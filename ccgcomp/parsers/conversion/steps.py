@@ -18,7 +18,7 @@ def sentence_category(feature: str | None) -> Category:
 
 
 def verb_phrase(feature: str | None, *complements: Category) -> Category:
-    """The category that takes these on its right, in order, and then a subject."""
+    """Return the category that takes complements on its right, in order, and then a subject."""
     return taking(Functor(Atom("S", feature), "\\", NP), *complements)
 
 
@@ -33,7 +33,7 @@ def modifier_of(host: Category, slash: str) -> Category:
 
 
 def forward(functor: Derivation, argument: Derivation) -> Derivation:
-    """Application or, if the argument still lacks something, composition."""
+    """Combine two phrases by application or, if the argument still lacks something, composition."""
     return Node(_result(functor.category, argument.category, True), (functor, argument))
 
 
@@ -42,7 +42,7 @@ def backward(argument: Derivation, functor: Derivation) -> Derivation:
 
 
 def predicated(subject: Derivation, predicate: Derivation) -> Derivation:
-    """The subject is raised where the predicate still lacks its object."""
+    """Combine a subject and its predicate, raising the subject if an object is still missing."""
     if isinstance(predicate.category, Functor) and predicate.category.slash == "/":
         return forward(Node(RAISED_SUBJECT, (subject,)), predicate)
     return backward(subject, predicate)

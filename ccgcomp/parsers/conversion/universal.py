@@ -58,7 +58,7 @@ def _raise_last_name(first: Word) -> None:
 
 
 def _raise_month(day: Word) -> None:
-    months = [c for c in day.children if c.pos == "PROPN" and abs(c.place - day.place) == 1]
+    months = [c for c in day.children if c.pos == "PROPN" and abs(c.index - day.index) == 1]
     if day.pos == "NUM" and months and months[0].label == "nmod":
         months[0].promote("nummod")
         for child in list(day.children):
@@ -67,25 +67,25 @@ def _raise_month(day: Word) -> None:
 
 def _raise_copula(copula: Word, predicate: Word) -> None:
     outer = predicate.child("outer")
-    is_clause = predicate.pos == "VERB" or bool(outer and outer.place < copula.place)
+    is_clause = predicate.pos == "VERB" or bool(outer and outer.index < copula.index)
     copula.promote("ccomp" if is_clause else "acomp" if predicate.pos == "ADJ" else "attr")
     for child in list(predicate.children):
-        if predicate.place < copula.place:  # "what is it", "how old are you"
-            moves = child.place > copula.place or child.label in (*_OF_THE_CLAUSE, "aux", "mark")
+        if predicate.index < copula.index:  # "what is it", "how old are you"
+            moves = child.index > copula.index or child.label in (*_OF_THE_CLAUSE, "aux", "mark")
         elif child.label == "conj":
             moves = child.pos in ("VERB", "AUX") or bool(child.child("cop", "nsubj"))
         else:
             is_its_own = is_clause and child.label != "parataxis"
             is_clausal = child.label in (*_OF_THE_CLAUSE, "neg") and not is_its_own
             is_adverb = child.label == "advmod" and predicate.pos != "ADJ" and not is_clause
-            moves = child.place < copula.place or is_clausal or is_adverb
+            moves = child.index < copula.index or is_clausal or is_adverb
         if moves:
             child.attach(copula)
 
 
 def _raise_preposition(preposition: Word, noun: Word) -> None:
-    if preposition.place > noun.place:
-        if noun.head and noun.place < noun.head.place < preposition.place:  # "who ... talk to"
+    if preposition.index > noun.index:
+        if noun.head and noun.index < noun.head.index < preposition.index:  # "who ... talk to"
             preposition.attach(noun.head, "prep")
             noun.attach(preposition, "pobj")
         return
@@ -93,5 +93,5 @@ def _raise_preposition(preposition: Word, noun: Word) -> None:
     if preposition.label in ("npadvmod", "nmod", "attr"):
         preposition.label = "prep"
     for child in list(noun.children):
-        if child.place < preposition.place or (child.label == "conj" and child.child("case")):
+        if child.index < preposition.index or (child.label == "conj" and child.child("case")):
             child.attach(preposition)

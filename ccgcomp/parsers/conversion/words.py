@@ -17,16 +17,16 @@ AUXILIARIES = ("aux", "auxpass")
 _LIST_LABEL = re.compile(r"[a-h]|[ivx]{1,4}|\d")
 
 
-class Placed(Leaf):
+class IndexedLeaf(Leaf):
     """A leaf that knows where in its sentence it is."""
 
-    __slots__ = ("place",)
-    place: int
+    __slots__ = ("index",)
+    index: int
 
 
 @dataclass(eq=False, slots=True)
 class Word:
-    place: int
+    index: int
     form: str
     lemma: str
     pos: str
@@ -44,11 +44,11 @@ class Word:
 
     @property
     def left(self) -> list[Word]:
-        return [child for child in self.children if child.place < self.place]
+        return [child for child in self.children if child.index < self.index]
 
     @property
     def right(self) -> list[Word]:
-        return [child for child in self.children if child.place > self.place]
+        return [child for child in self.children if child.index > self.index]
 
     def child(self, *labels: str) -> Word | None:
         for child in self.children:
@@ -57,11 +57,11 @@ class Word:
         return None
 
     def descendants(self) -> list[Word]:
-        """Itself first, and each head before its dependants."""
-        found = [self]
-        for word in found:
-            found += word.children
-        return found
+        """Return the words of its phrase: itself first, and each head before its dependants."""
+        words = [self]
+        for word in words:
+            words += word.children
+        return words
 
     def attach(self, head: Word | None, label: str | None = None) -> None:
         if self.head:
@@ -69,7 +69,7 @@ class Word:
         self.head, self.label = head, label or self.label
         if head:
             head.children.append(self)
-            head.children.sort(key=lambda word: word.place)
+            head.children.sort(key=lambda word: word.index)
 
     def promote(self, label: str) -> None:
         """Take the place of its head, which becomes its dependant with this label."""
@@ -82,17 +82,17 @@ class Word:
     def mark_category(self) -> Category:
         return Atom(self.form if self.form in ",;:" else "." if self.form[0] in ".!?" else ":")
 
-    def leaf(self, category: Category) -> Placed:
-        leaf = Placed(category, self.form, self.lemma, self.tag)
-        leaf.place = self.place
+    def leaf(self, category: Category) -> IndexedLeaf:
+        leaf = IndexedLeaf(category, self.form, self.lemma, self.tag)
+        leaf.index = self.index
         return leaf
 
 
 def words_of(tree: DependencyTree) -> list[Word]:
     columns = zip(tree.words, tree.lemmas, tree.pos, tree.tags, tree.labels, strict=True)
     words = [
-        Word(place, form, normalised(base), pos, tag, label, is_punctuation(form) and tag != "POS")
-        for place, (form, base, pos, tag, label) in enumerate(columns)
+        Word(index, form, normalised(base), pos, tag, label, is_punctuation(form) and tag != "POS")
+        for index, (form, base, pos, tag, label) in enumerate(columns)
     ]
     for word, head in zip(words, tree.heads, strict=True):
         if head != ROOT:

@@ -47,12 +47,12 @@ class Event(NamedTuple):
 
 
 def events_of(tree: DependencyTree) -> Iterator[Event]:
-    """The verbs of a spaCy tree that have nouns for a subject and an object."""
+    """Yield the verbs of a spaCy tree that have nouns for a subject and an object."""
     children = tree.children()
 
     def dependant(head: int, label: str, *pos: str) -> int | None:
-        found = (c for c in children[head] if tree.labels[c] == label and tree.pos[c] in pos)
-        return next((c for c in found if tree.words[c].isalpha()), None)
+        matching = (c for c in children[head] if tree.labels[c] == label and tree.pos[c] in pos)
+        return next((c for c in matching if tree.words[c].isalpha()), None)
 
     def noun(i: int) -> Noun:
         is_name, adjective = tree.pos[i] == "PROPN", dependant(i, "amod", "ADJ")
@@ -104,7 +104,7 @@ class Generator:
         return self.random.random() < probability
 
     def _event(self) -> Event:
-        """Some are mixed from several, since users try sentences that no corpus would hold."""
+        """Draw an event. Some mix several, since users try sentences that no corpus would hold."""
         event, other = self.random.choices(self.events, k=2)
         if self._chance(0.3):
             event = event._replace(verb=self.random.choice(self.verbs))
@@ -146,7 +146,7 @@ class Generator:
         return Leaf(category, inflected(verb, tag))
 
     def _predicate(self, event: Event, tense: str, helper: str = "do") -> Derivation:
-        """With the auxiliary, unless that is "do"."""
+        """Build an event's verb phrase, with the auxiliary unless that is "do"."""
         obj = self._noun_phrase(event.object)
         if helper == "do":
             return forward(
@@ -193,7 +193,7 @@ class Generator:
         return backward(self._noun_phrase(head), forward(pronoun, clause))
 
     def _passive(self) -> Derivation:
-        """A whole clause, or a reduced relative, which reads at first as a past tense."""
+        """Build a passive clause, or a reduced relative, which reads at first as a past tense."""
         event, self.style = self._event(), "full" if self._chance(0.8) else "headline"
         agent = forward(
             Leaf(taking(_ADVERB, NP), "by"), self._noun_phrase(self._person(event.subject))
@@ -284,7 +284,7 @@ class Generator:
         return forward(both, self._noun_phrase(events[1].object))
 
     def _coordination(self) -> Derivation:
-        """What the constructions above must not be mistaken for."""
+        """Build a plain coordination, which gapping and ellipsis must not be mistaken for."""
         tense, first, second = self._tense(), self._event(), self._event()
         kind = self.random.random()
         if kind < 0.5:
@@ -304,7 +304,7 @@ class Generator:
         return predicated(self._noun_phrase(first.subject), both)
 
     def _dative(self) -> Derivation:
-        """With one pair of objects, or a cluster of two."""
+        """Build a clause with one pair of objects, or a cluster of two."""
         self.style = "full"
         common = ["give", "give", "send", "show", "offer", "hand", "tell", "lend"]
         lemma = self.random.choice(common if self._chance(0.7) else sorted(DATIVE_VERBS))

@@ -29,15 +29,15 @@ class Extractions(Recombiner):
             is_set_off = pronoun != "that" and self.chance(0.5)
             relative = relative.after(*[COMMA] * is_set_off, word(pronoun, "WDT", "dep"))
         noun = noun.before(relative.labelled("relcl"))
-        place = self.random.random()
+        chance = self.random.random()
         if self.chance(0.45) and (hosts := self.clauses.sentences.get(noun.lemma)):
             return _with_noun(self.random.choice(hosts), noun)
-        if place < 0.35:
+        if chance < 0.35:
             host = self.about(noun, self.random.choice(SUBJECTS), "any")
             if relative.left[0] is COMMA:
                 noun = noun.before(COMMA)
             return host.replacing(host.left[0].label, noun)
-        if place < 0.7:
+        if chance < 0.7:
             return self.about(noun, "dobj", "transitive").replacing("dobj", noun)
         host = self.draw("prepositional")
         return host._replace(right=(*host.right[:-1], host.right[-1].replacing("pobj", noun)))

@@ -17,25 +17,25 @@ _PREPOSITION = taking(PP, NP)
 
 
 def derivations(path: Path) -> list[Derivation]:
-    """The bank has no trees. Of those that its tags allow, that with the shortest arcs wins."""
+    """Return, for each sentence, the derivation with the shortest arcs that its tags allow."""
     sentences = [(words, _recast(words, tags)) for words, tags in _documents(path)]
     categories = list(dict.fromkeys(category for _, tags in sentences for category in tags))
     scores = []
     for words, tags in sentences:
         allowed = np.array([[tag is category for category in categories] for tag in tags])
-        places = np.arange(len(words), dtype=np.float32)
-        heads = -0.1 * np.abs(places[:, None] - np.arange(-1, len(words), dtype=np.float32))
+        positions = np.arange(len(words), dtype=np.float32)
+        heads = -0.1 * np.abs(positions[:, None] - np.arange(-1, len(words), dtype=np.float32))
         scores.append(
             Scores(
                 words, np.where(allowed, 0, -np.inf).astype(np.float32), heads.astype(np.float32)
             )
         )
-    found = [parses[0].derivation for parses in decode(scores, categories) if parses]
-    return list(map(_with_mark_last, found))
+    decoded = [parses[0].derivation for parses in decode(scores, categories) if parses]
+    return list(map(_with_mark_last, decoded))
 
 
 def _with_mark_last(derivation: Derivation) -> Derivation:
-    """The converter attaches a full stop to the whole sentence, and short arcs would not."""
+    """Attach the full stop to the whole sentence, as the converter does."""
     spine = [derivation]
     while spine[-1].children:
         spine.append(spine[-1].children[-1])
@@ -57,7 +57,7 @@ def _documents(path: Path) -> Iterator[tuple[list[str], list[Category]]]:
 
 
 def _recast(words: Sequence[str], tags: Sequence[Category]) -> list[Category]:
-    """Prepositional phrases and particles become modifiers, except after "be"."""
+    """Make prepositional phrases and particles modifiers, except after "be"."""
     recast = []
     takers: list[Category] = []  # what each preposition still to come is to be
     for word, tag in zip(words, tags, strict=True):

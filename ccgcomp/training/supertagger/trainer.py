@@ -108,7 +108,7 @@ class TaggerTrainer(Trainer):
         return sum(self._loss(batch).item() for batch in batches) / max(1, words)
 
     def _step(self, progress: float) -> None:
-        """The rate warms up, holds, and falls to nothing at the end of the last epoch."""
+        """Update the weights, at a rate that warms up, holds, and falls to nothing at the end."""
         number = int(self.state["steps"].add_(1))
         rate = self.schedule.learning_rate * min(number / 30, 1, 1.4 * (1 - progress))
         nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
@@ -118,7 +118,7 @@ class TaggerTrainer(Trainer):
         self.adam.step()
 
     def _loss(self, batch: Tensor, hidden: float = 0.0) -> Tensor:
-        """Hiding a share of the words teaches the network to do without a word's vector."""
+        """Return a batch's loss. Hiding a share of the words teaches it to do without vectors."""
         batch = batch.to(self.vectors.pretrained.device).long()
         batch[:, :, 2:4] *= torch.rand((*batch.shape[:2], 1), device=batch.device) >= hidden
         with mixed_precision():
@@ -132,7 +132,7 @@ class TaggerTrainer(Trainer):
         return tags + heads
 
     def _batches(self, examples: list[Example], random: Random) -> list[Tensor]:
-        """Each is (sentences, words, columns): a category, a head, and the word's rows."""
+        """Return batches of (sentences, words, columns): a category, a head and the word's rows."""
         by_length = defaultdict(list)
         for example in random.sample(examples, len(examples)):
             by_length[len(example.words)].append(example)

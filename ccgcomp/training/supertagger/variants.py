@@ -13,7 +13,7 @@ _NOUN_MODIFIERS = ("amod", "compound")
 
 
 def retyped(example: Example, random: Random) -> Example:
-    """Perhaps in another case, and perhaps without its full stop."""
+    """Return an example perhaps in another case, and perhaps without its full stop."""
     words, categories, heads = example
     words = with_plain_quotes(list(words))
     if len(words) > 1 and words[-1] in (".", "?", "!") and random.random() < 0.4:
@@ -29,11 +29,11 @@ def retyped(example: Example, random: Random) -> Example:
 
 
 def only(tree: DependencyTree, kept: Collection[int]) -> DependencyTree:
-    """The tree of some words. One whose head is not among them is the root."""
-    places = {old: new for new, old in enumerate(sorted(kept))}
-    heads = tuple(places.get(tree.heads[old], ROOT) for old in places)
+    """Return the tree of some words. A word whose head is not among them is the root."""
+    positions = {old: new for new, old in enumerate(sorted(kept))}
+    heads = tuple(positions.get(tree.heads[old], ROOT) for old in positions)
     columns = {
-        name: tuple(getattr(tree, name)[old] for old in places)
+        name: tuple(getattr(tree, name)[old] for old in positions)
         for name in ("words", "lemmas", "pos", "tags", "labels")
     }
     labels = tuple(
@@ -79,7 +79,7 @@ def _without_articles(tree: DependencyTree) -> DependencyTree:
 
 
 def _as_lemmas(tree: DependencyTree) -> DependencyTree:
-    """Its nouns and its finite verbs uninflected."""
+    """Return the tree with its nouns and its finite verbs uninflected."""
     words = tuple(
         lemma if pos in ("NOUN", "VERB") and tag not in ("VBG", "VBN") else word
         for word, lemma, pos, tag in zip(tree.words, tree.lemmas, tree.pos, tree.tags, strict=True)
@@ -88,10 +88,10 @@ def _as_lemmas(tree: DependencyTree) -> DependencyTree:
 
 
 def subtree(children: list[list[int]], head: int) -> list[int]:
-    found = [head]
-    for word in found:
-        found += children[word]
-    return found
+    indices = [head]
+    for word in indices:
+        indices += children[word]
+    return indices
 
 
 def shortened(tree: DependencyTree, random: Random) -> Iterator[DependencyTree]:
@@ -103,7 +103,7 @@ def shortened(tree: DependencyTree, random: Random) -> Iterator[DependencyTree]:
 
 
 def _noun_phrases(tree: DependencyTree, random: Random) -> Iterator[DependencyTree]:
-    """Whole, or cut down to their adjectives and compounds."""
+    """Yield some noun phrases, whole or cut down to their adjectives and compounds."""
     children = tree.children()
     for noun, pos in enumerate(tree.pos):
         if pos != "NOUN" or tree.labels[noun] not in ("nsubj", "dobj", "pobj", "attr"):
