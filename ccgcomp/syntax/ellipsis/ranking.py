@@ -18,6 +18,7 @@ from ccgcomp.syntax.ellipsis.words import (
     QUANTITIES,
     QUESTION_WORDS,
     SUBJECT_PRONOUNS,
+    animacy,
     head_noun,
     is_verb,
     lemma_at,
@@ -168,13 +169,15 @@ class Ranker:
         return _NEVER if lemma == "do" else 0 if has_bare_be else -3
 
     def _subject_fit(self, candidate: Predicate) -> float:
-        """Disfavour an empty subject, and favour the site's own pronoun."""
+        """Disfavour an empty subject, or one of another kind, and favour the site's own pronoun."""
         if not candidate.subject or not self.own.subject:
             return 0
         own, other = head_noun(self.own.subject).lemma, head_noun(candidate.subject).lemma
         if other in ("it", "there") and own != other:
             return -1.5
-        return 0.5 * (own == other and own in SUBJECT_PRONOUNS | INDEFINITES)
+        if own in SUBJECT_PRONOUNS | INDEFINITES or other in SUBJECT_PRONOUNS | INDEFINITES:
+            return 0.5 * (own == other)
+        return -2 * abs(animacy(self.own.subject) - animacy(candidate.subject)) * self.is_additive
 
     def _has_same_subject(self, candidate: Predicate) -> bool:
         subject = self.own.subject

@@ -177,7 +177,9 @@ class _Counterparts:
         if remnant.preposition:
             noun = _object_of(remnant.preposition.lemma, self.words)
             alike = [x for x in self.obliques if _is_time(x) == _is_time(remnant.phrase)]
-            return noun or (alike[-1] if alike else None)
+            noun = noun or (alike[-1] if alike else None)
+            self.obliques = [each for each in self.obliques if each is not noun]
+            return noun
         if remnant.is_nominal:
             return self._noun(remnant, may_be_subject, is_only)
         if not _is_predicate(remnant.phrase):

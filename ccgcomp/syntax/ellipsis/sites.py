@@ -53,7 +53,7 @@ class Site(NamedTuple):
     proform: range = range(0)
     """The tokens of the "so" in "do so", or of "the same"."""
     governor: int | None = None
-    """The verb that a "to" belongs to, where the parser took the "to" for an adverb."""
+    """The verb that a "to" belongs to, where the parser took the "to" for an adjunct."""
     is_certain: bool = True
     """If not, it is a site only where a fitting antecedent is found."""
 
@@ -112,16 +112,16 @@ def _stranded_infinitive(leaves: Sequence[Leaf], index: int) -> Site | None:
     category = leaves[index].category
     if category.bare is not VP and not category.is_modifier:
         return None
-    if category.target.feature == "to":
-        return Site(index, 0)
-    if index and leaves[index - 1].word == "going":
-        return Site(index, 0, is_certain=False) if category.bare is VP else None
-    if category.bare is VP:
-        before = (lemma_at(leaves, index - 1), lemma_at(leaves, index - 2))
-        return None if _BEFORE_INFINITIVE.isdisjoint(before) else Site(index, 0, is_certain=False)
+    is_certain = category.target.feature == "to"
     verb = index - 1 - (lemma_at(leaves, index - 1) in OBJECT_PRONOUNS | {"you"})
     if lemma_at(leaves, verb) in _BEFORE_INFINITIVE and is_verb(leaves[verb].category):
-        return Site(index, 0, governor=verb, is_certain=False)
+        has_slot = any(map(_is_verb_phrase, leaves[verb].category.arguments))
+        if not has_slot:
+            return Site(index, 0, governor=verb, is_certain=is_certain)
+    before = [leaf.lemma for leaf in leaves[max(0, index - 2) : index]]
+    is_licensed = not _BEFORE_INFINITIVE.isdisjoint(before) or leaves[index - 1].word == "going"
+    if category.bare is VP and (is_certain or is_licensed):
+        return Site(index, 0, is_certain=is_certain)
     return None
 
 

@@ -119,7 +119,7 @@ def _fill(copier: Copier, site: Site, own: Predicate, antecedent: Predicate) -> 
     elif site.governor is not None:
         governor = predicate_of(resolution.words[site.governor])
         hand_to(resolution, governor, applied(auxiliary, copy), site.token)
-        word.silence()
+        (word.parent if word.parent and len(word.parent.children) == 1 else word).silence()
     else:
         _put(word, site, applied(auxiliary, copy))
     return wording(copy)
