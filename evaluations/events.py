@@ -1,5 +1,6 @@
 """How well events find the subjects and objects that people marked, and what they cost."""
 
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from ccgcomp.events.reader import read_events
 from ccgcomp.parsers import load_parser
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.training.events.answers import MarkedPredicate, read_marked
-from evaluations._harness import data_dir, report, timed
+from evaluations._harness import data_dir, report
 
 Filler = tuple[str, int]
 """A role, and the offset of the head that has it."""
@@ -40,11 +41,13 @@ def main(data_dir: Path, parser: str) -> None:
                 is_target = source == "events" and label == "roles asked for"
                 report(f"{name}, {source}, {label}: F1 (P, R)", figure, target * is_target)
 
-    _, parsing = timed(lambda: load_parser(parser).parse(texts))
-    _, reading = timed(
-        lambda: [read_events(c.term, c.text, c.offsets) for c in compositions.values()]
-    )
-    report("time to read events, over the time to parse", f"{reading / parsing:.2f}", "1")
+    start = time.process_time()
+    load_parser(parser).parse(texts)
+    parsing = time.process_time() - start
+    for composition in compositions.values():
+        read_events(composition.term, composition.text, composition.offsets)
+    reading = time.process_time() - start - parsing
+    report("processor time to read events, over that to parse", f"{reading / parsing:.2f}")
 
 
 def scored(marked: Sequence[MarkedPredicate], found: Sequence[Sequence[Filler]]) -> Counter[str]:

@@ -3,7 +3,7 @@
 from ccgcomp.events.graph import WordGraph
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.syntax.derivation import Derivation, is_punctuation
 from ccgcomp.syntax.phrases import Phrase, Resolution
 
 _SERIES = Combinator.FRAGMENTS, Combinator.SEQUENCE
@@ -15,6 +15,10 @@ class Extents:
 
     def __init__(self, derivation: Derivation, graph: WordGraph) -> None:
         self._words, self._graph = Resolution(derivation).words, graph
+        words = enumerate(graph.words)
+        self._marks = {
+            token for token, word in words if not word.isalnum() and is_punctuation(word)
+        }
         self._projections: dict[int, list[range]] = {}
 
     def of(self, token: int, outside: int = -1) -> range:
@@ -27,7 +31,7 @@ class Extents:
             projections = self._projections[token] = self._projected(token)
         for tokens in reversed(projections):
             if outside not in tokens:
-                return self._trimmed(tokens, token)
+                return tokens if len(tokens) == 1 else self._trimmed(tokens, token)
         return projections[0]
 
     def _projected(self, token: int) -> list[range]:
@@ -36,11 +40,11 @@ class Extents:
         start, end = token, token + 1
         projections = [range(start, end)]
         grows_left = grows_right = True
-        while (parent := phrase.parent) and parent.combinator not in _SERIES:
+        while (parent := phrase.parent) and (combinator := parent.combinator) not in _SERIES:
             if len(parent.children) == 1:
                 if not (_is_nominal(phrase.category) and _is_nominal(parent.category)):
                     break
-            elif parent.combinator is Combinator.COORDINATION:
+            elif combinator is Combinator.COORDINATION:
                 if phrase is parent.children[0] or not parent.parent:
                     break
                 grows_left, parent = False, parent.parent
@@ -49,7 +53,7 @@ class Extents:
                 sibling = parent.children[is_left]
                 if sibling.combinator is Combinator.COORDINATION:
                     grows_right = False
-                elif parent.combinator is not Combinator.PUNCTUATION:
+                elif combinator is not Combinator.PUNCTUATION:
                     if not self._is_head(token, phrase, sibling, parent.is_forward == is_left):
                         break
                     if is_left and grows_right:
@@ -76,12 +80,16 @@ class Extents:
 
     def _trimmed(self, tokens: range, head: int) -> range:
         """Drop the marks at either end, but for those that close a bracket or a quotation."""
-        leaves, start, end = self._graph.leaves, tokens.start, tokens.stop
-        while start < head and leaves[start].is_punctuation:
+        marks, start, end = self._marks, tokens.start, tokens.stop
+        while start < head and start in marks:
             start += 1
-        while end - 1 > head and leaves[end - 1].is_punctuation:
+        while end - 1 > head and end - 1 in marks:
             end -= 1
-        if end - start > 2 and (closer := self._graph.word(end)) in _CLOSERS.values():
+        if (
+            end in marks
+            and end - start > 2
+            and (closer := self._graph.word(end)) in _CLOSERS.values()
+        ):
             words = self._graph.words[start:end]
             opened = sum(_CLOSERS.get(word) == closer for word in words)
             end += opened % 2 if closer in _CLOSERS else opened > words.count(closer)

@@ -33,12 +33,12 @@ class Nominalisations:
         for use in noun_uses(self._arguments, model.nouns, model.classes):
             if use.is_thing and len(use.noun.verb) > len(self._graph.lemmas[use.node]):
                 continue  # the verb is made from the noun, as "acidify" is
-            if self._arguments.nominal(use.node).head != use.node:
-                continue  # it is a quantifier, as in "a number of banks"
             odds = exp(sum([model.event_weights.get(feature, 0) for feature in use.features()]))
             probability = odds / (1 + odds)
             if probability < (_BARE_EVENT if use.is_thing else _EVENT):
                 continue
+            if self._arguments.nominal(use.node).head != use.node:
+                continue  # it is a quantifier, as in "a number of banks"
             light = self._light_verb(use.node)
             clause = self._clause(use, probability, light)
             is_plain = use.noun.happening >= _HAPPENING and probability >= _BARE_EVENT

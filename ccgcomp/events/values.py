@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from text_to_num import alpha2digit
@@ -35,6 +36,7 @@ _PART = rf"(?:{'|'.join(_PARTS)})"
 _NUMBER = re.compile(
     rf"""(?:(?P<currency>(?-i:[A-Z]{{0,2}})[$£€¥₹₩]|\b(?-i:[A-Z]{{3}})(?=\ ?\d))\ ?
         | (?<![\w.,:/]))
+    (?=[-−.\d¼-¾⅐-⅞]|\b[abefhmnostz])  # how every number starts, which spares trying each form
     (?:
         (?P<numerator>a|\d|{_SMALL})[-\ ](?P<part>{_PART})(?:s\b|(?=\ of\b|\ ?[.,;]|$))
         | (?P<half>(?:(?:a|one)[-\ ])?(?<!first\ )(?<!second\ )(?<!the\ )half\b(?!-)(?:\ an?\b)?)
@@ -90,12 +92,17 @@ def find_values(text: str) -> list[Mention]:
     mentions = []
     if not _MOMENT_CUES.isdisjoint(words) or _DIGIT_MOMENT.search(text):
         mentions = [Mention(*moment) for moment in find_moments(text)]
-    if any(map(_AMOUNT_CUE.match, words)):
+    if any(map(_is_amount_cue, words)):
         starts = [0, *(mention.end for mention in mentions)]
         ends = [*(mention.start for mention in mentions), len(text)]
         for start, end in zip(starts, ends, strict=True):
             mentions += _amounts(text, start, end)
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_amount_cue(word: str) -> bool:
+    return _AMOUNT_CUE.match(word) is not None
 
 
 def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
