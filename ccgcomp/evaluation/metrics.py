@@ -30,7 +30,7 @@ class Statistic(NamedTuple):
         return self.of(np.ones(self.units))
 
     def resampled(self, seed: int) -> Floats:
-        """Two models' samples are the same for one seed, so their differences are paired."""
+        """Return the metric of bootstrap samples, which one seed draws alike for all models."""
         random = np.random.default_rng(seed)
         draws = (random.integers(self.units, size=self.units) for _ in range(RESAMPLES))
         return np.array([self.of(np.bincount(draw, minlength=self.units)) for draw in draws])
@@ -95,7 +95,7 @@ def _verdicts(is_right: NDArray[np.bool_], scores: Floats) -> Statistic:
 
 
 def _hits(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]:
-    """Of two rivals for one phrase, the model must prefer the raters' choice. A tie is no hit."""
+    """Tell, for each two rivals of a phrase, if the model strictly prefers the raters' choice."""
     return [
         (scores[a] - scores[b]) * np.sign(means[a] - means[b]) > 1.5 * _TIE
         for group in groups
@@ -105,14 +105,14 @@ def _hits(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]
 
 
 def _average_precisions(groups: list[list[int]], means: Floats, scores: Floats) -> list[float]:
-    """The higher rating marks a right answer. In a tie, the wrong ones come first."""
-    found = []
+    """Return each group's average precision. In a tie, the wrong answers come first."""
+    precisions = []
     for group in groups:
         is_right = means[group] == means.max()
         if is_right.any() and not is_right.all():
-            places = np.flatnonzero(is_right[np.lexsort((is_right, -scores[group]))]) + 1
-            found.append(float(np.mean(np.arange(1, len(places) + 1) / places)))
-    return found
+            ranks = np.flatnonzero(is_right[np.lexsort((is_right, -scores[group]))]) + 1
+            precisions.append(float(np.mean(np.arange(1, len(ranks) + 1) / ranks)))
+    return precisions
 
 
 _PER_GROUP = {"accuracy": _hits, "map": _average_precisions}
@@ -126,7 +126,7 @@ def spearman(x: NDArray[Any], y: NDArray[Any]) -> float:
 
 
 def _spearman(x: Floats, y: Floats, owners: NDArray[Any]) -> Statistic:
-    """The values are sorted once. A sample's ranks then follow from its counts."""
+    """Return rho as a statistic. Values are sorted once, and ranks follow from their counts."""
     levels = [np.unique(values, return_inverse=True)[1] for values in (x, y)]
 
     def of(times: NDArray[Any]) -> float:
@@ -139,14 +139,14 @@ def _spearman(x: Floats, y: Floats, owners: NDArray[Any]) -> Statistic:
 
 
 def _pearson(x: Floats, y: Floats, weights: NDArray[Any]) -> float:
-    """Zero where one side is constant."""
+    """Return the weighted correlation, which is zero if one side is constant."""
     x, y = (values - np.average(values, weights=weights) for values in (x, y))
     spread = np.sqrt((weights @ x**2) * (weights @ y**2))
     return float(weights @ (x * y) / spread) if spread > 1e-14 else 0.0
 
 
 def agreement(dataset: Dataset) -> float | None:
-    """The mean, over raters, of Spearman's rho between one's ratings and the others' mean."""
+    """Return the mean of each rater's rho with the mean of the other raters."""
     by_rater = defaultdict(list)
     for pair in dataset.pairs:
         total, count = sum(score for _, score in pair.ratings), len(pair.ratings)

@@ -27,7 +27,7 @@ _PATHS = {"subject": "_nsubj", "object": "_dobj"}
 
 
 def dense_neighbours(query: str, composer: Composer, among: Among, count: int) -> Neighbours:
-    """A phrase is composed by the composer's model. The query's own words are left out."""
+    """Return what is nearest a word, an offset or a phrase, without the query's own words."""
     lexicon = composer.lexicon
     if len(query.split()) == 1:
         word, path = _offset(query)
@@ -44,16 +44,18 @@ def dense_neighbours(query: str, composer: Composer, among: Among, count: int) -
             raise CcgcompError(f"model {composer.model.name} does not compose in the words' space")
         vector = torch.from_numpy(composition.vector).to(lexicon.device)
         own = {token.lemma for token in composition.tokens}
-    found: Neighbours = []
+    nearest: Neighbours = []
     for names, vectors in _candidates(lexicon, among):
-        found += _nearest(names, torch.cosine_similarity(vectors, vector).cpu().numpy(), own, count)
-    if not found:
+        nearest += _nearest(
+            names, torch.cosine_similarity(vectors, vector).cpu().numpy(), own, count
+        )
+    if not nearest:
         raise CcgcompError("the lexicon has no offsets: train them with --method code")
-    return sorted(found, key=lambda pair: -pair[1])[:count]
+    return sorted(nearest, key=lambda pair: -pair[1])[:count]
 
 
 def apt_neighbours(query: str, folder: Path, merge: Merge, count: int) -> Neighbours:
-    """A phrase must be a head and one dependant."""
+    """Return the nearest words in an APT space. A phrase must be a head and one dependant."""
     apts = Apts.load(folder)
     if len(query.split()) == 1:
         word, path = _offset(query)
@@ -80,9 +82,9 @@ def apt_neighbours(query: str, folder: Path, merge: Merge, count: int) -> Neighb
 
 
 def _is_adjective(apts: Apts, word: str) -> bool:
-    found = apts.vector(word).indices // len(apts.lemmas)
+    features = apts.vector(word).indices // len(apts.lemmas)
     as_adjective, as_noun = (
-        (found == paths.path_named(name)).sum() for name in ("_amod", "_compound")
+        (features == paths.path_named(name)).sum() for name in ("_amod", "_compound")
     )
     return bool(as_adjective >= as_noun)
 

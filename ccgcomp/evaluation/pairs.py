@@ -54,7 +54,7 @@ def text_of(phrase: str | Derivation) -> str:
 
 
 def pooled(ratings: Iterable[Rating]) -> list[Pair]:
-    """Rows of one pair are its several ratings."""
+    """Gather the rows of each pair, as its several ratings."""
     pairs: dict[tuple[str, str], Pair] = {}
     for first, second, score, rater in ratings:
         pair = pairs.setdefault((text_of(first), text_of(second)), Pair(first, second, []))

@@ -70,7 +70,7 @@ def _gs2011(
 
 
 def _ks2013(*fields: str) -> Rating:
-    """Its ambiguous verb is in the column called "landmark"."""
+    """Read a set whose ambiguous verb is in the column called "landmark"."""
     _, rater, _, subject, verb, paraphrase, _, obj, score = fields
     return _gs2011(rater, verb, subject, obj, paraphrase, score, "")
 
@@ -107,7 +107,7 @@ def _sts3k(part: str, paths: Sequence[Path]) -> list[Rating]:
 
 
 def _relpron(paths: Sequence[Path]) -> list[Rating]:
-    """Every term against every property, rated 1 for its own."""
+    """Pair every term with every property, rated 1 if the property is the term's."""
 
     def read(role: str, *tagged: str) -> tuple[str, Derivation]:
         term, head, _, a, b = (word.rstrip(":").rsplit("_", 1)[0] for word in tagged)

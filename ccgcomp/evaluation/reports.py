@@ -145,7 +145,7 @@ def scatter_svg(results: Sequence[Result]) -> str:
             add(panel, "text", text, x=-4, y=y, text_anchor="end")
         for first, second, rating, score in result.items:
             x, y = (rating - x0) / (x1 - x0 or 1), 1 - (score - y0) / (y1 - y0 or 1)
-            place = {"cx": f"{5 + x * (side - 10):.1f}", "cy": f"{5 + y * (side - 10):.1f}"}
-            point = add(panel, "circle", None, **place, r=2, fill="#1f5fa8", opacity=0.45)
+            centre = {"cx": f"{5 + x * (side - 10):.1f}", "cy": f"{5 + y * (side - 10):.1f}"}
+            point = add(panel, "circle", None, **centre, r=2, fill="#1f5fa8", opacity=0.45)
             add(point, "title", f"{first} | {second}")
     return tostring(svg, encoding="unicode") + "\n"

@@ -126,9 +126,8 @@ def load_encoder(model: str, device: str) -> Any:
 
 
 def cosines(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Row by row; zero for a zero vector."""
+    """Return the cosine of each row of `a` with that row of `b`, or 0 for a zero vector."""
     ab, aa, bb = (
         np.einsum("ij,ij->i", x, y, dtype=np.float64) for x, y in ((a, b), (a, a), (b, b))
     )
-    found: NDArray[np.float64] = ab / np.maximum(np.sqrt(aa * bb), 1e-300)
-    return found
+    return ab / np.maximum(np.sqrt(aa * bb), 1e-300)

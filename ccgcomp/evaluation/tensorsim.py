@@ -65,7 +65,7 @@ class TensorScorer:
         self.weights = (alpha, 1 - alpha) if len(tables) == 2 else (1.0,)
 
     def score(self, pairs: Sequence[Pair]) -> Scored:
-        """Where a verb lacks a tensor, the pair's base vectors are compared."""
+        """Score pairs by their verbs' tensors, or by base vectors where a verb has none."""
         sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
         verbs = list(zip(*(_main_verbs(side, self.parser) for side in sides), strict=True))
         known = {
@@ -90,7 +90,7 @@ class TensorScorer:
         return Scored(scores, covered)
 
     def _arguments(self, tables: list[str]) -> list[Tensor]:
-        """The tuples of centroids that any of these tables takes, as a matrix for each argument."""
+        """Return the tuples of centroids that the tables take, as a matrix for each argument."""
         tuples: list[tuple[Tensor, ...]] = []
         for name in tables:
             table = self.lexicon.tables[name]
@@ -115,19 +115,19 @@ class TensorScorer:
 
 @cache
 def centroids(lexicon: Lexicon, role: str, clusters: int) -> Tensor:
-    """Of the commonest subjects or objects in the shipped counts; for any other role, of both."""
+    """Cluster the commonest subjects or objects in the shipped counts; for other roles, both."""
     counts = Counts.load(shipped_counts())
     columns = {"object": [1], "subject": [2]}.get(role, [1, 2])
     totals = sum(np.bincount(counts.rows[:, c], counts.counts, len(counts.lemmas)) for c in columns)
     ranked = (counts.lemmas[i] for i in np.argsort(-np.asarray(totals), kind="stable"))
     words = [word for word in ranked if lexicon.find(VECTORS, word) is not None][:_COMMONEST]
     vectors = lexicon.word_vectors(words or lexicon.vectors.keys[:_COMMONEST]).cpu().numpy()
-    found, _ = kmeans2(vectors, min(clusters, len(vectors)), minit="++", rng=0)
-    return torch.from_numpy(found).float().to(lexicon.device)
+    centres, _ = kmeans2(vectors, min(clusters, len(vectors)), minit="++", rng=0)
+    return torch.from_numpy(centres).float().to(lexicon.device)
 
 
 def _main_verbs(phrases: list[str | Derivation], parser: str) -> list[str]:
-    """A word alone is taken to be a verb."""
+    """Return a phrase's main verb. A word alone is taken to be a verb."""
     texts = list({p for p in phrases if isinstance(p, str) and len(p.split()) > 1})
     trees = dict(zip(texts, load_parser(parser).parse(texts) if texts else (), strict=True))
     return [_main_verb(unless_error(trees.get(p, p)) if isinstance(p, str) else p) for p in phrases]

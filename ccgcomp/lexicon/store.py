@@ -53,7 +53,7 @@ class Lexicon:
 
     @classmethod
     def open(cls, folder: str | Path | None = None, device: torch.device | str = "cpu") -> Self:
-        """A lexicon folder, or the shipped one."""
+        """Open a lexicon's folder, or by default the shipped lexicon."""
         folder = Path(folder or shipped_lexicon())
         return cls(_Folder(folder, torch.device(device)), folder)
 
@@ -90,12 +90,12 @@ class Lexicon:
         return vectors * self._typical_length
 
     def word_vectors(self, words: Sequence[str]) -> Tensor:
-        """The base vector of each word, known or not."""
+        """Return the base vector of each word, known or not."""
         rows = [self.find(VECTORS, word) for word in words]
         index = torch.tensor([row or 0 for row in rows], dtype=torch.long, device=self.device)
         vectors = self.vectors.dense(index)
-        missing = [place for place, row in enumerate(rows) if row is None]
-        vectors[missing] = self.unknown([words[place] for place in missing])
+        missing = [position for position, row in enumerate(rows) if row is None]
+        vectors[missing] = self.unknown([words[position] for position in missing])
         return vectors
 
     @cached_property
@@ -113,7 +113,7 @@ def variants(*spellings: str) -> list[str]:
 
 
 def _composed(word: str) -> str:
-    """An accent may be written as part of its letter, or after it."""
+    """Join each accent to its letter, as it may also be written after it."""
     return unicodedata.normalize("NFC", word)
 
 

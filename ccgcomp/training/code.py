@@ -136,7 +136,7 @@ def _corpus(settings: Glove, job: Job, base: Lexicon | None) -> tuple[list[Path]
 def _focal_rows(
     matrix: csr_array, relations: list[int], settings: Code
 ) -> tuple[Any, list[list[Any]]]:
-    """The rows, each a lemma times `PATHS` plus a path; and for each relation its table's cells."""
+    """Return the focal rows, each a lemma times `PATHS` plus a path, and each relation's cells."""
     size = matrix.shape[0]
     path, contexts = np.divmod(matrix.indices, size)
     first = paths.first_step(path)
@@ -166,7 +166,7 @@ def _fit(
     settings: Glove,
     job: Job,
 ) -> tuple[Tensor, Tensor, dict[str, Any]]:
-    """The focal vectors, the context vectors, and their provenance."""
+    """Train, and return the focal vectors, the context vectors and their provenance."""
     if not any(len(values) for _, _, values in cells):
         raise CcgcompError("the corpus is too small: no word has enough contexts")
     device, dim = pick_device(job.device), base.dim if base else settings.dim

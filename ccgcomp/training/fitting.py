@@ -31,7 +31,7 @@ class Trainer(ABC):
     size: int
     """The units of work in an epoch."""
     state: dict[str, Tensor]
-    """All that changes as it trains. It is changed in place."""
+    """Every tensor that training changes, which it does in place."""
     training_loss: float | None = None
     """The mean loss of the last epoch, if the trainer works it out."""
     held_out_score: float | None = None

@@ -15,7 +15,7 @@ _TURN = 200  # batches of one table, before the next has its turn
 
 
 class Cells(NamedTuple):
-    """Those of a matrix that are not zero."""
+    """The cells of a matrix that are not zero."""
 
     focal: Tensor
     contexts: Tensor
@@ -34,7 +34,7 @@ class Side:
         self.squares = vectors.new_full((2, len(vectors)), 1e-8)
 
     def update(self, rows: Tensor, errors: Tensor, others: Tensor, rate: float) -> None:
-        """The loss's gradient is `errors` at the biases, and that times `others` at the vectors."""
+        """Step some rows. A bias's gradient is its error, and a vector's that times `others`."""
         self.squares[1].index_add_(0, rows, errors.square())
         self.biases.index_add_(0, rows, errors * self.squares[1][rows].rsqrt(), alpha=-0.2 * rate)
         if not self.is_frozen:
@@ -108,7 +108,7 @@ class GloveTrainer(Trainer):
         return (weights * differences.square()).sum()
 
     def held_out_loss(self) -> float:
-        """For each unit of weight, so that it does not depend on `x_max`."""
+        """Return the loss for each unit of weight, which does not depend on `x_max`."""
         return float(self.loss(self.held_out) / self._terms(self.held_out)[0].sum())
 
     def _terms(self, cells: Cells) -> tuple[Tensor, Tensor, Tensor, Tensor]:

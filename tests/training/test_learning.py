@@ -3,6 +3,7 @@
 import csv
 import json
 import logging
+import pickle
 from itertools import permutations, product
 
 import numpy as np
@@ -13,6 +14,7 @@ from toys import WORDS, model_file, tensor
 from ccgcomp import CcgcompError, Composer
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.tables import Dense
+from ccgcomp.nn import Classifier
 from ccgcomp.training import learn, train
 from ccgcomp.training.learning import weights
 from ccgcomp.training.learning.corpora import sample_sentences, teacher_vectors
@@ -99,6 +101,14 @@ def test_a_run_starts_afresh_unless_it_names_its_lexicon(model, tmp_path):
 
     first = run()
     assert run() == first and run(lexicon=tmp_path / "out")[0] < first[0]
+
+
+def test_a_new_head_replaces_the_whole_of_the_old(model, lexicon, tmp_path):
+    out = tmp_path / "out"
+    learn(model, TEXTS, SUBJECTS, lexicon=lexicon, output=out, epochs=1, hidden=3)
+    learnt = learn(model, TEXTS, SUBJECTS, lexicon=out, output=out, epochs=1)
+    loaded = pickle.loads(pickle.dumps(Composer.load(model, out)))
+    assert Classifier(loaded).predict(TEXTS) == Classifier(learnt.composer).predict(TEXTS)
 
 
 def test_an_edited_or_renamed_model_keeps_what_it_learnt(model, lexicon, tmp_path, caplog):

@@ -13,6 +13,7 @@ import numpy as np
 from ccgcomp.composer import Composer, Item
 from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
+from ccgcomp.lexicon.heads import HEAD, HIDDEN
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Table
 from ccgcomp.syntax.term import Term
@@ -172,7 +173,8 @@ class Experiment:
         tables |= trainer.objective.tables()
         params = self.params | weights.params()
         model = replace(self.model, params={**self.model.params, **params})
-        composer = Composer(model, with_tables(lexicon, tables), self.settings.parser)
+        lexicon = with_tables(lexicon, tables, hidden=(HEAD, HIDDEN))  # an older head is stale
+        composer = Composer(model, lexicon, self.settings.parser)
         return Learnt(composer, tables, params, [], trainer.objective.metric)
 
 

@@ -33,13 +33,17 @@ _PROBE = Atom("Probe")
 _CPU = torch.device("cpu")
 
 
-def with_tables(lexicon: Lexicon, tables: Mapping[str, Table]) -> Lexicon:
-    """Return a lexicon with some tables added or replaced. The others are not read or copied.
+def with_tables(
+    lexicon: Lexicon, tables: Mapping[str, Table], hidden: Sequence[str] = ()
+) -> Lexicon:
+    """Return a lexicon with some tables added, replaced or hidden. The others are not read.
 
-    Tables that are stored for particular models are hidden, or a composer would prefer them.
+    Tables that are stored for particular models are hidden too, or a composer would prefer them.
     """
     others: Any = OwnersView(lexicon.tables, None)
-    return Lexicon(ChainMap(dict(tables), others), lexicon.folder)
+    for name in hidden:
+        others.stored_names.pop(name, None)
+    return Lexicon(ChainMap(dict(tables), others))
 
 
 def blank(keys: Sequence[str], shape: Sequence[int], device: torch.device) -> Table:
