@@ -47,6 +47,7 @@ class Signature(NamedTuple):
 
 
 def signature_of(model: Model, lexicon: Lexicon) -> Signature:
+    """Return what a program that is compiled for a model and a lexicon assumes of them."""
     tables = bound_tables(model, lexicon)
     names = [tensor.name for tensor in model.tensors]
     keys = tuple((name, tables[name].keys_digest if name in tables else None) for name in names)

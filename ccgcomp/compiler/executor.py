@@ -97,6 +97,7 @@ class Executor:
         return self.indices[segment.end - segment.texts : segment.end]
 
     def _calls(self, segment: Segment) -> Iterator[_Call]:
+        """Yield a segment's batches in order, with each that is too large cut into several."""
         indices, operations = self.indices, self.program.graph.operations
         for number, size, slot, start in segment.batches.tolist():
             name, width, detail, inputs = operation = operations[number]

@@ -45,6 +45,7 @@ class Expressions:
 
 
 def subexpressions(expression: Expression) -> Subexpressions:
+    """Return every part of an expression once, the expression itself included."""
     seen = {expression}
     waiting = [expression]
     for each in waiting:

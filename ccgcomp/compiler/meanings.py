@@ -83,6 +83,7 @@ class Meaning(Scheme[WordKind]):
         return self._stager.stage(self.neutral(category), category)
 
     def of_step(self, category: Category, *children: Category) -> Staged:
+        """Stage a step that no combinator explains: by the model's rule, or else by the scheme."""
         function = self._rule(category, *children)
         function = function or self.scheme(plan_for(category, *children), None)
         return self._stager.stage(function, *children, category)
@@ -99,6 +100,7 @@ class Meaning(Scheme[WordKind]):
         return self._stager.stage(lambda value: self.convert(value, source, target), source, target)
 
     def of_output(self, atom: Atom) -> Staged:
+        """Stage the function from an atom's value to the vector of a whole text."""
         own = atom if atom in self.model.output else S
         output = self._definition(self.model.output[own])
         return self._stager.stage(lambda value: output(self.convert(value, atom, own)), atom, S)
@@ -145,11 +147,14 @@ class Meaning(Scheme[WordKind]):
         if not any(tensor.category for tensor in entry.tensors):
             return self._evaluate(entry.term, (kind,))
         return curry(
-            lambda arguments: self._keeping(kind, entry, arguments), len(category.arguments)
+            lambda arguments: self._apply_entry(kind, entry, arguments), len(category.arguments)
         )
 
-    def _keeping(self, kind: WordKind, entry: Closed, arguments: tuple[Value, ...]) -> Value:
-        """Apply an entry. A map with nothing to take is not applied, so the word is then merged."""
+    def _apply_entry(self, kind: WordKind, entry: Closed, arguments: tuple[Value, ...]) -> Value:
+        """Apply an entry, and merge the word's vector in if none of its tensors was used.
+
+        That happens when each of its maps is given only neutral arguments.
+        """
         value = self._evaluate(entry.term, (kind,))
         for argument in arguments:
             value = value(argument)
@@ -164,6 +169,7 @@ class Meaning(Scheme[WordKind]):
         return self._definition(next(self._usable([*entries, *general])))
 
     def _usable(self, entries: Sequence[Closed]) -> Iterator[Closed]:
+        """Yield the entries for each of whose tensors the word has a row or a back-off."""
         for entry in entries:
             if all(
                 self._has(tensor)
@@ -174,6 +180,7 @@ class Meaning(Scheme[WordKind]):
                 yield entry
 
     def _has(self, tensor: Tensor) -> bool:
+        """Tell whether the word has a row in a tensor's table, and note that it was sought."""
         has_row = self.sought[tensor.name] = tensor.name in self.tables
         if tensor.category and not (has_row or tensor.is_optional):
             self.missing[tensor.name] = None
@@ -203,7 +210,7 @@ class Meaning(Scheme[WordKind]):
         return self._definitions[closed]
 
     def _evaluate(self, term: terms.Term, env: tuple[Any, ...]) -> Value:
-        """`env` holds the word whose `scheme` the term may name, and then the variables' values."""
+        """Return a term's value. `env` is the word that `scheme` means, and then the variables."""
         operations = self.context.operations
         match term:
             case terms.Variable(level):

@@ -40,6 +40,7 @@ Emitter = Callable[..., Any]
 
 
 def record(fields: list[Any]) -> tuple[Any, ...] | None:
+    """Return a record's value, which is neutral if all its fields are."""
     return None if fields.count(None) == len(fields) else tuple(fields)
 
 
@@ -207,4 +208,5 @@ def _drop(_: Builder, value: Any) -> None:
 
 
 def _strict(emit: Emitter, index: int) -> Emitter:
+    """Return an emitter that gives neutral whenever the operand at `index` is neutral."""
     return lambda builder, *operands: None if operands[index] is None else emit(builder, *operands)
