@@ -1,18 +1,19 @@
 """`nlp.add_pipe("ccgcomp")`: a document's vector and similarity become the composer's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
+from spacy.util import minibatch, raise_error
 
 from ccgcomp.composer import Composer, Composition
-from ccgcomp.errors import unless_error
+from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.events import Event
 from ccgcomp.events.serialising import event_from_json, event_to_json
 
 Words = Doc | Span | Token
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 _EVENTS = "ccgcomp.events"
 
@@ -25,14 +26,21 @@ class Component:
     `nlp.pipe(texts, n_process=2)`, as spaCy then drops all hooks.
     """
 
-    def __init__(self, composer: Composer) -> None:
-        self.composer = composer
-        for name in ("relations", "vector"):
-            Doc.set_extension(name, default=None, force=True)
+    def __init__(
+        self, composer: Composer, name: str = "ccgcomp", on_error: ErrorHandler = raise_error
+    ) -> None:
+        self.composer, self.name, self._on_error = composer, name, on_error
+        for attribute in ("relations", "vector"):
+            Doc.set_extension(attribute, default=None, force=True)
         Doc.set_extension("events", getter=_events, force=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Component, (self.composer,)  # a new process has to register the attributes too
+        # A new process has to register the attributes too.
+        return Component, (self.composer, self.name, self._on_error)
+
+    def set_error_handler(self, on_error: ErrorHandler) -> None:
+        """Take the handler of `nlp.set_error_handler`, which spaCy leaves to `pipe` to call."""
+        self._on_error = on_error
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotated(doc, self._compose(doc))
@@ -43,7 +51,12 @@ class Component:
             texts = [doc.text for doc in batch if _has_words(doc)]
             results = self.composer.pipe(texts, return_errors=True)
             for doc in batch:
-                yield self._annotated(doc, unless_error(next(results)) if _has_words(doc) else None)
+                try:
+                    self._annotated(doc, unless_error(next(results)) if _has_words(doc) else None)
+                except CcgcompError as error:
+                    self._on_error(self.name, self, [doc], error)
+                else:
+                    yield doc
 
     def _annotated(self, doc: Doc, composition: Composition | None) -> Doc:
         doc._.vector = composition.vector if composition else self._zeros()

@@ -26,4 +26,6 @@ def make_component(
     from ccgcomp.composer import Composer
     from ccgcomp.integrations.spacy_component import Component
 
-    return Component(Composer.load(model, lexicon, parser, device, params))
+    return Component(
+        Composer.load(model, lexicon, parser, device, params), name, nlp.default_error_handler
+    )

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from toys import assert_close
 
-from ccgcomp import Composer
+from ccgcomp import CcgcompError, Composer
 
 TEXTS = ["Dogs chase cats", "", "The landlord was sued by the tenant.", "Owls hunt."]
 
@@ -61,3 +61,12 @@ def test_events_point_at_spans_and_can_be_saved(nlp):
     assert event.negated and doc.char_span(subject.start, subject.end).text == "the tenant"
     assert spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())._.events == [event]
     assert nlp("")._.events == []
+
+
+def test_spacys_error_handler_decides_what_a_failed_text_does():
+    nlp, texts = spacy.blank("en"), ["Dogs bark.", "x" * 3000, "Owls hunt."]
+    nlp.add_pipe("ccgcomp")
+    with pytest.raises(CcgcompError, match="characters"):
+        list(nlp.pipe(texts))
+    nlp.set_error_handler(spacy.util.ignore_error)
+    assert [doc.text for doc in nlp.pipe(texts)] == texts[::2]
