@@ -12,7 +12,7 @@ from ccgcomp import Composer, Composition
 from ccgcomp.support.text_files import read_text
 from evaluations._harness import data_dir, report
 
-_DEVELOPMENT_NEWS = 1500  # the first sentences of the news corpus, on which the rules were set
+_DEVELOPMENT_NEWS = 3500  # the first sentences of the news corpus, on which the rules were set
 _NEWS = 2000
 
 

@@ -17,15 +17,16 @@ from ccgcomp.syntax.ellipsis.words import (
     is_verb,
     lemma_at,
 )
+from ccgcomp.syntax.english import AUXILIARIES
 from ccgcomp.syntax.phrases import Phrase, Resolution
 
 _WINDOW = 25  # tokens before a site, among which its noun is sought
-_LEAST = -1.5  # score of an antecedent, where there may be no ellipsis at all
+_LEAST = -1.5  # score of an antecedent
 _DETERMINER, _ADJECTIVE = Functor(NP, "/", N), Functor(N, "/", N)
 _NOMINAL = (N, NP, CONJ)
 # Beside these a word needs no noun: "one of them", "one by one", "no one", "two or three".
 _NOT_AFTER = frozenset(["of", "-", "another", "by", "after", "or", "to", "%", "who", "'s"])
-_NOT_BEFORE = frozenset(["no", "-", "or"])
+_NOT_BEFORE = frozenset(["no", "-", "or", "in", "of"])
 _OWNERS = POSSESSIVES | {"my", "your", "her", "our", "their", "its"}
 
 
@@ -59,6 +60,8 @@ def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
     is_name = leaf.word[:1].isupper() and before.word != "."
     if is_name or after.lemma in _NOT_AFTER or before.lemma in _NOT_BEFORE:
         return None
+    if after.lemma == "in" and lemma_at(leaves, index + 2) in NUMERALS:  # "one in five"
+        return None
     is_object = is_verb(before.category) and before.lemma not in ("be", "turn", "age")
     if lemma in ("one", "ones"):
         is_described = before.category.bare in (_DETERMINER, _ADJECTIVE)
@@ -67,7 +70,7 @@ def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
         return "indefinite" if is_object else None
     if lemma in POSSESSIVES:
         is_noun = leaf.category is N and before.category.target.bare is not S  # "a coal mine"
-        return None if is_noun or before.lemma == "of" else "owned"
+        return None if is_noun else "owned"
     if lemma in ORDINALS:
         return "ordered" if before.lemma == "the" and lemma_at(leaves, index - 2) != "of" else None
     is_subject = is_verb(after.category) and before.lemma != "the" and before.category is not N
@@ -88,12 +91,16 @@ def _candidates(leaves: Sequence[Leaf], index: int, kind: str) -> Iterator[tuple
         while first > max(0, noun - _WINDOW) and _is_adjective(leaves[first - 1]):
             first -= 1
         lemmas = [each.lemma for each in leaves[max(0, first - 1) : noun]]
-        fit = _fit(kind, lemmas, first < noun, is_plural=leaf.word.lower() != leaf.lemma)
+        is_plural = leaf.word.lower() != leaf.lemma
+        fit = _fit(kind, lemmas, first < noun, is_plural)
         if fit is not None:
             is_parallel = verb is not None and verb == _verb_before(leaves, noun)
             is_oblique = lemma_at(leaves, first - 2) == "of" or lemma_at(leaves, first - 1) == "of"
+            is_subject = verb == "be" and lemma_at(leaves, noun + 1) in AUXILIARIES
+            if kind == "described":  # "the task was a hard one"
+                fit += 2 * is_subject + (is_plural == (leaves[index].word == "ones"))
             score = fit + 2 * is_parallel - is_oblique - stops / 2 - (index - noun) / 10
-            if score > _LEAST or kind == "described":
+            if score > _LEAST:
                 yield score, noun, first
 
 

@@ -48,7 +48,8 @@ class Ranker:
         resolution, index = self.copier.resolution, self.site.token
         before = enumerate(predicates_before(resolution, index))
         scores = [(self._fit(each) + self._nearness(each, rank), each) for rank, each in before]
-        scores += [(self._fit(each) + bonus, each) for bonus, each in self._later()]
+        if not self.site.proform:  # "to do so" always looks back
+            scores += [(self._fit(each) + bonus, each) for bonus, each in self._later()]
         least = _LEAST if self.site.is_certain else _LEAST_IF_UNSURE
         return [each for score, each in sorted(scores, key=lambda s: -s[0]) if score > least]
 
@@ -92,7 +93,8 @@ class Ranker:
         if holders and rank <= 2 and not (candidate.takes("to") and not self.is_additive):
             is_question = self.opener in QUESTION_WORDS and self.opener_index == start + 1
             is_own = any(self._is_own_clause(holder) for holder in holders if holder)
-            score += -3 if is_question and self.site.proform else 1.5 * is_own
+            is_purpose = self.own.auxiliaries[:1] == ["to"]  # "pay a price to do so"
+            score += -3 if self.site.proform and (is_question or is_purpose) else 1.5 * is_own
         if self.degree is not None and start > self.degree + 1:
             score -= 2
         elif self.degree is not None and self.degree - start < 4:
@@ -110,10 +112,10 @@ class Ranker:
         clause = self.own.clause or self.own.top
         return not any(is_verb(leaf.category) for leaf in self.leaves[holder.start : clause.start])
 
-    def _embedding(self, candidate: Predicate) -> int:
+    def _embedding(self, candidate: Predicate) -> float:
         """Count the relative clauses and adjuncts that hold a candidate, but not the site."""
         phrases = [candidate.top, *islice(candidate.top.ancestors(), REACH)]
-        return sum(map(_is_aside, takewhile(lambda phrase: phrase not in self.path, phrases)))
+        return sum(map(_asideness, takewhile(lambda phrase: phrase not in self.path, phrases)))
 
     def _fit(self, candidate: Predicate) -> float:
         """Score how well a candidate suits the site, wherever it stands."""
@@ -199,10 +201,12 @@ def _is_complement(clause: Phrase) -> bool:
     return parent.children[0].category.target.feature not in (None, "X")
 
 
-def _is_aside(phrase: Phrase) -> bool:
-    """Tell whether a phrase is an adjunct, but no conjunct, run-on clause or opening clause."""
+def _asideness(phrase: Phrase) -> float:
+    """Return 1 for an adjunct, but no conjunct or run-on clause; and half for an opening one."""
     is_joined = phrase.combinator in (Combinator.COORDINATION, Combinator.PUNCTUATION)
-    if is_joined or not is_modifier(phrase) or phrase.category.bare is Functor(S, "/", S):
-        return False
+    if is_joined or not is_modifier(phrase):
+        return 0
+    if phrase.category.bare is Functor(S, "/", S):
+        return 0.5
     mark = phrase.children[0].leaf if phrase.children else None
     return not (mark and mark.is_punctuation and phrase.category.target.bare is S)

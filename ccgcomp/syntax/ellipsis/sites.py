@@ -28,6 +28,7 @@ _AFTER_MAIN_DO = frozenset(
     "well better best worse worst badly poorly fine ok okay right wrong good great with without"  # noqa: SIM905
     " away up differently otherwise".split()
 )
+_USUAL = frozenset(["case", "custom", "rule", "norm"])  # "as is often the case"
 _AFTER_DEGREE = frozenset(["well", "badly", "poorly", "much", "many", "far", "little", "that"])
 _BEFORE_INFINITIVE = frozenset(
     "want need have ought like love try wish mean intend plan hope able refuse decide choose"  # noqa: SIM905
@@ -74,7 +75,7 @@ def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
     if _is_inverted(leaves, index, after):
         return Site(index, 0, is_inverted=True, is_certain=lemma_at(leaves, index - 1) != "as")
     has_infinitive = lemma_at(leaves, after) == "to" and ends_clause(leaves, after + 1)
-    if has_infinitive or not is_verb(category):
+    if has_infinitive or not is_verb(category) or _has_later_verb(leaves, after):
         return None
     site = Site(index, len(arguments) - 1)
     if lemma == "do" and (proform := _proform(leaves, index)):
@@ -82,6 +83,8 @@ def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
     if lemma == "be":
         site = site._replace(is_certain=lemma_at(leaves, after) in MARKERS)
         return site if _lacks_predicate(leaves, index, after) else None
+    if lemma == "have" and category.target.feature == "ng":
+        return None
     if lemma == "do" and after == index + 1 and _is_main_do(leaves, index):
         return None
     if len(arguments) == 1 or lemma in MODALS or (lemma == "do" and after > index + 1):
@@ -102,6 +105,16 @@ def opener_of(leaves: Sequence[Leaf], index: int) -> tuple[str, int]:
         if leaf.is_punctuation and leaf.word != "-":
             break
     return "", index
+
+
+def _has_later_verb(leaves: Sequence[Leaf], after: int) -> bool:
+    """Tell whether an auxiliary's verb is only put off: "can and must go", "does, he says, go"."""
+    if lemma_at(leaves, after) in ("and", "or"):
+        return lemma_at(leaves, after + 1) in MODALS and not ends_clause(leaves, after + 2)
+    if lemma_at(leaves, after) != ",":
+        return False
+    commas = (i for i in range(after + 2, min(after + 7, len(leaves) - 1)) if leaves[i].word == ",")
+    return any(leaves[i + 1].category.target.feature in ("b", "pt") for i in commas)
 
 
 def _is_verb_phrase(category: Category) -> bool:
@@ -133,7 +146,7 @@ def _is_inverted(leaves: Sequence[Leaf], index: int, after: int) -> bool:
     if category.arguments[0].bare is not NP or len(category.arguments) > 2:
         return False
     if before in INVERTERS:
-        is_idiom = lemma_at(leaves, after + 1) in ("case", "custom", "rule", "norm")
+        is_idiom = any(leaf.lemma in _USUAL for leaf in leaves[after + 1 : after + 3])
         return not is_idiom and (len(category.arguments) == 1 or is_verb(category))
     if before not in (",", "or", ".") or lemma_at(leaves, after) not in SUBJECT_PRONOUNS:
         return False
@@ -158,7 +171,7 @@ def _lacks_predicate(leaves: Sequence[Leaf], index: int, after: int) -> bool:
     before = {lemma_at(leaves, index - offset) for offset in (1, 2, 3)}
     if opener in QUESTION_WORDS - {"when"} or opener in ("whatever", "way") or before & {"here"}:
         return False
-    if lemma_at(leaves, index - 1) in ("that", "need") or lemma_at(leaves, after) == ":":
+    if lemma_at(leaves, index - 1) in ("that", "need", "as") or lemma_at(leaves, after) == ":":
         return False
     if category.target.feature == "ng":
         return False
@@ -175,7 +188,7 @@ def _is_main_do(leaves: Sequence[Leaf], index: int) -> bool:
         return True
     for following in leaves[index + 1 : index + 3]:
         if following.lemma in _AFTER_MAIN_DO and lemma_at(leaves, index + 1) != "as":
-            return opener != "than"
+            return opener != "than" and (opener, following.lemma) != ("as", "with")
         if not following.category.is_modifier or following.is_punctuation:
             break
     form = leaves[index].category.target.feature

@@ -19,6 +19,7 @@ from ccgcomp.syntax.ellipsis.words import (
     INDEFINITES,
     NUMERALS,
     OBJECT_PRONOUNS,
+    QUESTION_WORDS,
     ends_clause,
     head_noun,
     is_verb,
@@ -70,6 +71,7 @@ def _governor(leaves: Sequence[Leaf], index: int, end: int) -> int | None:
     if not is_verb(verb.category) or verb.lemma in AUXILIARIES:
         return None
     goes_on = mark in (",", "and", "or") and looks_right(word.category)  # "when and where it was"
+    goes_on |= mark in (",", "and", "or") and lemma_at(leaves, end + 1) in QUESTION_WORDS
     is_echo = mark == "?" and word.lemma not in _ADVERBS and verb.category.target.feature == "dcl"
     return None if goes_on or is_echo else before
 
