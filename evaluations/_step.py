@@ -1,4 +1,4 @@
-"""Times training steps on the sentences of standard input. It runs under ccgcomp 0.1.0 too."""
+"""Times a model's training steps on the sentences of standard input, under any version."""
 
 import json
 import sys
@@ -15,7 +15,7 @@ BATCH = 128
 
 def main() -> None:
     texts = json.load(sys.stdin)
-    composer = Composer.load(device="cpu")
+    composer = Composer.load(sys.argv[1], device="cpu")
     module = ComposerModule(composer)
     optimiser = torch.optim.Adam(module.parameters(), fused=True)
     # Each version prepares its texts as far as it can before training starts.

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -48,7 +47,7 @@ def extract(
     if not missing:
         return shards
     log.info("Parsing %d of %d shards; the rest are cached.", len(missing), len(shards))
-    workers = min(workers or os.cpu_count() or 1, len(missing))
+    workers = min(workers or loky.cpu_count(), len(missing))
     with ExitStack() as stack:
         bar = stack.enter_context(progress(desc="parsing", total=len(missing), unit="shard"))
         executor, window = stack.enter_context(_executor(workers, cluster))
