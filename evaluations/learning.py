@@ -88,7 +88,9 @@ def sick(data_dir: Path, model: str) -> None:
 @main.command()
 @data_dir
 @click.option("--model", "models", multiple=True, default=["recursive"])
-def tasks(data_dir: Path, models: Sequence[str]) -> None:
+@click.option("--lambeq-epochs", default=LAMBEQ_EPOCHS)
+@click.option("--ansatz", "chosen", default="", help="Run only the ansätze that start so.")
+def tasks(data_dir: Path, models: Sequence[str], lambeq_epochs: int, chosen: str) -> None:
     """MC and RP, which need lambeq. Both sides are given the derivations that the tags imply."""
     for task in ("mc", "rp"):
         paths = {
@@ -98,8 +100,9 @@ def tasks(data_dir: Path, models: Sequence[str]) -> None:
         trees = {part: _tagged(path) for part, path in paths.items()}
         texts = {part: _labelled(path) for part, path in paths.items()}
         for name, ansatz in _ansatze().items():
-            scores = [_Lambeq(ansatz, trees, seed).accuracy() for seed in range(SEEDS)]
-            report(f"{task}, lambeq with {name}", _spread(scores))
+            if name.startswith(chosen):
+                scores = [_Lambeq(ansatz, trees, n).accuracy(lambeq_epochs) for n in range(SEEDS)]
+                report(f"{task}, lambeq with {name}", _spread(scores))
         for model, (kind, parts) in product(
             [str(EXAMPLES / "tensors.ccg"), *models], (("derivations", trees), ("text", texts))
         ):
@@ -163,8 +166,8 @@ class _Lambeq:
             torch.nn.functional.binary_cross_entropy_with_logits(outputs, labels[batch]).backward()
             self.optimiser.step()
 
-    def accuracy(self) -> float:
-        for _ in range(LAMBEQ_EPOCHS):
+    def accuracy(self, epochs: int) -> float:
+        for _ in range(epochs):
             self.epoch()
         diagrams, labels = self.data["test"]
         with torch.no_grad():

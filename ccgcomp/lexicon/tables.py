@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from ccgcomp.support.rows import Precision, Rows
 
@@ -73,7 +74,8 @@ class Table(nn.Module):
 
     def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
         """Return each selected tensor, applied to its own row of each argument."""
-        return self.contract_groups(parts, *[argument[:, None] for argument in arguments])[:, 0]
+        groups = [argument.unsqueeze(1) for argument in arguments]
+        return self.contract_groups(parts, *groups).squeeze(1)
 
     def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
         """Apply each selected tensor to a group of vectors: arguments are (rows, group, size)."""
@@ -129,14 +131,19 @@ class Dense(Table):
         return len(self.keys) == 1
 
     def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
-        result = parts["weights"].flatten(1)[:, None]
+        result = parts["weights"]
+        if not arguments:
+            return result.flatten(1).unsqueeze(1)
+        count = len(result)  # of matrices: at first one for a whole group, or for all groups
         for argument in arguments:
-            matrices = result.unflatten(2, (-1, argument.shape[2])).mT
-            if matrices.shape[1] == 1:  # one matrix serves a whole group, or all of them
-                result = argument @ matrices[:, 0].squeeze(0)
+            rows, group, size = argument.shape
+            if count == 1:
+                result = linear(argument, result.reshape(-1, size))
             else:
-                result = (argument[:, :, None] @ matrices)[:, :, 0]
-        return result
+                vectors = argument if count == rows else argument.reshape(count, 1, size)
+                result = vectors.bmm(result.reshape(count, -1, size).mT)
+            count = rows * group
+        return result if len(result) == rows else result.view(rows, group, -1)
 
     def expand(self, parts: Parts) -> Tensor:
         return parts["weights"]

@@ -10,7 +10,7 @@ from ccgcomp.integrations.nltk_trees import from_nltk, to_nltk
 SENTENCES = [
     "The big dog chased a cat.",
     "Anna eats apples and Ben sells pears",
-    "the book that Anna wrote was sold by Ben",
+    "Ben sold the book that Anna wrote",
 ]
 
 
