@@ -83,5 +83,6 @@ def test_no_part_outweighs_its_parameter(composer, text):
     assert lengths[1] <= params["event"] + 1e-6 and lengths[2] < params["roles"]
 
 
-def test_a_verb_alone_has_no_roles(composer):
-    assert not composer.encode(tree("chase|TV"))[512:].any()
+def test_a_key_with_nothing_bound_to_it_adds_nothing(composer):
+    _, event, roles = composer.encode(tree("chase|TV")).reshape(3, -1)
+    assert event / np.linalg.norm(event) == pytest.approx(roles / np.linalg.norm(roles), abs=1e-5)
