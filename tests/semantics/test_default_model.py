@@ -86,3 +86,10 @@ def test_no_part_outweighs_its_parameter(composer, text):
 def test_a_key_with_nothing_bound_to_it_adds_nothing(composer):
     _, event, roles = composer.encode(tree("chase|TV")).reshape(3, -1)
     assert event / np.linalg.norm(event) == pytest.approx(roles / np.linalg.norm(roles), abs=1e-5)
+
+
+def test_parameters_of_one_make_a_swap_count_as_much_as_the_topic():
+    composer = Composer.load(params={"objects": 1, "roles": 1})
+    texts = ["The tenant sued the landlord.", "The landlord sued the tenant.", "Dogs chase dogs."]
+    one, other, same = composer.encode(texts)[:, 512:]
+    assert one @ other == pytest.approx(-1, abs=0.03) and not same.any()
