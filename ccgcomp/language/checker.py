@@ -40,11 +40,16 @@ class Checker:
     def value(self) -> Closed:
         """Return the value that a `param`, `tensor` or `def` declares."""
         name, *parts = self.declaration.parts
+        # A model has one parameter and one table of each name, so one that is hidden goes without.
+        owner = self.scope.values[name]
+        is_hidden = owner is not self.declaration
         if self.declaration.kind == "param":
-            self._number(parts[0])
-            return Closed(terms.Parameter(str(name)), SCALAR)
+            number = terms.Constant(self._number(parts[0]))
+            return Closed(number if is_hidden else terms.Parameter(str(name)), SCALAR)
         if self.declaration.kind == "tensor":
             tensor = self._tensor(str(name), *parts)
+            if is_hidden and owner.kind == "tensor" and tensor.backoff:
+                return tensor.backoff
             return Closed(tensor, tensor.type, (tensor,))
         parameters, body = parts
         written = named(self.declaration, parameters.children if parameters else [])
@@ -199,8 +204,8 @@ class Checker:
         for level, (bound, type_) in reversed(list(enumerate(local))):
             if bound == name:
                 return terms.Variable(level), type_
-        if self.scope.declares(name, self.declaration):
-            value = settled_value(self.scope, name)
+        if declaration := self.scope.lookup(name, self.declaration):
+            value = settled_value(self.scope, declaration)
             self._tensors.update(dict.fromkeys(value.tensors))
             return value, value.type
         if name == "word":
@@ -219,7 +224,7 @@ class Checker:
     def _built_in(self, syntax: Syntax, local: Locals) -> str:
         """Return the name that an expression is, unless the model gives that name a meaning."""
         name = str(syntax.children[0]) if syntax.data == "name" else ""
-        return "" if name in dict(local) or self.scope.declares(name, self.declaration) else name
+        return "" if name in dict(local) or self.scope.lookup(name, self.declaration) else name
 
     def _constant(self, syntax: Syntax, name: str, type_: Type, local: Locals) -> Term:
         if (term := primitives.constant(name, type_, len(local))) is None:
@@ -295,5 +300,5 @@ class Checker:
         return terms.Merge(head, atoms[result], dependant, atoms[other]), result
 
 
-def settled_value(scope: Scope, name: str) -> Closed:
-    return scope.settle(scope.values[name], lambda d: Checker(scope, d).value())
+def settled_value(scope: Scope, declaration: Declaration) -> Closed:
+    return scope.settle(declaration, lambda d: Checker(scope, d).value())

@@ -140,9 +140,9 @@ class _Loader:
         for name in scope.aliases:
             with scope.noting_faults():
                 scope.alias(name)
-        for name in scope.values:
+        for declaration in scope.values.values():
             with scope.noting_faults():
-                settled_value(scope, name)
+                settled_value(scope, declaration)
 
     def _checked(self, declaration: Declaration, type_: types.Type, **how: bool) -> Closed:
         checker = Checker(self.scope, declaration)

@@ -107,11 +107,6 @@ OPERATORS: dict[str, Callable[..., Data]] = {
 CONSTANTS = "identity", "zeros"
 """Values of many types, which take the one that is expected of them."""
 
-FREE_IN_0_1 = frozenset(
-    {"abs", "diag", "exp", "norm", "sigmoid", "softmax", "sqrtm", "sum", "trace", *CONSTANTS}
-)
-"""Names that a file for version 0.1 may have declared, with no thought of the shipped files."""
-
 
 def application(name: str, *operands: Operand) -> Operand:
     """Return the term and the type of an operation, or raise `OperandError`."""

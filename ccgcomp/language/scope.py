@@ -9,8 +9,8 @@ from lark import Token
 
 from ccgcomp.errors import LimitError, suggestion
 from ccgcomp.language import types
+from ccgcomp.language.later_names import LATER_BUILT_INS, is_later
 from ccgcomp.language.patterns import is_variable
-from ccgcomp.language.primitives import FREE_IN_0_1
 from ccgcomp.language.source import Declaration, Diagnostic, Syntax
 from ccgcomp.language.types import SCALAR, Data, Function, Opaque, Product, Record, Space, Type
 from ccgcomp.support.resources import is_shipped
@@ -38,7 +38,8 @@ class Scope:
     """A model's names, each worked out when first used, so declarations may come in any order.
 
     A file's declaration replaces an imported one, which is then not checked at all. That is how
-    a library leaves spaces, parameters and definitions for the model to choose.
+    a library leaves spaces, parameters and definitions for the model to choose. The exception is a
+    name that a shipped model gained after version 0.1, which the shipped files keep.
     """
 
     def __init__(self, declarations: list[Declaration], faults: list[Diagnostic]) -> None:
@@ -47,6 +48,7 @@ class Scope:
         self.atoms: dict[str, Declaration] = {}
         self.aliases: dict[str, Declaration] = {}
         self.values: dict[str, Declaration] = {}
+        self._later: dict[str, Declaration] = {}
         self._settled: dict[Declaration, Any] = {}
         self._open: set[Declaration] = set()
         self._depth = 0
@@ -57,11 +59,20 @@ class Scope:
                     self.declare(self.spaces, str(first), declaration, first)
                 case "alias":
                     self.declare(self.aliases, str(first), declaration, first)
+                case "param" | "tensor" | "definition" if is_later(declaration):
+                    self._later[str(first)] = declaration
                 case "param" | "tensor" | "definition":
                     self.declare(self.values, str(first), declaration, first)
                 case "atom":
                     for name in first.children:
                         self.declare(self.atoms, parse_atom(name).name, declaration, name)
+        for name, later in list(self._later.items()):
+            own = self.values.setdefault(name, later)
+            # A parameter that the user's files never read can only be meant to set the shipped one.
+            if own is later or (
+                own.kind == later.kind == "param" and not _reads(declarations, name)
+            ):
+                del self._later[name]
 
     def declare(
         self, names: dict[T, Declaration], key: T, declaration: Declaration, part: Syntax | Token
@@ -72,11 +83,13 @@ class Scope:
             self.faults.append(declaration.fault(part, message))
         names[key] = declaration
 
-    def declares(self, name: str, user: Declaration) -> bool:
-        """Tell whether a name, where `user` has it, is a parameter, a tensor or a definition."""
-        if name in FREE_IN_0_1 and name in self.values and is_shipped(user.span.path):
-            return is_shipped(self.values[name].span.path)
-        return name in self.values
+    def lookup(self, name: str, user: Declaration) -> Declaration | None:
+        """Return the parameter, tensor or definition that a name stands for where `user` has it."""
+        declaration = self.values.get(name)
+        is_contested = name in self._later or name in LATER_BUILT_INS
+        if declaration and is_contested and is_shipped(user.span.path):
+            return declaration if is_shipped(declaration.span.path) else self._later.get(name)
+        return declaration
 
     def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
         """Return what `work` makes of a declaration, once, so that a fault is reported once."""
@@ -228,3 +241,13 @@ def named(declaration: Declaration, pairs: list[Any]) -> Mapping[str, Syntax]:
             raise declaration.fault(name, f"'{name}' comes twice")
         values[str(name)] = value
     return values
+
+
+def _reads(declarations: list[Declaration], name: str) -> bool:
+    """Say whether an expression in any file of the user's has a name."""
+    return any(
+        syntax.children == [name]
+        for declaration in declarations
+        if not is_shipped(declaration.span.path)
+        for syntax in declaration.syntax.find_data("name")
+    )
