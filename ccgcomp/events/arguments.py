@@ -14,6 +14,7 @@ from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.names import Names
 from ccgcomp.events.records import Argument, Value
 from ccgcomp.events.values import find_values
+from ccgcomp.syntax.english import MODALS
 from ccgcomp.syntax.term import Term
 
 Offsets = Sequence[tuple[int, int]]
@@ -157,7 +158,7 @@ class Arguments:
         marked = token if word in QUANTIFIERS or word in QUANTIFIED else None
         for arc in list(arcs):
             other = graph.tokens[arc.node]
-            if arc.role != "modifier" or other > token:
+            if arc.role != "modifier" or (other > token and node < graph.size):
                 continue
             if (count := self.quantities.get(other)) and (count is quantity or not value):
                 quantity, value = count, self._as_count(count.value, token)
@@ -180,9 +181,11 @@ class Arguments:
         return quantifier
 
     def _is_pronoun_one(self, token: int, quantity: Quantity) -> bool:
-        """Tell "the blue one" from "one of them"."""
+        """Tell "the blue one" and "one should" from "one of them"."""
         is_one = self.graph.words[token] == "one" and len(quantity.tokens) == 1
-        return is_one and self.graph.word(token + 1) != "of" and self.extents.of(token)[0] < token
+        is_modified = self.extents.of(token).start < token
+        is_generic = self.graph.lemma(token + 1) in MODALS
+        return is_one and self.graph.word(token + 1) != "of" and (is_modified or is_generic)
 
     def _as_count(self, value: Value, noun: int) -> Value:
         """Read the number of "2000 people" as no year."""

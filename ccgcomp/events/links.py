@@ -6,9 +6,13 @@ from ccgcomp.events.clauses import Clause, Clauses
 from ccgcomp.events.english import LINKS, RESULTS
 from ccgcomp.events.graph import Arc, WordGraph
 
+_PROVIDED = "provided", "providing"
+
 
 def link_clauses(graph: WordGraph, clauses: Clauses) -> None:
     """Turn subordinate clauses from arguments into links, and join alternatives."""
+    for clause in [each for each in clauses.all if graph.words[each.node] in _PROVIDED]:
+        _read_proviso(graph, clauses, clause)
     for clause in clauses.all:
         clause.arcs = [arc for arc in clause.arcs if not _link(graph, clauses, clause, arc)]
     for conjunction, heads in graph.conjuncts.items():
@@ -20,6 +24,18 @@ def link_clauses(graph: WordGraph, clauses: Clauses) -> None:
             for cause, effect in pairwise(clauses.at(*heads)[-2:]):
                 effect.links.append(("because", cause))
     _link_results(graph, clauses)
+
+
+def _read_proviso(graph: WordGraph, clauses: Clauses, proviso: Clause) -> None:
+    """Read "provided that" as "if", where it was taken for a verb."""
+    conditions = [n for n in proviso.nodes("complement") if any(c.tense for c in clauses.at(n))]
+    mains = clauses.at(*(node for _, node in graph.governors[proviso.node]))
+    if conditions and mains and not proviso.tense:
+        clauses.remove(proviso)
+        for condition in clauses.at(*conditions):
+            condition.modality = [each for each in condition.modality if each != "reported"]
+        for main in mains:
+            main.arcs += [Arc("if", node) for node in conditions]
 
 
 def _link_results(graph: WordGraph, clauses: Clauses) -> None:

@@ -1,6 +1,7 @@
 """Whole proper names, such as "Calder Energy", "Bank of England" and "Flight 17"."""
 
 from collections.abc import Container
+from functools import cached_property
 
 from ccgcomp.events.english import NAME_JOINERS, NEVER_NAMES
 from ccgcomp.events.extents import Extents
@@ -27,6 +28,13 @@ class Names:
         self._graph, self._extents, self._values = graph, extents, values
         self._is_shouted = is_shouted
 
+    @cached_property
+    def _inner_capitals(self) -> set[str]:
+        """The words that have a capital somewhere within a sentence of this text."""
+        graph = self._graph
+        inner = (n for n in range(graph.size) if graph.word(n - 1) not in _BEFORE_SENTENCE)
+        return {graph.words[token] for token in inner if graph.leaves[token].word.istitle()}
+
     def around(self, head: int) -> range | None:
         """Return the run of capitalised words around a token, within its phrase."""
         graph = self._graph
@@ -38,7 +46,8 @@ class Names:
                 phrase = range(self._extents.of(host).start, host)
         first, last = self._end(head, phrase, -1), self._end(head, phrase, 1)
         is_opener = graph.word(head - 1) in _BEFORE_SENTENCE and graph.leaves[head].word.istitle()
-        if first == last and is_opener and self._is_common(head):
+        is_plain = is_opener and graph.words[head] not in self._inner_capitals
+        if first == last and is_plain and self._is_common(head):
             return None
         return range(first, last + 1 + (last + 1 in phrase and graph.words[last + 1].isdigit()))
 

@@ -22,6 +22,7 @@ class Denials:
     def apply(self) -> None:
         """Read every cue of the text, and then split the clauses that hold a contrast."""
         graph, arguments, rejected = self.graph, self.arguments, []
+        absorbed: list[int] = []
         for node, lemma in enumerate(graph.lemmas):
             if lemma not in _CUES or graph.tokens[node] in arguments.quantities:
                 continue
@@ -33,7 +34,10 @@ class Denials:
         for clause in self.clauses.all:
             if self._spent:
                 clause.arcs = [a for a in clause.arcs if graph.tokens[a.node] not in self._spent]
-            clause.negated |= any(self._is_negative(clause, arc) for arc in clause.arcs)
+            negatives = [arc.node for arc in clause.arcs if self._is_negative(clause, arc)]
+            clause.negated |= bool(negatives)
+            absorbed += negatives
+        arguments.excluded.difference_update(absorbed)
         arguments.drop(self._spent)
         for head in rejected:
             if head in graph.predicates:
@@ -51,7 +55,8 @@ class Denials:
         graph = self.graph
         governors = [node for _, node in graph.governors.get(head, ())]
         is_exception = graph.word(but - 1) in ("nobody", "nothing", "none", "one")
-        return head not in graph.predicates and (is_exception or all(n < but for n in governors))
+        is_joined = is_exception or head in graph.conjuncts.get(but, ())
+        return head not in graph.predicates and (is_joined or all(n < but for n in governors))
 
     def _read_cue(self, node: int, lemma: str) -> None:
         graph = self.graph
@@ -86,8 +91,11 @@ class Denials:
         graph = self.graph
         for head in range(token + 1, min(graph.size, token + _REACH)):
             if any(role == "without" for role, _ in graph.governors.get(head, ())):
-                is_subject = Arc("subject", head + 1) in graph.governors[head]
-                self._deny(head + (is_subject and graph.predicates.get(head + 1) == "ng"))
+                has_gerund = head not in graph.predicates and graph.predicates.get(head + 1) == "ng"
+                self._deny(head + has_gerund)
+                for gerund in self.clauses.at(head + 1) if has_gerund else ():
+                    others = (arc for arc in gerund.arcs if arc.role != "subject")
+                    gerund.arcs = [Arc("subject", head), *others]
 
     def _is_tag(self, token: int) -> bool:
         """Tell whether a "not" is that of "whether or not", or of a final "or not"."""
@@ -123,7 +131,7 @@ class Denials:
     def _is_negative(self, clause: Clause, arc: Arc) -> bool:
         """Tell whether an argument such as "no passengers" denies this clause, and not another."""
         graph, arguments = self.graph, self.arguments
-        if arc.node in graph.predicates:
+        if arc.node in graph.predicates or graph.words[arc.node] == "no":  # as in "No, he left"
             return False
         quantifier = arguments.nominal(arc.node).quantifier
         if quantifier not in ("no", "neither") and arc.node not in arguments.excluded:

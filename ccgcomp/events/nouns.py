@@ -7,7 +7,7 @@ from ccgcomp.events.clauses import Clause
 from ccgcomp.events.english import HAPPENING_VERBS, LIGHT_VERBS, QUANTIFIERS
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.knowledge import NounModel
-from ccgcomp.events.noun_features import NounUse, noun_uses
+from ccgcomp.events.noun_features import Candidate, NounUse, noun_uses
 from ccgcomp.syntax.english import DATIVE_VERBS
 
 # The least probabilities, as chosen on QANom's development split.
@@ -94,7 +94,8 @@ class Nominalisations:
     def _roles(self, use: NounUse, probability: float, filled: set[str]) -> dict[int, str]:
         """Give each role to its likeliest phrase, and to any that are coordinated with that."""
         weights, scored = self._model.role_weights, []
-        for candidate in (candidates := use.candidates()):
+        candidates = [each for each in use.candidates() if not self._is_count(each)]
+        for candidate in candidates:
             rows = [row for feature in candidate.features if (row := weights.get(feature))]
             odds = [exp(sum(column)) for column in zip(*rows, strict=True)]
             least = _OUTSIDE_ROLE if candidate.is_outside else _OWN_ROLE
@@ -111,6 +112,12 @@ class Nominalisations:
             if "subject" not in {*roles.values(), *filled}:
                 roles = {each.node: "subject" for each in candidates if each.path == path} | roles
         return roles
+
+    def _is_count(self, candidate: Candidate) -> bool:
+        """Tell whether a phrase only says how many there are of the noun."""
+        is_quantifier = self._graph.words[candidate.node] in QUANTIFIERS
+        is_modifier = candidate.path in ("compound", "adjective")
+        return candidate.path == "number" or (is_quantifier and is_modifier)
 
     @staticmethod
     def _dative(verb: str, role: str) -> str:

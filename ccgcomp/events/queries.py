@@ -61,7 +61,7 @@ class Query:
             return _is(argument, wanted)
 
         return all(
-            any(holds(each, wanted) for each in event.arguments if each.role == role)
+            any(holds(each, wanted) for each in event.arguments if _plays(each, role))
             for role, wanted in self.roles.items()
         )
 
@@ -79,6 +79,11 @@ def _predicates(wanted: str) -> frozenset[str]:
 @lru_cache(maxsize=1 << 14)
 def _standard(predicate: str) -> str:
     return " ".join(map(standard, predicate.split()))
+
+
+def _plays(argument: Argument, role: str) -> bool:
+    """Tell whether an argument has a role. The "to" of a dative has become `indirect-object`."""
+    return argument.role == role or (role, argument.role) == ("to", "indirect-object")
 
 
 def _is(argument: Argument, wanted: str) -> bool:

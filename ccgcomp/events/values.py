@@ -174,6 +174,8 @@ def _amount(
             if text.startswith(_AND_A_HALF, stop):
                 number, stop = number + 0.5, stop + len(_AND_A_HALF)
             return Mention(start, stop, Value(_rounded(number * factor + offset), name))
+    if following and following[1] == "k" and following.start(1) == stop:
+        return Mention(start, stop + 1, Value(_rounded(number * 1000)))
     if text[stop : stop + 1].isalpha():  # as in "3rd" and "4G"
         return None
     if _YEAR.fullmatch(text, start, stop):

@@ -63,6 +63,7 @@ def argument(event, role):
         ("She did not use oil but butter.", "not use(subject=she object=oil) use(subject=she object=butter)"),
         ("She did not sing, nor did she dance.", "not sing(subject=she) not dance(subject=she)"),
         ("She did not sing, but Ben danced.", "not sing(subject=she) dance(subject=ben)"),
+        ("Not Anna but Ben signed it.", "not sign(subject=anna object=it) sign(subject=ben object=it)"),
         ("He walked instead of driving.", "walk(subject=he instead of=drive) not drive(subject=he)"),
         ("Anna promised not to go.", "promise(subject=anna complement=go) not go(subject=anna)"),
         ("Anna did not promise to go.", "not promise(subject=anna complement=go) go(subject=anna)"),
@@ -82,6 +83,7 @@ def test_who_did_what_and_whether(compose, text, expected):
         "The pilot not only wrote books but also painted them.",
         "She asked whether or not the guest paid.",
         "She asked whether the guest paid the bill or not.",
+        "No, she signed the form.",
         "They hired no more than five people.",
     ],
 )
@@ -130,6 +132,16 @@ def test_a_subordinate_clause_is_a_link_in_either_order(compose, word):
         assert events["leave"][1].links == (Link(word, events["arrive"][0]),)
         assert summary(events["leave"][1]) == "leave(subject=anna)"
         assert not events["arrive"][1].links
+
+
+def test_a_proviso_is_a_condition(compose):
+    paying, delivery = compose("Provided that the buyer pays, the seller delivers.").events
+    assert (paying.modality, delivery.links) == (("conditional",), (Link("if", 0),))
+
+
+def test_without_denies_a_gerund_that_has_its_own_subject(event):
+    signing = event("The firm appealed without the lawyer signing the form.", "sign")
+    assert summary(signing) == "not sign(subject=lawyer object=form)"
 
 
 def test_alternatives_and_results(compose):
@@ -194,6 +206,7 @@ def test_a_first_capital_alone_makes_no_name(event):
         argument(event(f"{x} signed it.", "sign"), "subject").name for x in ("Police", "China")
     ]
     assert names == [None, "China"]
+    assert argument(event("Bolt signed it. Anna sued Bolt.", "sign"), "subject").name == "Bolt"
 
 
 @pytest.mark.parametrize(
@@ -251,6 +264,7 @@ def test_whoever_has_a_goal_pursues_it(event):
         ("sue", {"subject": "Anna"}, "Anna left. She sued Ben.", True),
         ("pay", {"object": "$2m"}, "They paid two million dollars.", True),
         (None, {"on": "2016"}, "They left on 5 March 2016.", True),
+        ("give", {"to": "Ben"}, "Anna gave the book to Ben.", True),
         ("call", {}, "They called off the match.", False),
     ],
 )

@@ -10,7 +10,7 @@ from ccgcomp.events.values import find_values
 SPELLINGS = {
     Value(0.5): "50% | half | 50 per cent | fifty percent | 1/2 | ½ | 0.5 | one half",
     Value(0.75): "three quarters | three-quarters | 75 %",
-    Value(7000): "7,000 | 7000 | seven thousand | 7 thousand",
+    Value(7000): "7,000 | 7000 | seven thousand | 7 thousand | 7k",
     Value(24): "24 | twenty-four | two dozen",
     Value(2): "twice | two times",
     Value(2.5e6, "USD"): "$2.5 million | $2,500,000 | $2.5m | USD 2500000 | 2.5 million dollars",
