@@ -29,8 +29,9 @@ def as_csv(results: Sequence[Result]) -> str:
 
 def items_csv(results: Sequence[Result]) -> str:
     last = ("label", "predicted") if all(r.is_labelled for r in results) else ("rating", "score")
-    once = {id(result.items): result for result in results}  # a classifier has two metrics
-    rows = ((r.dataset, r.model, *item) for r in once.values() for item in r.items)
+    # A classifier has a result for each of two metrics, and both have the same items.
+    once = {(r.dataset, r.model) if r.is_labelled else n: r for n, r in enumerate(results)}.values()
+    rows = ((r.dataset, r.model, *item) for r in once for item in r.items)
     return csv_lines([("dataset", "model", "first", "second", *last), *rows])
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ccgcomp.lexicon.tables import Table
 from ccgcomp.syntax.term import Term
 from ccgcomp.training.fitting import Epoch, lowest, run_epochs
 from ccgcomp.training.learning.objectives import Batch, Classification, Example, Objective, Setup
-from ccgcomp.training.learning.parsing import parsed
+from ccgcomp.training.learning.parsing import number, parsed
 from ccgcomp.training.learning.preparation import chosen_names, prepare, with_blanks
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.learning.starts import with_tables
@@ -132,10 +132,11 @@ class Experiment:
         """Return a trainer for some parsed data, and the names of the tables that were made."""
         examples, settings = [*data.training, *data.dev, *data.test], self.settings
         objective = make(Setup(examples, settings, self.composer.dim, self.lexicon.device, seed))
-        training, held_out = _split(data, settings.held_out, make is Classification, seed)
-        numbers: dict[int, int] = {}  # `parsed` gives equal texts one term
-        texts = [[numbers.setdefault(id(t), len(numbers)) for t in each.texts] for each in examples]
-        seen = _terms(examples[index] for index in training)
+        numbers: dict[Item, int] = {}
+        texts = [number(example.texts, numbers) for example in examples]
+        terms = cast(list[Term], list(numbers))
+        training, held_out = _split(data, texts, settings.held_out, make is Classification, seed)
+        seen = [terms[text] for text in sorted({t for index in training for t in texts[index]})]
         prepared = prepare(self.model, self.lexicon, seen, self.names, settings, seed)
         if not (prepared.tensors or prepared.params or objective.weights):
             raise CcgcompError(
@@ -143,7 +144,7 @@ class Experiment:
                 " or a parameter, or train the base vectors with --set train=vector"
             )
         composer = Composer(self.model, prepared.lexicon, settings.parser)
-        program = composer.compile(_terms(examples))
+        program = composer.compile(terms)
         weights = Weights(composer, program, prepared.tensors, prepared.params, Adam(), settings)
         trainer = ModelTrainer(weights, objective, texts, training, held_out, settings, seed)
         return trainer, prepared.made
@@ -178,11 +179,6 @@ class Experiment:
         return Learnt(composer, tables, params, [], trainer.objective.metric)
 
 
-def _terms(examples: Iterable[Example]) -> list[Term]:
-    texts: Iterable[Item] = (text for example in examples for text in example.texts)
-    return list({id(text): text for text in texts if isinstance(text, Term)}.values())
-
-
 def _check_labels(data: Data) -> None:
     labels = {str(example.target) for example in data.training}
     if len(labels) == 1:
@@ -195,7 +191,9 @@ def _check_labels(data: Data) -> None:
         raise CcgcompError("some examples have one text and some have two: give all alike")
 
 
-def _split(data: Data, share: float, is_labelled: bool, seed: int) -> tuple[Batch, Batch]:
+def _split(
+    data: Data, texts: Sequence[tuple[int, ...]], share: float, is_labelled: bool, seed: int
+) -> tuple[Batch, Batch]:
     """Return the examples to train on and those to hold out, which are the same if none are.
 
     Each label gives its share and keeps an example, and copies of an example stay together.
@@ -203,7 +201,7 @@ def _split(data: Data, share: float, is_labelled: bool, seed: int) -> tuple[Batc
     everything = np.arange(len(data.training))
     if data.dev:
         return everything, len(everything) + np.arange(len(data.dev))
-    keys = [tuple(map(id, example.texts)) for example in data.training]
+    keys = texts[: len(data.training)]
     strata: dict[str, dict[tuple[int, ...], None]] = {}
     for key, example in zip(keys, data.training, strict=True):
         strata.setdefault(str(example.target) if is_labelled else "", {})[key] = None

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 
 from ccgcomp.compiler.batches import batches, checked
+from ccgcomp.compiler.resolving import resolve_batch
 from ccgcomp.composer import Composer, Item
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.collector import collector_paused
@@ -22,31 +23,31 @@ def terms_of(composer: Composer, texts: Sequence[Item]) -> list[Term | CcgcompEr
         collector_paused(),
     ):
         for batch in batches(checked(texts), 1):
-            terms += composer._terms(batch, None)
+            terms += [each.term for each in resolve_batch(batch, composer.parser_name)]
             bar.update(len(batch))
     return terms
 
 
 def parsed(composer: Composer, parts: Iterable[Sequence[Example]]) -> list[list[Example]]:
     """Return the examples with terms for texts. One whose text fails is left out and reported."""
-    parts = list(parts)
-    texts = {_key(text): text for part in parts for example in part for text in example.texts}
-    terms = dict(zip(texts, terms_of(composer, list(texts.values())), strict=True))
-    errors = {key: term for key, term in terms.items() if isinstance(term, CcgcompError)}
-    if errors:
-        key = next(iter(errors))
+    numbers: dict[Item, int] = {}
+    numbered = [[(number(each.texts, numbers), each.target) for each in part] for part in parts]
+    texts = list(numbers)
+    outcomes = terms_of(composer, texts)
+    terms = {index: term for index, term in enumerate(outcomes) if isinstance(term, Term)}
+    if failed := [index for index in range(len(texts)) if index not in terms]:
         message = "the examples of %d texts are left out, such as %r: %s"
-        log.warning(message, len(errors), str(texts[key])[:60], errors[key])
-    known = {key: term for key, term in terms.items() if isinstance(term, Term)}
+        log.warning(message, len(failed), str(texts[failed[0]])[:60], outcomes[failed[0]])
     return [
         [
-            Example(tuple(known[_key(text)] for text in example.texts), example.target)
-            for example in part
-            if all(_key(text) in known for text in example.texts)
+            Example(tuple(terms[index] for index in indices), target)
+            for indices, target in part
+            if all(index in terms for index in indices)
         ]
-        for part in parts
+        for part in numbered
     ]
 
 
-def _key(text: Item) -> object:
-    return text if isinstance(text, str) else id(text)
+def number(texts: Iterable[Item], numbers: dict[Item, int]) -> tuple[int, ...]:
+    """Return each text's number, giving the next to any that is new. Equal texts share one."""
+    return tuple(numbers.setdefault(text, len(numbers)) for text in texts)
