@@ -80,6 +80,8 @@ def read_descriptions(path: Path) -> dict[str, str]:
             raise CcgcompError(
                 f"{path}:{number}: {word[:40]!r} is not one word: put a tab before a description"
             )
+        if word.startswith(("```", "sep=")):  # as Markdown and Excel put around a table
+            continue
         if word and not (word in _HEADINGS and not descriptions):
             descriptions[word] = " ".join([descriptions.get(word, ""), *rest]).strip()
     if not descriptions:

@@ -164,8 +164,8 @@ class Senses:
 def _summed(cells: Iterable[tuple[int, int, float]], vectors: Tensor, count: int) -> Tensor:
     """For each row, the weighted sum of its columns' vectors."""
     rows, columns, weights = np.array(list(cells)).reshape(-1, 3).T
-    places = rows.astype(int), columns.astype(int)
-    matrix = csr_array((weights.astype(np.float32), places), (count, len(vectors)))
+    positions = rows.astype(int), columns.astype(int)
+    matrix = csr_array((weights.astype(np.float32), positions), (count, len(vectors)))
     return torch.from_numpy(matrix @ vectors.numpy())
 
 

@@ -54,12 +54,12 @@ def wordnet(tmp_path):
 
 
 def test_wordnet_is_read(wordnet):
-    found = WordNet(wordnet)
-    buy, quick = found.synsets["v", "01"], found.synsets["a", "01"]
+    database = WordNet(wordnet)
+    buy, quick = database.synsets["v", "01"], found.synsets["a", "01"]
     assert (buy.words, buy.pointers) == (["buy", "purchase"], [("@", ("v", "02"))])
     assert buy.definition == ["get", "by", "paying"]
     assert (quick.words, quick.pointers) == (["quick", "fast"], [("&", ("a", "02"))])
-    assert found.senses["n", "mill"] == [("n", "01")]
+    assert database.senses["n", "mill"] == [("n", "01")]
     with pytest.raises(CcgcompError, match="wordnet=FOLDER"):
         WordNet(wordnet / "elsewhere")
 
