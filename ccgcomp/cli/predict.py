@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ccgcomp.cli import _options
+from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ccgcomp.nn import Prediction
 
 _TABLES = (".csv", ".tsv")
+_FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "json"}
 
 
 @click.command()
@@ -28,13 +30,18 @@ _TABLES = (".csv", ".tsv")
     help="Read --input as a table, and take these columns, by heading or by number from 1.",
 )
 @_options.composer
-@_options.text_or_json
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
+    help="[default: by the name of --output, or else text]",
+)
 @_options.output
 def command(
     texts: tuple[str, ...],
     files: tuple[Path, ...],
     columns: str,
-    format_: str,
+    format_: str | None,
     output: Path | None,
     **choices: Any,
 ) -> None:
@@ -56,14 +63,19 @@ def command(
     from ccgcomp.cli._inputs import Failures
     from ccgcomp.composer import Composer
     from ccgcomp.nn import Classifier
+    from ccgcomp.support.text_files import format_suffix
 
     classifier = Classifier(Composer.load(**choices))
     count, names = classifier.head.texts, [name.strip() for name in columns.split(",") if columns]
-    to_send, to_report = tee(_inputs(texts, files, names, count))
+    to_send, to_report = tee(_inputs(texts, files, names, count, classifier.labels))
     items = ("" if isinstance(each.item, CcgcompError) else each.item for each in to_send)
     outcomes = zip(to_report, classifier.composer.pipe(items, return_errors=True), strict=True)
     failures = Failures(len(texts) // count)
+    format_ = format_ or _FORMATS.get(format_suffix(output) if output else "", "text")
     with failures.writing(output) as file:
+        if format_ == "csv":
+            header = [*_text_keys(count), "label", *(f"p({name})" for name in classifier.labels)]
+            file.write(csv_lines([header]).encode())
         for example in zip(*[outcomes] * count, strict=True):
             vectors, words, error = [], [], None
             for given, outcome in example:
@@ -80,7 +92,11 @@ def command(
 
 
 def _inputs(
-    texts: tuple[str, ...], files: tuple[Path, ...], columns: list[str], count: int
+    texts: tuple[str, ...],
+    files: tuple[Path, ...],
+    columns: list[str],
+    count: int,
+    labels: list[str],
 ) -> Iterator[Input]:
     """Return the texts of all the examples, end to end."""
     from ccgcomp.cli._inputs import read_inputs
@@ -91,18 +107,19 @@ def _inputs(
         raise click.UsageError("this model was trained on pairs, so give its texts two at a time")
     if texts or not files:
         return read_inputs(texts, files)
-    return (given for path in files for given in _read(path, columns, count))
+    return (given for path in files for given in _read(path, columns, count, labels))
 
 
-def _read(path: Path, columns: list[str], count: int) -> Iterator[Input]:
+def _read(path: Path, columns: list[str], count: int, labels: list[str]) -> Iterator[Input]:
     """Read a table's texts, or a text from each line. Standard input's pairs are parted by tabs."""
     from ccgcomp.cli._files import read_lines
     from ccgcomp.cli._inputs import Input, read_inputs
-    from ccgcomp.corpus.examples import read_texts
+    from ccgcomp.corpus.examples import read_texts, texts_after_labels
     from ccgcomp.support.text_files import format_suffix
 
     if count == 1 and not columns and format_suffix(path) not in _TABLES:
-        return read_inputs((), path)
+        texts = texts_after_labels(path, labels) if path.is_file() else []
+        return (Input(text, f"{path}: ") for text in texts) if texts else read_inputs((), path)
     if path == Path("-"):
         halves = (line.partition("\t")[::2] for line in read_lines(path))
         return (Input(text, f"line {n}: ") for n, pair in enumerate(halves, 1) for text in pair)
@@ -110,16 +127,25 @@ def _read(path: Path, columns: list[str], count: int) -> Iterator[Input]:
     return (Input(text, f"{path}:{line}: ") for line, cells in rows for text in cells)
 
 
+def _text_keys(count: int) -> list[str]:
+    return ["text"] if count == 1 else ["first", "second"]
+
+
 def _line(texts: list[str], result: Prediction | CcgcompError, format_: str) -> str:
     """Spell a prediction. One that failed still has a line, so that lines and inputs agree."""
     import json
 
-    from ccgcomp.drawing.escaping import printable
-
     if format_ == "json":
-        record = dict(zip(["first", "second"] if texts[1:] else ["text"], texts, strict=True))
+        record = dict(zip(_text_keys(len(texts)), texts, strict=True))
         fields = {"error": str(result)} if isinstance(result, CcgcompError) else result._asdict()
         return json.dumps(record | fields, ensure_ascii=False)
+    if format_ == "csv":
+        cells = (
+            []
+            if isinstance(result, CcgcompError)
+            else [result.label, *result.probabilities.values()]
+        )
+        return csv_lines([[*texts, *cells]]).removesuffix("\n")
     if isinstance(result, CcgcompError):
         return ""
     ranked = sorted(result.probabilities.items(), key=lambda pair: -pair[1])

@@ -6,7 +6,8 @@ import logging
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from ccgcomp.corpus.sheets import headings
 from ccgcomp.corpus.sheets.layout import MAX_FILE_BYTES, Row, Sheet, read_sheet
 from ccgcomp.corpus.sheets.numbers import is_blank, is_number
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.text_files import format_suffix, read_text
+from ccgcomp.support.text_files import format_suffix, opened, read_text
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,17 @@ def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]
         texts = [index for index in texts if not _repeats(sheet.column(index))] or texts
     choose.exactly(count, texts, sheet, "texts", usage)
     return [Row(line, [cells[index] for index in texts]) for line, cells in sheet.rows]
+
+
+def texts_after_labels(path: Path, labels: Collection[str]) -> list[str]:
+    """Return a file's texts if each of its lines starts with one of these labels, or else none."""
+    with suppress(CcgcompError):
+        with opened(path) as file:
+            is_likely = _LABEL_FIRST.match(file.readline(100).strip())
+        rows = _label_first(path) if is_likely else []
+        if all(label in labels for _, label in rows):
+            return [text for (text,), _ in rows]
+    return []
 
 
 def _single_column(path: Path) -> list[Row]:

@@ -38,6 +38,29 @@ def test_predict(cli, trained, tmp_path):
     assert "is an input" in cli("predict", "--input", path, "-o", path, *options).stderr
 
 
+def test_predict_from_lambeqs_file_to_csv(cli, tmp_path):
+    (tmp_path / "out").mkdir()
+    lines = "1  cooks_N bake_TV bread_N\n0  users_N run_TV software_N\n"
+    for name in ("data.txt", "out/additive-classify-curve.csv"):
+        (tmp_path / name).write_text(lines)
+    train = (
+        "train-lexicon",
+        "--method",
+        "classify",
+        "--model",
+        "additive",
+        "--output",
+        tmp_path / "out",
+    )
+    assert "is an input" in cli(*train, "--data", tmp_path / name).stderr
+    cli(*train, "--data", tmp_path / "data.txt", "--set", "epochs=20")
+    options = "--model", "additive", "--lexicon", tmp_path / "out", "-o", tmp_path / "p.csv"
+    cli("predict", "--input", tmp_path / "data.txt", *options)
+    with (tmp_path / "p.csv").open() as file:
+        rows = [(r["text"], r["label"], float(r["p(1)"]) > 0.5) for r in csv.DictReader(file)]
+    assert rows == [("cooks bake bread", "1", True), ("users run software", "0", False)]
+
+
 def test_predict_pairs(cli, trained, tmp_path):
     options = "--model", "weighted-additive", "--lexicon", trained
     typed = cli("predict", FOOD[0], FOOD[1], FOOD[0], IT[0], *options).stdout

@@ -103,12 +103,14 @@ def test_a_run_starts_afresh_unless_it_names_its_lexicon(model, tmp_path):
     assert run() == first and run(lexicon=tmp_path / "out")[0] < first[0]
 
 
-def test_a_new_head_replaces_the_whole_of_the_old(model, lexicon, tmp_path):
+def test_a_new_head_replaces_the_whole_of_the_old(model, lexicon, tmp_path, caplog):
     out = tmp_path / "out"
     learn(model, TEXTS, SUBJECTS, lexicon=lexicon, output=out, epochs=1, hidden=3)
     learnt = learn(model, TEXTS, SUBJECTS, lexicon=out, output=out, epochs=1)
     loaded = pickle.loads(pickle.dumps(Composer.load(model, out)))
     assert Classifier(loaded).predict(TEXTS) == Classifier(learnt.composer).predict(TEXTS)
+    learn(model, TEXTS, loss=nothing, lexicon=out, output=out, epochs=1)
+    assert "has no classifier for it" in caplog.text
 
 
 def test_an_edited_or_renamed_model_keeps_what_it_learnt(model, lexicon, tmp_path, caplog):

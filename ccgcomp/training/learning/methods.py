@@ -101,6 +101,9 @@ class _Step(Generic[S]):
         self.settings, params = kind.read_with_params(values, model)
         model = load_model(self.model_name, params)
         self.destination = Destination(job, model, self.settings)
+        curve = self.destination.curve(method)
+        if curve.exists() and any(curve.samefile(path) for paths in self.files for path in paths):
+            raise CcgcompError(f"{curve} is an input, and the learning curve goes there: rename it")
         self.experiment = Experiment(model, self.destination.start, self.settings, params)
 
     def read(self, reader: Callable[[Path], list[Example]]) -> Data:

@@ -1,6 +1,7 @@
 """The lexicon that learning starts from, and the folder that it ends in."""
 
 import csv
+import logging
 from pathlib import Path
 
 import torch
@@ -19,6 +20,8 @@ from ccgcomp.training.learning.experiment import Learnt
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.recipes import Job
 from ccgcomp.training.sources import base_lexicon
+
+log = logging.getLogger(__name__)
 
 
 class Destination:
@@ -58,7 +61,14 @@ class Destination:
             name for name in map(start.stored_name, earlier) if split_name(name)[0] == self.owner
         ]
         write_tables(self.job.output, stored, self.extends, without=[*self.replaced, *inherited])
-        _write_curve(self.job.output / f"{self.model.name}-{method}-curve.csv", learnt)
+        _write_curve(self.curve(method), learnt)
+        had_head = HEAD in earlier or stored_name(self.owner, HEAD) in self.replaced
+        if had_head and HEAD not in tables:
+            message = "model %s has other vectors now, so %s has no classifier for it"
+            log.warning(message, self.model.name, self.job.output)
+
+    def curve(self, method: str) -> Path:
+        return self.job.output / f"{self.model.name}-{method}-curve.csv"
 
     def _is_for_all(self, name: str, learnt: Learnt) -> bool:
         return self.settings.for_all_models and name in learnt.tables and name not in (HEAD, HIDDEN)
