@@ -112,7 +112,9 @@ def _files_named(name: str, values: list[str]) -> Iterator[Path]:
         if folder and name in ("parser", "model", "models"):  # as in builtin:FOLDER
             yield from Path(folder).rglob("*")
         if name in ("model", "models"):
-            yield from _imports(path, set())
+            for model in (path, Path(folder)):  # as in compare:FILE
+                yield model
+                yield from _imports(model, set())
         if os.path.isfile(path / MANIFEST):  # noqa: PTH113, as Path's raises on a long text
             names = [file.name for file in path.iterdir() if TABLE_FILE.fullmatch(file.name)]
             yield from (path / file for file in (MANIFEST, APTS, *names))

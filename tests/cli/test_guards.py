@@ -108,6 +108,8 @@ def test_no_option_takes_two_values(refused, name):
     ("command", "cause"),
     [
         ("compose a --lexicon lex -o lex/manifest.json", "is an input"),
+        ("eval mine.txt --model compare:mine.ccg -o mine.ccg", "is an input"),
+        ("eval mine.txt --model compare:mine.ccg -o base.ccg", "is an input"),
         ("eval --lexicon lex -o lex/vector.918762371292b1cd.safetensors", "is an input"),
         ("extract mine.txt --lexicon lex --output lex/apt.npz", "is an input"),
         ("lexicon export lex/manifest.json --lexicon lex/", "is an input"),
