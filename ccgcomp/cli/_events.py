@@ -99,8 +99,10 @@ class Writer:
 
 
 def _part(composition: Composition, query: Query | None, format_: str) -> Any:
-    wanted = {id(event) for event in (query.find(composition) if query else composition.events)}
-    chosen = [(n, event) for n, event in enumerate(composition.events) if id(event) in wanted]
+    chosen = list(enumerate(composition.events))
+    if query:
+        matching = set(query.find(composition))
+        chosen = [(number, event) for number, event in chosen if event in matching]
     references = composition.references if chosen or not query else []
     if format_ == "json":
         return {

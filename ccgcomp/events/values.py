@@ -59,6 +59,7 @@ _OPEN_END = re.compile(r" or (?:(more|over|above)|less|fewer|under|below)\b")
 _UNIT = re.compile(r"[- ]?(%|(?:° ?)?[^\W\d][\w/²³]*|°)((?:[- ][^\W\d]+)?)((?: [^\W\d]+)?)")
 _SHARE = re.compile(r"[- ]?(?:%|per ?cent\b|pct\b)", re.IGNORECASE)
 _YEAR = re.compile(r"1\d\d\d|20\d\d")
+_CODE = re.compile(r"\d+(?:-\d+){2,}|\d{3}-\d{4}\b")  # as a telephone number is
 _AND_A_HALF = " and a half"
 _REACH = 24  # characters before a number, within which its bound is sought
 _WORD = re.compile(r"[a-z]+|\d|[¼-¾⅐-⅞]")
@@ -111,6 +112,10 @@ def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
         start = match.end()
         if not (mention := _amount(text, match, end)):
             continue
+        if code := _CODE.match(text, mention.start, end):
+            start = code.end()
+            continue
+        mention = _with_smaller_unit(text, mention, end)
         before = text[max(0, mention.start - _REACH) : mention.start]
         if whole := _range(text, before.lower(), match, mention, end):
             mention = whole
@@ -123,6 +128,21 @@ def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
             mention = Mention(mention.start, tail.end(), value)
         start = mention.end
         yield mention
+
+
+def _with_smaller_unit(text: str, first: Mention, end: int) -> Mention:
+    """Return "1 hour 30 minutes" or "5 feet 10 inches" as one amount."""
+    match = first.value.unit in ("second", "meter", "kilogram") and _NUMBER.match(
+        text, first.end + 1, end
+    )
+    second = _amount(text, match, end) if match and text[first.end] == " " else None
+    if second and second.value.unit == first.value.unit:
+        larger, smaller = first.value.amount or 0, second.value.amount or 0
+        if 0 < smaller < larger:
+            return Mention(
+                first.start, second.end, Value(_rounded(larger + smaller), first.value.unit)
+            )
+    return first
 
 
 def _range(text: str, before: str, match: re.Match[str], low: Mention, end: int) -> Mention | None:
@@ -156,7 +176,10 @@ def _amount(
     number *= _SCALES.get((match["scale"] or last["scale"] or "").lower(), 1)
     start, stop, units = match.start(), last.end(), knowledge().units
     following = _UNIT.match(text, stop, end)
-    if currency := units.get(match["currency"] or ""):
+    symbol = match["currency"] or ""
+    if currency := units.get("CA$" if symbol == "C$" else symbol):
+        if text[max(0, start - 2) : start].lstrip() in ("-", "−"):
+            number, start = -number, start - 1
         if following and (scale := _MONEY_SCALES.get(following[1].lower())):
             number, stop = number * scale, following.end(1)
         return Mention(start, stop, Value(_rounded(number), currency[0]))

@@ -16,7 +16,7 @@ SPELLINGS = {
     Value(2.5e6, "USD"): "$2.5 million | $2,500,000 | $2.5m | USD 2500000 | 2.5 million dollars",
     Value(500, "GBP"): "£500 | 500 pounds | five hundred pounds",
     Value(5e-6, "kilogram"): "5 mg | 5mg | 0.005 g | five milligrams",
-    Value(5400, "second"): "90 minutes | an hour and a half | one and a half hours | 1.5 hrs",
+    Value(5400, "second"): "90 minutes | 1 hour 30 minutes | an hour and a half | one and a half hours | 1.5 hrs",
     Value(1800, "second"): "half an hour | 30 min",
     Value(268.15, "kelvin"): "-5 °C | 23 degrees Fahrenheit",
     Value(30, bound="more than"): "over 30 | more than thirty",
@@ -41,7 +41,18 @@ def test_every_spelling_of_a_value_gives_it(value, spellings):
 
 @pytest.mark.parametrize(
     "text",
-    ["COVID-19", "10.0.0.5", "an A320", "4G", "the first half", "a third man", "you may", "99:99"],
+    [
+        "COVID-19",
+        "10.0.0.5",
+        "555-1234",
+        "2020-13-45",
+        "an A320",
+        "4G",
+        "the first half",
+        "a third man",
+        "you may",
+        "99:99",
+    ],
 )
 def test_what_only_looks_like_a_value_has_none(text):
     assert find_values(text) == []
@@ -54,6 +65,8 @@ def test_what_only_looks_like_a_value_has_none(text):
         ("rose 4% to 120", ["0.04", "120"]),
         ("5 pounds of flour", ["2.26796185 kilogram"]),
         ("we march 5 miles", ["8,046.72 meter"]),
+        ("C$40 or -$5", ["40 CAD", "-5 USD"]),
+        ("$3-$5", ["between 3 and 5 USD"]),
         ("3 in the box", ["3"]),
         ("on 12 March at 3:15 pm for $4", ["XXXX-03-12", "15:15", "4 USD"]),
     ],
