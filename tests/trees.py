@@ -14,6 +14,7 @@ _TAGS |= {
     "VG": "VERB VBG",
     "MD": "AUX MD",
     "R": "ADV RB",
+    "WR": "SCONJ WRB",
     "$": "SYM $",
     "CD": "NUM CD",
     "-": "PUNCT HYPH",

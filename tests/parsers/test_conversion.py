@@ -65,6 +65,10 @@ KINDS = {
         "man/N/0/root who/W/5/nsubj ann/N/4/nsubj say/V/1/relcl win/V/4/ccomp",
         "say subject ann, say complement win, win subject man",
     ),
+    "a question of number": (
+        "how/WR/2/advmod many/A/3/amod cat/N/6/dep do/X/6/aux ann/N/6/nsubj own/VB/0/root",
+        "own subject ann, own object cat",
+    ),
     "a lettered list": (
         "ann/N/6/nsubj must/MD/6/aux (/./4/punct a/N/6/meta )/./4/punct pay/VB/0/root and/C/6/cc (/./9/punct b/N/11/meta )/./9/punct go/VB/6/conj",
         "pay subject ann, go subject ann",

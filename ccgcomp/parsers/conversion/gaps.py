@@ -133,7 +133,8 @@ def _front(verb: Word) -> None:
     if (is_partitive and not is_preposition) or (verb.label == "advcl" and word.lemma == "which"):
         verb.label = "parataxis"  # "some of which sank" and "which was a pity" are whole clauses
         return
-    if not is_preposition and (word.tag != "WRB" or phrase.label in _OBJECTS):
+    is_nominal = phrase.label in _OBJECTS or (phrase.label, phrase.pos) == ("dep", "NOUN")
+    if not is_preposition and (word.tag != "WRB" or is_nominal):  # "how many cats"
         _leave_gap(verb, phrase)
     phrase.attach(verb, "fronted")
     if word.lemma in ("what", "whatever") and word is phrase and verb.head:

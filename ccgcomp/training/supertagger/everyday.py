@@ -39,6 +39,7 @@ class Everyday(Recombiner):
             lambda: self.draw("transitive"): 12,
             self._deal: 8,
             self._intransitive: 12,
+            self._correlative: 2,
             self._phrasal: 4,
             self._naming: 4,
             self._change: 4,
@@ -235,6 +236,19 @@ class Everyday(Recombiner):
                 first = in_form(clause, tag)
                 right.insert(0, clause.right[0]._replace(left=(), right=()))
         return first._replace(left=last.left, right=tuple(right))
+
+    def _correlative(self) -> Tree:
+        """Return a clause such as "she not only sings but also dances"."""
+        first, second = (
+            self.draw(self.random.choice(["transitive", "intransitive"])) for _ in "12"
+        )
+        tag = self.random.choice(["VBZ", "VBD"])
+        first, second = (in_form(clause, tag)._replace(left=()) for clause in (first, second))
+        if self.chance(0.5):
+            first, second = (clause.without("prep", "advmod") for clause in (first, second))
+        also = second.after(word("also", "RB", "advmod")).labelled("conj")
+        opener = word("not", "RB", "preconj").before(word("only", "RB", "advmod"))
+        return first.after(self.actor(), opener).before(word("but", "CC", "cc"), also)
 
     def _participle(self) -> Tree:
         clause = self.draw("with noun")
