@@ -14,7 +14,7 @@ LATER_BUILT_INS = frozenset(
 # What the models of version 0.1 have gained, by the file that declares it.
 _LATER_DECLARATIONS = {
     "default.ccg": "agency as_participant as_preposition as_quality as_recipient as_verb bound_to"
-    " opposed signs_of",
+    " is_unknown opposed signs_of",
     "topic.ccg": "topic_map topic_vector",
     "centred-maps.ccg": "centred_prediction centring predicted_object predicted_subject"
     " prediction_length",

@@ -35,8 +35,9 @@ def with_whole_numbers(term: Term) -> Term:
         return term
     leaves, silent = list(term.leaves), set[int]()
     for start, end, value in number_spans([leaf.word.lower() for leaf in leaves]):
-        leaves[end - 1] = Leaf(leaves[end - 1].category, digits(value), digits(value))
-        silent.update(range(start, end - 1))
+        if end - start > 1 or leaves[start].lemma in SCALES:
+            leaves[end - 1] = Leaf(leaves[end - 1].category, digits(value), digits(value))
+            silent.update(range(start, end - 1))
     steps = (
         Neutral(step.category) if isinstance(step, Word) and step.token in silent else step
         for step in term.steps

@@ -3,8 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from string import ascii_lowercase
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,7 @@ _SUFFIXES = frozenset(
     """able al ally ance ate ation ed en ence er es esque est ful ian ible ic ical ify ing ion ise
     ish ism ist ity ive ization ize less like ly ment ness or ous s y""".split()  # noqa: SIM905
 )
+_OFTEN_DROPPED = "aeiouchnr"  # as is one of a doubled letter
 _SHORT_WORD_ROWS = 8000  # a word of three letters is a part only if it is as common as this
 
 # How much of a vector comes from the parts. The rest, from spelling, keeps such words apart.
@@ -105,7 +105,7 @@ def _chunk_parts(chunk: str, rows: Mapping[str, int]) -> Parts:
         return Parts(dict.fromkeys(known[:1], 1.0), _MISSPELT if known else 0.0)
     parts = _segmented(chunk, rows)
     if len(chunk) > 5 and not (parts.share == _BUILT and len(parts.weights) == 1):
-        meant = [rows[word] for word in _corrections(chunk) if word in rows]
+        meant = [row for row in map(rows.get, _corrections(chunk)) if row is not None]
         if meant and (parts.share < _BUILT or len(chunk) > 8):
             return Parts({min(meant): 1.0}, _MISSPELT)
     return parts
@@ -127,7 +127,8 @@ def _segmented(word: str, rows: Mapping[str, int]) -> Parts:
         score, unread, words = best[-1]
         splits = [_Split(score - 3, unread + 1, words)]
         for start in range(max(0, end - 20), end):
-            piece, (score, unread, words) = word[start:end], best[start]
+            piece = word[start:end]
+            score, unread, words = best[start]
             if piece in (_SUFFIXES if words else _PREFIXES):
                 splits.append(_Split(score - 1, unread, words))
             if len(piece) > 2 and (row := _stem_row(piece, word[end:], rows)) is not None:
@@ -144,17 +145,22 @@ def _stem_row(piece: str, rest: str, rows: Mapping[str, int]) -> int | None:
     stems = [piece]
     if rest:
         if rest[0] in "aeiouy":
-            stems += [piece + "e", *[piece[:-1]] * (piece[-1] == piece[-2])]
+            stems += [piece + "e", piece[:-1]] if piece[-1] == piece[-2] else [piece + "e"]
         if piece[-1] == "i":
             stems.append(piece[:-1] + "y")
-    known = [rows[s] for s in stems if s in rows and (len(s) > 3 or rows[s] < _SHORT_WORD_ROWS)]
-    return min(known, default=None)
+    commonest = None
+    for stem in stems:
+        row = rows.get(stem)
+        if row is not None and (len(stem) > 3 or row < _SHORT_WORD_ROWS):
+            commonest = row if commonest is None else min(row, commonest)
+    return commonest
 
 
-def _corrections(word: str) -> Iterator[str]:
-    """Yield the word with a letter dropped, added, or traded with the next. The first stays."""
-    for index in range(1, len(word)):
-        head, tail = word[:index], word[index:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[0] + tail[2:]
-        yield from (head + letter + tail for letter in ascii_lowercase)
+def _corrections(word: str) -> list[str]:
+    """Return the word with a letter dropped, added, or traded with the next. The first stays."""
+    cuts = [(word[:index], word[index:]) for index in range(1, len(word))]
+    return [
+        *[head + tail[1:] for head, tail in cuts],
+        *[head + tail[1:2] + tail[0] + tail[2:] for head, tail in cuts],
+        *[head + letter + tail for head, tail in cuts for letter in _OFTEN_DROPPED + head[-1]],
+    ]

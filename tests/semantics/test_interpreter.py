@@ -7,6 +7,7 @@ from strategies import derivations
 from toys import MODELS, WORDS, assert_close, category, composer, model_file, tensor, tree
 
 from ccgcomp.errors import LimitError
+from ccgcomp.lexicon.spelling import standard
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.syntax.category import NP, Functor, S
 from ccgcomp.syntax.combinators import Combinator
@@ -282,4 +283,6 @@ def test_no_content_word_is_lost(real, name):
         nodes = graph.nodes[:, :2].tolist()
         used = {words[row] for number, row in nodes if graph.operations[number].name == "table"}
         content = {leaf.lemma for leaf in derivation.leaves() if not leaf.is_punctuation}
+        if model.model.respells:  # which reads "forty five" as 45
+            content = {word for word in content if standard(word) == word and not word.isdigit()}
         assert content - grammar <= used, derivation

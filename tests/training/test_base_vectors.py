@@ -55,7 +55,7 @@ def wordnet(tmp_path):
 
 def test_wordnet_is_read(wordnet):
     database = WordNet(wordnet)
-    buy, quick = database.synsets["v", "01"], found.synsets["a", "01"]
+    buy, quick = database.synsets["v", "01"], database.synsets["a", "01"]
     assert (buy.words, buy.pointers) == (["buy", "purchase"], [("@", ("v", "02"))])
     assert buy.definition == ["get", "by", "paying"]
     assert (quick.words, quick.pointers) == (["quick", "fast"], [("&", ("a", "02"))])
