@@ -16,6 +16,7 @@ CASES = {
     "a firm": ("Norvex said that it would appeal.", ["Norvex"]),
     "a group": ("Anna and Carl left because they were tired.", ["Anna and Carl"]),
     "a possessive": ("The company raised its prices.", ["The company"]),
+    "not what it is part of": ("The firm lost a quarter of its staff.", ["The firm"]),
     "a reflexive": ("John said that Peter had hurt himself.", ["Peter"]),
     "a reflexive of the first person": ("I blamed myself.", ["I"]),
     "not its own subject": ("John said that Peter had hurt him.", ["John"]),

@@ -107,7 +107,7 @@ class _Discourse:
     """The mentions of a text, and what each is known to stand for."""
 
     def __init__(self, term: Term, nouns: Nouns) -> None:
-        self.mentions = find_mentions(term.derivation)
+        self.mentions, self._leaves = find_mentions(term.derivation), term.leaves
         self.entities: dict[Mention, Entity] = {}
         roles: dict[int, dict[int, str]] = defaultdict(dict)
         for predicate, role, argument in sorted(dependencies(term)):
@@ -141,6 +141,11 @@ class _Discourse:
             named.update(dict.fromkeys([" ".join(name[-2:]), *name[-2:]], entity))
         return entity
 
+    def _is_part_of(self, pronoun: Mention, mention: Mention) -> bool:
+        """Tell whether a pronoun is in a mention, or opens its "of" phrase: "half of its staff"."""
+        is_after_of = pronoun.head == mention.end + 1 and self._leaves[mention.end].lemma == "of"
+        return is_after_of or mention.start <= pronoun.head < mention.end
+
     def note(self, mention: Mention, entity: Entity) -> None:
         """Record that a mention stands for an entity."""
         self.entities[mention] = entity
@@ -159,7 +164,7 @@ class _Discourse:
             for mention in [*before, *(each for each in after if _may_follow(each, pronoun))]
             if mention in self.entities
             and self.entities[mention].agreement.get(pronoun.pronoun, 0) >= _LEAST_AGREEMENT
-            and not mention.start <= pronoun.head < mention.end
+            and not self._is_part_of(pronoun, mention)
         ]
         local = {self.entities[m] for m in mentions if _are_coarguments(m, pronoun)}
         if is_reflexive(pronoun):
