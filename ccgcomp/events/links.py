@@ -30,7 +30,9 @@ def _read_proviso(graph: WordGraph, clauses: Clauses, proviso: Clause) -> None:
     """Read "provided that" as "if", where it was taken for a verb."""
     conditions = [n for n in proviso.nodes("complement") if any(c.tense for c in clauses.at(n))]
     mains = clauses.at(*(node for _, node in graph.governors[proviso.node]))
-    if conditions and mains and not proviso.tense:
+    if proviso.node in graph.roots:  # the main clause was left beside it, as a fragment
+        mains = clauses.at(*[root for root in graph.roots if root > proviso.node][:1])
+    if conditions and mains and (not proviso.tense or not proviso.nodes("subject")):
         clauses.remove(proviso)
         for condition in clauses.at(*conditions):
             condition.modality = [each for each in condition.modality if each != "reported"]
