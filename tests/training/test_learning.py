@@ -410,3 +410,8 @@ def test_set_takes_settings_and_parameters_and_refuses_a_clash(cli, lexicon, lab
     result = cli(*command, "param.decay=0.5", "--seeds", 3, "--test", labelled)
     assert "3 seeds" in result.stdout and result.stdout.count("±") == 4
     assert Composer.load(model, tmp_path / "out").model.params == {"decay": 0.5}
+
+
+def test_a_class_whose_texts_all_fail_is_not_learnt_without():
+    with pytest.raises(CcgcompError, match="two classes"):
+        learn("additive", ["dogs bark", "", "owls hunt", ""], ["a", "b", "a", "b"])

@@ -118,6 +118,8 @@ class Experiment:
         data = Data(*parsed(self.composer, data))
         if len(data.training) < 2:
             raise CcgcompError("there must be at least two examples to train on")
+        if is_labelled:  # again, as a whole class may have been left out with its texts
+            _check_labels(data)
         runs, first = [], None
         for own in range(seed, seed + self.settings.seeds):
             trainer, made = self.trainer(data, objective, own)
