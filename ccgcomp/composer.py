@@ -229,7 +229,8 @@ class Composer:
         graphs, done = [], 0
         for batch in batches(checked(texts), 1):
             with collector_paused():
-                terms = list(_raising(self._terms(batch, category), done))
+                resolved = resolve_batch(batch, self.parser_name, category)
+                terms = list(_raising((term for term, _ in resolved), done))
                 graph, outcomes = compiler.trace(terms)
             done += len(list(_raising(outcomes, done)))
             graphs.append(graph.subgraph(graph.roots))
@@ -274,9 +275,6 @@ class Composer:
             compiler = self._compiled = Compiler(self.model, self.lexicon)
         return compiler
 
-    def _terms(self, batch: Sequence[Item], root: Category | None) -> list[Term | CcgcompError]:
-        return [term for term, _ in resolve_batch(batch, self.parser_name, root)]
-
     def _compositions(
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Composition | CcgcompError]:
@@ -284,7 +282,8 @@ class Composer:
         with collector_paused(), torch.no_grad():
             resolved, compiler = resolve_batch(batch, self.parser_name, root), self._compiler()
             graph, outcomes = compiler.trace([t for t, _ in resolved if isinstance(t, Term)])
-            vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
+            program = Program.of(graph, graph.roots, compiler.signature)
+            vectors = execute(program, self.lexicon, self.model.params, self.dim).cpu().numpy()
             composed = zip(vectors, np.isfinite(vectors).all(1).tolist(), outcomes, strict=True)
             return [
                 self._composition(item, term, scores, *next(composed))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from ccgcomp.compiler.fused import run_fused
 from ccgcomp.compiler.operations import Operation
 from ccgcomp.compiler.primitives import PRIMITIVES
 from ccgcomp.compiler.program import Program, Segment
@@ -36,10 +37,10 @@ class _Call(NamedTuple):
 def execute(program: Program, lexicon: Lexicon, params: Params, width: int) -> Tensor:
     """Return a row for each text, with gradients to the tables and parameters that want them."""
     executor = Executor(program, lexicon, params, width)
+    if torch._C._are_functorch_transforms_active():  # `torch.func` sees only torch's operations
+        return executor.forward()
     if not torch.is_grad_enabled() or not (inputs := executor.trainable()):
-        return executor.forward()
-    if torch._C._are_functorch_transforms_active():  # `torch.func` cannot see into the sweep
-        return executor.forward()
+        return executor.forward(fused=True)
     rows: Tensor = _Sweep.apply(executor, *inputs)
     return rows
 
@@ -64,15 +65,17 @@ class Executor:
         params = [value for value in self.params.values() if isinstance(value, Tensor)]
         return [tensor for tensor in dict.fromkeys(arrays + params) if tensor.requires_grad]
 
-    def forward(self, kept: list[Buffers] | None = None) -> Tensor:
-        """Return a row for each text, and add each segment's buffers to `kept`."""
+    def forward(self, kept: list[Buffers] | None = None, *, fused: bool = False) -> Tensor:
+        """Return a row for each text, and add each segment's buffers to `kept`.
+
+        With `fused`, a kernel does much of the CPU's work, which autograd then cannot follow.
+        """
         device = self.indices.device
         rows = torch.empty(len(self.program), self.width, dtype=torch.float32, device=device)
         first = 0
         for segment in self.program.segments:
             buffers = {width: rows.new_empty(n, width) for width, n in segment.buffers.items()}
-            for call in self._calls(segment):
-                self._run(call, segment, buffers)
+            self._fill(segment, buffers, fused and device.type == "cpu")
             rows[first : first + segment.texts] = buffers[self.width].index_select(
                 0, self._roots(segment)
             )
@@ -89,27 +92,39 @@ class Executor:
         for segment, buffers, of_roots in zip(segments, kept, parts, strict=True):
             gradients = {width: torch.zeros_like(buffer) for width, buffer in buffers.items()}
             gradients[self.width].index_add_(0, self._roots(segment), of_roots)
-            for call in reversed(list(self._calls(segment))):
+            calls = [c for batch in segment.batches.tolist() for c in self._calls(segment, *batch)]
+            for call in reversed(calls):
                 self._pull_back(call, buffers, gradients, totals)
         return totals
 
     def _roots(self, segment: Segment) -> Tensor:
         return self.indices[segment.end - segment.texts : segment.end]
 
-    def _calls(self, segment: Segment) -> Iterator[_Call]:
-        """Yield a segment's batches in order, with each that is too large cut into several."""
-        indices, operations = self.indices, self.program.graph.operations
+    def _fill(self, segment: Segment, buffers: Buffers, fused: bool) -> None:
+        """Run a segment's batches in order."""
+        operations, arrays = self.program.graph.operations, {}
+        if fused:
+            arrays = {width: buffer.numpy() for width, buffer in buffers.items()}
+            indices = self.indices.numpy()[segment.start :]
         for number, size, slot, start in segment.batches.tolist():
-            name, width, detail, inputs = operation = operations[number]
-            has_rows = name in ("table", "unknown")
-            own = self.tables[detail].numbers_per_row if name == "table" else 1
-            step = max(1, _CALL_NUMBERS // max(width, own, *inputs))
-            for first in range(0, size, step):
-                count, begin = min(step, size - first), segment.start + start + first
-                starts = range(begin, begin + size * (has_rows + len(inputs)), size)
-                columns = [indices[column : column + count] for column in starts]
-                slots = slice(slot + first, slot + first + count)
-                yield _Call(operation, slots, columns[0] if has_rows else None, columns[has_rows:])
+            if not (fused and run_fused(operations[number], arrays, slot, size, indices[start:])):
+                for call in self._calls(segment, number, size, slot, start):
+                    self._run(call, segment, buffers)
+
+    def _calls(
+        self, segment: Segment, number: int, size: int, slot: int, start: int
+    ) -> Iterator[_Call]:
+        """Yield the call of one of a segment's batches, or several calls if it is large."""
+        name, width, detail, inputs = operation = self.program.graph.operations[number]
+        has_rows = name in ("table", "unknown")
+        own = self.tables[detail].numbers_per_row if name == "table" else 1
+        step = max(1, _CALL_NUMBERS // max(width, own, *inputs))
+        for first in range(0, size, step):
+            count, begin = min(step, size - first), segment.start + start + first
+            starts = range(begin, begin + size * (has_rows + len(inputs)), size)
+            columns = [self.indices[column : column + count] for column in starts]
+            slots = slice(slot + first, slot + first + count)
+            yield _Call(operation, slots, columns[0] if has_rows else None, columns[has_rows:])
 
     def _run(self, call: _Call, segment: Segment, buffers: Buffers) -> None:
         operation = call.operation
@@ -183,7 +198,7 @@ class _Sweep(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, executor: Executor, *inputs: Tensor) -> Tensor:
         kept: list[Buffers] = []
-        rows = executor.forward(kept)
+        rows = executor.forward(kept, fused=True)
         ctx.executor, ctx.widths = executor, [list(buffers) for buffers in kept]
         ctx.save_for_backward(*inputs, *(b for buffers in kept for b in buffers.values()))
         return rows

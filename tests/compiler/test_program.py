@@ -103,6 +103,7 @@ def test_gradients_agree_with_plain_autograd(name, monkeypatch):
     program, inputs = own.compile(TREES), [*module.parameters(), *params.values()]
     weights = torch.randn(len(TREES), own.dim, generator=torch.Generator().manual_seed(0))
     plain = Executor(program, own.lexicon, params, own.dim).forward()
+    torch.testing.assert_close(own.run(program, params), plain)  # the kernel against torch
     swept, expected = (
         torch.autograd.grad(rows, inputs, weights, materialize_grads=True)
         for rows in (own.run(program, params), plain)
