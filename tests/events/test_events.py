@@ -135,7 +135,8 @@ def test_a_subordinate_clause_is_a_link_in_either_order(compose, word):
 
 
 def test_a_proviso_is_a_condition(compose):
-    paying, delivery = compose("Provided that the buyer pays, the seller delivers.").events
+    text = "Provided|(S/S)/S[em] that the buyer pays, the seller delivers."
+    paying, delivery = compose(text).events
     assert (paying.modality, delivery.links) == (("conditional",), (Link("if", 0),))
 
 
