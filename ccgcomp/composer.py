@@ -282,8 +282,7 @@ class Composer:
         with collector_paused(), torch.no_grad():
             resolved, compiler = resolve_batch(batch, self.parser_name, root), self._compiler()
             graph, outcomes = compiler.trace([t for t, _ in resolved if isinstance(t, Term)])
-            program = Program.of(graph, graph.roots, compiler.signature)
-            vectors = execute(program, self.lexicon, self.model.params, self.dim).cpu().numpy()
+            vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
             composed = zip(vectors, np.isfinite(vectors).all(1).tolist(), outcomes, strict=True)
             return [
                 self._composition(item, term, scores, *next(composed))
