@@ -57,11 +57,17 @@ class Composition:
 
     @property
     def derivation(self) -> Derivation:
+        """The parse of the text as it is written, before any ellipsis is resolved."""
         return self.term.derivation
 
     @property
     def fallback(self) -> bool:
-        """Whether fragments were composed, for want of a full parse."""
+        """Whether fragments were composed, for want of a full parse.
+
+        >>> from ccgcomp import Composer
+        >>> Composer.load().compose("dogs bark").fallback
+        False
+        """
         return self.derivation.fallback
 
     @cached_property
@@ -78,12 +84,23 @@ class Composition:
 
     @property
     def ellipses(self) -> list[ResolvedEllipsis]:
-        """Each place where words are left out, with what they were taken to be."""
+        """Each place where words are left out, with what they were taken to be.
+
+        >>> from ccgcomp import Composer
+        >>> (ellipsis,) = Composer.load().compose("Anna sings and Ben does too.").ellipses
+        >>> print(ellipsis)
+        verb phrase ellipsis: "does too" is "sings"
+        """
         return list(self.term.ellipses)
 
     @cached_property
     def relations(self) -> list[Relation]:
-        """Who did what to whom, with passives, relative clauses and ellipsis resolved."""
+        """Who did what to whom, with passives, relative clauses and ellipsis resolved.
+
+        >>> from ccgcomp import Composer
+        >>> [tuple(each) for each in Composer.load().compose("the dog that barked").relations]
+        [('bark', 'subject', 'dog')]
+        """
         return relations(self.term)
 
     @cached_property
@@ -101,6 +118,12 @@ class Composition:
 
     @cached_property
     def tokens(self) -> list[Token]:
+        """Each word with its lemma, its category and any back-off.
+
+        >>> from ccgcomp import Composer
+        >>> [token.lemma for token in Composer.load().compose("children play ball").tokens]
+        ['child', 'play', 'ball']
+        """
         return [
             Token(leaf.word, leaf.lemma, str(leaf.category), _backoff(self._missing.get(index, ())))
             for index, leaf in enumerate(self.term.leaves)

@@ -8,7 +8,15 @@ T = TypeVar("T")
 
 
 class CcgcompError(Exception):
-    """The root of every error whose message is meant for the user."""
+    """The root of every error whose message is meant for the user.
+
+    >>> from ccgcomp import Composer
+    >>> try:
+    ...     Composer.load().compose("")
+    ... except CcgcompError as error:
+    ...     print(error)
+    the text is empty
+    """
 
 
 class LimitError(CcgcompError):

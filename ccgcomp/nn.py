@@ -53,12 +53,27 @@ class ComposerModule(nn.Module):
         )
 
     def forward(self, texts: Iterable[Item] | Program) -> Tensor:
-        """Return a differentiable row for each text. A program, compiled once, is quickest."""
+        """Return a differentiable row for each text. A program, compiled once, is quickest.
+
+        >>> ComposerModule(Composer.load("cas"), ["from_object"])(["owls hunt mice"]).requires_grad
+        True
+        """
         composer = self.composer
         return composer.run(texts if isinstance(texts, Program) else composer.compile(texts))
 
     def save(self, folder: str | Path) -> None:
-        """Save the whole lexicon or, if the base vectors were trained, the model's tables."""
+        """Save the whole lexicon or, if the base vectors were trained, the model's tables.
+
+        Args:
+            folder: Where to write. It can then be given to `Composer.load` as `lexicon`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> module = ComposerModule(Composer.load("cas"), ["from_object"])
+        >>> with TemporaryDirectory() as folder:
+        ...     module.save(folder)
+        ...     Composer.load("cas", folder).lexicon.tables["from_object"].provenance["fine_tuned"]
+        True
+        """
         lexicon = self.composer.lexicon
         is_new = VECTORS in self.trained or lexicon.folder is None
         own = set(self.tables)
@@ -112,7 +127,20 @@ class Classifier:
             )
 
     def predict(self, examples: Iterable[Item | Sequence[Item]]) -> list[Prediction]:
-        """Return a prediction for each text or, if it was trained on pairs, each pair of texts."""
+        """Return a prediction for each text or, if it was trained on pairs, each pair of texts.
+
+        Args:
+            examples: Texts or pairs of texts. Derivations and terms will do.
+
+        Returns:
+            For each example its likeliest `label`, and the `probabilities` of all the labels.
+
+        >>> from ccgcomp.training import learn
+        >>> learnt = learn("additive", ["bake bread", "write code"], ["food", "IT"], held_out=0)
+        >>> (prediction,) = Classifier(learnt.composer).predict(["bake cakes"])
+        >>> prediction.label, sorted(prediction.probabilities)
+        ('food', ['IT', 'food'])
+        """
         listed = [examples] if isinstance(examples, Item) else examples
         rows = [(example,) if isinstance(example, Item) else example for example in listed]
         for count in set(map(len, rows)):

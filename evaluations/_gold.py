@@ -87,7 +87,7 @@ def treebank_sentence(tree: DependencyTree, text: str = "") -> Sentence:
         return [child for child in children[head] if tree.labels[child] in labels]
 
     def heads_of(verb: int, noun: int) -> tuple[int, ...]:
-        """Any word may head a name, and a sign an amount. A relative pronoun is its noun."""
+        """Return a noun's heads: any word of a name, an amount's sign, a relative's noun."""
         if tree.words[noun].lower() in _RELATIVE_PRONOUNS:
             while tree.labels[verb] in ("conj", "xcomp", "ccomp"):
                 verb = tree.heads[verb]

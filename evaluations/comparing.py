@@ -42,7 +42,7 @@ _TIMED = 48  # pairs of the peer's
 @click.option("--peer", default=0, help="Score the cross-encoder on so many rows of each set.")
 @click.option("--speed", is_flag=True, help="Time both, and score nothing.")
 def main(data_dir: Path, cases: tuple[Path, ...], peer: int, speed: bool) -> None:
-    """With --peer, `compare` is scored on the same rows, so that the two can be read together."""
+    """Score `compare`. With --peer, it is scored on the peer's rows, to be read beside it."""
     composer = Composer.load()
     paws = split_paws(data_dir / "eval/PAWS/dev.tsv").held_out
     news = _news(data_dir)

@@ -24,7 +24,7 @@ _TREES = "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
 @click.option("--sample", default=200, help="Derivations for each of lambeq's ansätze.")
 @click.option("--side", type=click.Choice(["ours", "lambeq"]), hidden=True)
 def main(data_dir: Path, lambeq_python: str, sample: int, side: str | None) -> None:
-    """Each side runs on one thread in a new process, and warms up on other derivations.
+    """Time each side on one thread in a new process, after a warm-up on other derivations.
 
     Imports, reading the file, the lemmas and making the random tensors are not timed.
     """
@@ -97,7 +97,7 @@ def ours(data_dir: Path) -> dict[str, float]:
 
 
 def lambeqs(data_dir: Path, sample: int) -> dict[str, float]:
-    """Its dense tensors do not fit in memory at 100 dimensions, so they get 5."""
+    """Time lambeq at 5 dimensions, as its dense tensors do not fit in memory at 100."""
     import lambeq
     import torch
     from lambeq.backend.tensor import Dim

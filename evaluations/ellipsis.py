@@ -37,7 +37,7 @@ def events(composition: Composition) -> list[tuple[str, bool, list[tuple[str, st
 
 
 def hoosier(composer: Composer, path: Path) -> None:
-    """Every third row is held out: no rule or weight was chosen on it."""
+    """Score the Hoosier corpus. Every third row is held out: nothing was chosen on it."""
     results = defaultdict(list)
     for row, (kind, elliptical, full) in enumerate(pairs(composer, path)):
         is_right = subjects_and_objects(elliptical) == subjects_and_objects(full)

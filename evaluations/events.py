@@ -50,27 +50,29 @@ def main(data_dir: Path, parser: str) -> None:
     report("processor time to read events, over that to parse", f"{reading / parsing:.2f}")
 
 
-def scored(marked: Sequence[MarkedPredicate], found: Sequence[Sequence[Filler]]) -> Counter[str]:
+def scored(
+    marked: Sequence[MarkedPredicate], predicted: Sequence[Sequence[Filler]]
+) -> Counter[str]:
     """Count the heads that lie in an answer for their role, and the roles that have such a head.
 
     A clause is a `complement` here and an object to the annotators, so it may answer for one.
     """
     tally: Counter[str] = Counter()
-    for predicate, fillers in zip(marked, found, strict=True):
+    for predicate, fillers in zip(marked, predicted, strict=True):
         for role in ("subject", "object"):
             answers = predicate.answers.get(role, [])
             heads = [head for own, head in fillers if own == role]
             if role == "object" and answers and not heads:
                 heads = [head for own, head in fillers if own == "complement"]
             right = sum(any(start <= head < end for start, end in answers) for head in heads)
-            tally.update(heads=len(heads), right=right, asked=bool(answers), found=bool(right))
+            tally.update(heads=len(heads), right=right, asked=bool(answers), answered=bool(right))
             tally["heads asked for"] += len(heads) * bool(answers)
     return tally
 
 
 def figures(tally: Mapping[str, int]) -> dict[str, tuple[float, float, float]]:
     """Return precision, recall and F1, without and with heads in roles that nobody asked for."""
-    recall = tally["found"] / tally["asked"]
+    recall = tally["answered"] / tally["asked"]
     precisions = {
         "roles asked for": tally["right"] / tally["heads asked for"],
         "all roles": tally["right"] / tally["heads"],

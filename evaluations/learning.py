@@ -43,7 +43,7 @@ Split = tuple[list[Any], list[str]]
 
 @click.group()
 def main() -> None:
-    """Every figure is on test examples, which no training or stopping reads."""
+    """Score the learning methods on test examples, which no training or stopping reads."""
     torch.set_num_threads(1)
     logging.disable()
 
@@ -116,7 +116,7 @@ def tasks(data_dir: Path, models: Sequence[str], lambeq_epochs: int, chosen: str
 @data_dir
 @click.option("--rounds", default=5)
 def speed(data_dir: Path, rounds: int) -> None:
-    """The time of an epoch's steps, with two dimensions and one size of batch on both sides."""
+    """Time an epoch's steps, with two dimensions and one size of batch on both sides."""
     for task in ("mc", "rp"):
         training = _tagged(data_dir / f"labelled/{task}_train_data.txt")
         settings = Classify(batch_size=LAMBEQ_BATCH, held_out=0)

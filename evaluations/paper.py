@@ -65,7 +65,7 @@ TABLES: list[tuple[str, str, list[tuple[str, str, str]]]] = [
 @data_dir
 @click.option("--lexicon", "folder", type=Path, required=True)
 def main(data_dir: Path, folder: Path) -> None:
-    """A cell is: one fixed setting / the best on the test set, as the paper chose (published)."""
+    """Print cells of: one fixed setting / the best on the test set, as in the paper (published)."""
     lexicon = Lexicon.open(folder)
 
     dataset = cache(partial(parsed_dataset, folder=data_dir / "eval"))

@@ -171,7 +171,7 @@ def _arcs(derivation: Derivation) -> set[Arc]:
 
 
 def _gold_arcs(tree: DependencyTree) -> set[Arc]:
-    """The basic tree's subjects and objects of verbs, with passives undone."""
+    """Return the basic tree's subjects and objects of verbs, with passives undone."""
     return {
         (head, _ROLES[label], word)
         for word, (head, label) in enumerate(zip(tree.heads, tree.labels, strict=True))

@@ -27,7 +27,7 @@ def f1(counts: Counter[tuple[bool, bool]]) -> float:
 )
 @click.option("--resolver", "folder", type=Path, help="What the `pronouns` recipe wrote.")
 def main(data_dir: Path, split: str, folder: Path | None) -> None:
-    """A name counts as predicted only if the antecedent's head is in that very mention of it."""
+    """Score GAP. A name is predicted only if the antecedent's head is in that mention of it."""
     passages = read_gap(data_dir / f"roles/gap/gap-{split}.tsv")
     resolver = Resolver.open(folder) if folder else None
     compositions = Composer.load("additive").pipe(passage.text for passage in passages)

@@ -13,10 +13,10 @@ def test_encode_and_compose():
     rows = composer.encode(text for text in ["children play ball", "red", "on the table"])
     assert (rows.dtype, rows.shape) == (np.float32, (3, composer.dim))
     assert composer.encode([]).shape == (0, composer.dim)
-    found = composer.compose("children play ball")
-    assert_close(composer.encode(found.derivation), rows[0])
-    assert found._repr_svg_().startswith("<svg")
-    assert found.derivation.to_networkx().number_of_nodes() == 7
+    composition = composer.compose("children play ball")
+    assert_close(composer.encode(composition.derivation), rows[0])
+    assert composition._repr_svg_().startswith("<svg")
+    assert composition.derivation.to_networkx().number_of_nodes() == 7
     with pytest.raises(CcgcompError, match="empty"):
         composer.encode(["fine", ""])
     with pytest.raises(TypeError, match="NoneType"):

@@ -24,15 +24,15 @@ def test_the_output_that_is_shown_is_real(cli, page):
     for block in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.M):
             printed = cli(*shlex.split(command)[1:]).stdout
-            for found, expected in zip(printed.split(), shown.split(), strict=True):
+            for actual, expected in zip(printed.split(), shown.split(), strict=True):
                 if re.fullmatch(
                     r"\[?-?\d\.\d+:?", expected
                 ):  # the last digit may differ by machine
-                    assert float(found.strip("[:")) == pytest.approx(
+                    assert float(actual.strip("[:")) == pytest.approx(
                         float(expected.strip("[:")), abs=2e-3
                     )
                 else:
-                    assert found == expected
+                    assert actual == expected
 
 
 def test_the_readmes_picture_is_real(cli):

@@ -120,14 +120,14 @@ def composer(name, words=WORDS, dim=DIM, **params):
 
 
 def tensor(composer_, table, word):
-    found = composer_.lexicon.tables[table]
-    return found.dense(torch.tensor([found.index[word]]))[0].double().numpy()
+    stored = composer_.lexicon.tables[table]
+    return stored.dense(torch.tensor([stored.index[word]]))[0].double().numpy()
 
 
-def assert_close(found, expected, tolerance=1e-5):
+def assert_close(actual, expected, tolerance=1e-5):
     scale = np.abs(expected).max()
     assert scale > 0
-    np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance * scale)
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance * scale)
 
 
 def model_file(folder, text, name="mine"):

@@ -96,7 +96,7 @@ def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: i
 
 
 def _blocks(lines: Iterable[tuple[int, str]], most: int) -> Iterator[list[tuple[int, str]]]:
-    """A line's own text says whether a block ends there, so an edit changes only one block."""
+    """Part lines into blocks by their own text, so that an edit changes only one block."""
     block: list[tuple[int, str]] = []
     for number, line in lines:
         block.append((number, line))

@@ -126,7 +126,7 @@ def _report(result: Composition, columns: int) -> str:
 
 
 def _write_npy(results: Results, dim: int, file: IO[bytes]) -> None:
-    """A failed row is NaN. numpy pads a header so that it can be written again with more rows."""
+    """Write the vectors, with NaN for a failed row, and then the header again with their count."""
 
     def write_header(rows: int) -> None:
         header = {"descr": "<f4", "fortran_order": False, "shape": (rows, dim)}

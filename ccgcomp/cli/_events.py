@@ -122,7 +122,7 @@ def _part(composition: Composition, query: Query | None, format_: str) -> Any:
 
 
 def _last_token(event: Event) -> int:
-    """An elided event has its antecedent's predicate, and so is placed by its arguments."""
+    """Return the token that places an event. An elided event is placed by its arguments."""
     return max([event.token, *(argument.token for argument in event.arguments if event.elided)])
 
 

@@ -100,5 +100,5 @@ parser = click.option(
 
 
 def composer(command: Callable[..., None]) -> Callable[..., None]:
-    """The arguments of `Composer.load`."""
+    """Give a command an option for each argument of `Composer.load`."""
     return parser(model(params(lexicon(device(command)))))

@@ -249,5 +249,5 @@ def _warn_of_lookalikes(path: Path, labels: set[str]) -> None:
 
 
 def _label(cell: str) -> str:
-    """A spreadsheet may save the label 1 as 1.0."""
+    """Return a cell's label, less the decimals with which a spreadsheet saves 1 as 1.0."""
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)

@@ -81,7 +81,7 @@ def find_moments(text: str) -> Iterator[tuple[int, int, Value]]:
 
 @lru_cache(maxsize=1 << 12)
 def _date(text: str) -> Value | None:
-    """A field that the text lacks is told by its following the default."""
+    """Read a date. A field that follows the parser's default is one that the text lacks."""
     from dateutil.parser import parse
 
     text = alpha2digit(re.sub(rf"(?i){_WEEKDAY},? |the ", "", text), "en", 0)

@@ -35,7 +35,7 @@ def participles(arguments: Arguments) -> dict[int, Clause]:
 
 
 def _attributive_arcs(arguments: Arguments, node: int, verb: str) -> list[Arc]:
-    """A "damaged pipe" is an object, but a "fallen tree" and "rising prices" are subjects."""
+    """Give a participle's noun its role: object in "damaged pipe", subject in "fallen tree"."""
     graph, words = arguments.graph, knowledge()
     token, hosts = graph.tokens[node], graph.hosts[node]
     if any(token in (arguments.nominal(host).name or ()) for host in hosts):

@@ -39,7 +39,16 @@ class Query:
     roles: Mapping[str, str] = field(default_factory=dict)
 
     def find(self, composition: Composition) -> list[Event]:
-        """Return the events of a composition that match, in order."""
+        """Return the events of a composition that match, in order.
+
+        Args:
+            composition: A text as `Composer.compose` gives it.
+
+        >>> from ccgcomp import Composer
+        >>> composition = Composer.load().compose("Anna sued Ben, and Ben paid Anna.")
+        >>> [event.predicate for event in Query(roles={"subject": "Ben"}).find(composition)]
+        ['pay']
+        """
         events = composition.events
         if self.predicate is not None:
             predicates = _predicates(self.predicate)
@@ -122,7 +131,7 @@ def _value(wanted: str) -> Value | None:
 
 
 def _agree(wanted: Value, given: Value) -> bool:
-    """A date holds the days within it, so "2016" finds "5 March 2016"."""
+    """Tell whether two values match. A date holds its days, so "2016" finds "5 March 2016"."""
     if wanted.date and given.date:
         return re.fullmatch(wanted.date.replace("X", "."), given.date) is not None
     return wanted == given

@@ -64,7 +64,7 @@ def read_events(term: Term, text: str, offsets: Offsets | None) -> Reading:
 
 
 def _position(graph: WordGraph, clause: Clause) -> tuple[int, int]:
-    """An elided event stands with the last of its words that are written out."""
+    """Return where an event stands. An elided event stands with its last written word."""
     token = graph.tokens[clause.node]
     if not clause.elided:
         return token, 0

@@ -38,7 +38,14 @@ class Value:
 
 @dataclass(frozen=True, slots=True)
 class Argument:
-    """A phrase in a role. Each conjunct of a coordination is an argument of its own."""
+    """A phrase in a role. Each conjunct of a coordination is an argument of its own.
+
+    >>> from ccgcomp import Composer
+    >>> (event,) = Composer.load().compose("Three ships were sold by Calder Energy.").events
+    >>> seller, ships = event.arguments
+    >>> (seller.role, seller.name), (ships.role, ships.head, str(ships.value))
+    (('subject', 'Calder Energy'), ('object', 'ship', '3'))
+    """
 
     role: str
     """`subject`, `object`, `indirect-object`, `complement`, `modifier`, `possessor`, or a
@@ -69,7 +76,13 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A tie to another event: "A because B" gives A the link `because`, to B."""
+    """A tie to another event: "A because B" gives A the link `because`, to B.
+
+    >>> from ccgcomp import Composer
+    >>> events = Composer.load().compose("Anna sold the car because Ben bought a van.").events
+    >>> [(link.kind, events[link.event].predicate) for link in events[0].links]
+    [('because', 'buy')]
+    """
 
     kind: str
     """One of `because`, `if`, `unless`, `before`, `after`, `although`, `or`, `when`, `while`,
@@ -80,7 +93,15 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One use of a predicate, with its arguments."""
+    """One use of a predicate, with its arguments.
+
+    `start` and `end` are the predicate's offsets in the text.
+
+    >>> from ccgcomp import Composer
+    >>> (event,) = Composer.load().compose("The tenant must not sell the house.").events
+    >>> event.predicate, event.negated, event.modality, (event.start, event.end)
+    ('sell', True, ('must',), (20, 24))
+    """
 
     predicate: str
     """A lemma, with its particle if it has one. A noun that names an event gives its verb."""

@@ -21,6 +21,13 @@ def to_lambeq(derivation: Derivation) -> Any:
 
     lambeq's types have no features, so each subtree's `metadata` keeps its `category`, and a
     word's its `lemma`. A step that lambeq has no rule for is an error.
+
+    >>> import pytest
+    >>> _ = pytest.importorskip("lambeq")
+    >>> from ccgcomp import Composer
+    >>> tree = to_lambeq(Composer.load().compose("dogs chase cats").derivation)
+    >>> [child.text for child in tree.children]
+    ['dogs', 'chase cats']
     """
     from lambeq import CCGTree, CCGType
 
@@ -47,6 +54,13 @@ def from_lambeq(tree: Any) -> Derivation:
 
     lambeq has one type for nouns and noun phrases. Where a tree says no more, that is read as NP,
     except that a word of type `n/n` before a noun is an article or else an adjective.
+
+    >>> import pytest
+    >>> _ = pytest.importorskip("lambeq")
+    >>> from ccgcomp import Composer
+    >>> tree = to_lambeq(Composer.load().compose("dogs bark").derivation)
+    >>> [leaf.lemma for leaf in from_lambeq(tree).leaves()]
+    ['dog', 'bark']
     """
     if not hasattr(tree, "biclosed_type"):
         raise TypeError(f"expected a lambeq CCGTree, found {type(tree).__name__}")

@@ -54,7 +54,7 @@ def dependencies(term: Term) -> set[Dependency]:
 
 
 def argument_heads(term: Term, category: Category) -> set[tuple[int, ...]]:
-    """For each word of a category with atomic arguments, return its token and its arguments' heads.
+    """Return the token and the argument heads of each word of a category with atomic arguments.
 
     An argument that it lacks has the head -1.
     """

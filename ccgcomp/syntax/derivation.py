@@ -67,7 +67,13 @@ class Derivation:
         return " ".join(leaf.word for leaf in self.leaves())
 
     def to_networkx(self) -> DiGraph[int]:
-        """Return the tree, numbered in postorder, with edges from each step to its children."""
+        """Return the tree, numbered in postorder, with edges from each step to its children.
+
+        >>> from ccgcomp import Composer
+        >>> graph = Composer.load().compose("dogs bark").derivation.to_networkx()
+        >>> sorted(graph.edges)
+        [(1, 0), (3, 1), (3, 2)]
+        """
         from networkx import DiGraph
 
         graph: DiGraph[int] = DiGraph()

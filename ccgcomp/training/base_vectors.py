@@ -100,7 +100,7 @@ def _evened(vectors: Tensor) -> Tensor:
 
 
 def _principal(vectors: Tensor) -> tuple[Tensor, Tensor]:
-    """The centred vectors in their principal axes, the widest first, and each axis's spread."""
+    """Return the centred vectors in their principal axes, widest first, and each axis's spread."""
     centred = vectors - vectors.mean(0)
     variances, axes = torch.linalg.eigh((centred.T @ centred / len(centred)).double())
     return centred @ axes.flip(1).float(), variances.flip(0).clamp_min(0).sqrt().float()
@@ -116,7 +116,7 @@ def word_counts(corpus: Iterable[Path]) -> Counter[str]:
 
 
 def lemma_shares(counts: Counter[str], ranked: list[str]) -> Counter[str]:
-    """Each lemma's share of running text: the mean of the corpus's and the pretrained vectors'.
+    """Return each lemma's share of text: the mean of the corpus's and the pretrained vectors'.
 
     Theirs follows from the rank by Zipf's law. It brings in the everyday words that an
     encyclopedia seldom uses.

@@ -148,7 +148,7 @@ class Senses:
             self.views.append(normalize(_summed(links, normalize(self.views[0]), count)))
 
     def meanings(self, parts: Iterable[str]) -> Tensor:
-        """A unit vector for each lemma, from its senses as these parts of speech; else zero."""
+        """Return each lemma's unit vector from its senses as these parts of speech, or zero."""
         senses = [
             (row, self.rows[key], len(keys) ** 0.5 / rank)
             for part in parts
@@ -162,7 +162,7 @@ class Senses:
 
 
 def _summed(cells: Iterable[tuple[int, int, float]], vectors: Tensor, count: int) -> Tensor:
-    """For each row, the weighted sum of its columns' vectors."""
+    """Return the weighted sum of its columns' vectors for each row."""
     rows, columns, weights = np.array(list(cells)).reshape(-1, 3).T
     positions = rows.astype(int), columns.astype(int)
     matrix = csr_array((weights.astype(np.float32), positions), (count, len(vectors)))

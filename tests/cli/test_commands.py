@@ -30,8 +30,8 @@ def test_compose_shows_categories_spaces_and_the_vector(cli):
 
 
 def test_compose_as_json(cli):
-    (found,) = records(cli("compose", "children play ball", "--format", "json"))
-    assert found.keys() >= {
+    (record,) = records(cli("compose", "children play ball", "--format", "json"))
+    assert record.keys() >= {
         "text",
         "category",
         "derivation",
@@ -40,7 +40,7 @@ def test_compose_as_json(cli):
         "tokens",
         "relations",
     }
-    assert found["tokens"][0] == {
+    assert record["tokens"][0] == {
         "word": "children",
         "lemma": "child",
         "category": "N",
@@ -48,9 +48,9 @@ def test_compose_as_json(cli):
         "start": 0,
         "end": 8,
     }
-    assert {token["backoff"] for token in found["tokens"]} == {None}
-    assert found["relations"][0] == {"predicate": "play", "role": "subject", "argument": "child"}
-    assert_close(found["vector"], Composer.load().encode(["children play ball"])[0])
+    assert {token["backoff"] for token in record["tokens"]} == {None}
+    assert record["relations"][0] == {"predicate": "play", "role": "subject", "argument": "child"}
+    assert_close(record["vector"], Composer.load().encode(["children play ball"])[0])
 
 
 def test_every_input_line_has_a_row(cli, tmp_path):
@@ -69,9 +69,9 @@ def test_every_input_line_has_a_row(cli, tmp_path):
 def test_compose_reads_back_what_parse_writes(cli, tmp_path, options):
     text = "I saw the man with a telescope."
     (tmp_path / "parses").write_text(cli("parse", text, "--nbest", 3, *options).stdout)
-    found = records(cli("compose", "--derivations", tmp_path / "parses", "--format", "json"))
-    assert len(found) == 3
-    assert_close(found[0]["vector"], Composer.load().encode(text))
+    composed = records(cli("compose", "--derivations", tmp_path / "parses", "--format", "json"))
+    assert len(composed) == 3
+    assert_close(composed[0]["vector"], Composer.load().encode(text))
 
 
 def test_compose_reads_conllu(cli, tmp_path):
@@ -100,8 +100,8 @@ def test_similarity_and_its_explanation(cli):
     assert float(cli("similarity", *texts).stdout) == pytest.approx(
         Composer.load().similarity(*texts), abs=1e-4
     )
-    (found,) = records(cli("similarity", *texts, "--explain", "--format", "json"))
-    effects = {effect["word"]: effect for effect in found["effects"][0]}
+    (record,) = records(cli("similarity", *texts, "--explain", "--format", "json"))
+    effects = {effect["word"]: effect for effect in record["effects"][0]}
     assert effects["Anna"]["effect"] > effects["the"]["effect"] == 0 > effects["big"]["effect"]
     assert effects["bank"]["roles"] == ["object(sue)"]
 
@@ -109,8 +109,8 @@ def test_similarity_and_its_explanation(cli):
 @pytest.mark.parametrize("first", ["dogs", "the dogs"])
 def test_a_lone_content_word_accounts_for_the_score(cli, first):
     options = "--model", "default-0.1", "--explain", "--format", "json"
-    (found,) = records(cli("similarity", first, "cats", *options))
-    assert found["effects"][0][-1]["effect"] > 0.4
+    (record,) = records(cli("similarity", first, "cats", *options))
+    assert record["effects"][0][-1]["effect"] > 0.4
 
 
 def test_an_edit_encodes_one_block_again_and_the_cache_is_bounded(cli, tmp_path, monkeypatch):
@@ -135,8 +135,8 @@ def test_what_is_exported_can_be_imported(cli, tmp_path, name):
     cli("lexicon", "import", tmp_path / "in.txt", "--output", tmp_path / "a")
     cli("lexicon", "export", tmp_path / name, "--lexicon", tmp_path / "a")
     cli("lexicon", "import", tmp_path / name, "--output", tmp_path / "b")
-    found = cli("lexicon", "export", "--lexicon", tmp_path / "b").stdout
-    assert found == "2 2\ndog 1.0 0.0\n_ 0.5 2.0\n"
+    printed = cli("lexicon", "export", "--lexicon", tmp_path / "b").stdout
+    assert printed == "2 2\ndog 1.0 0.0\n_ 0.5 2.0\n"
 
 
 def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):
@@ -167,11 +167,11 @@ def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):
 
 
 def test_neighbours_of_the_shipped_offsets(cli):
-    found = cli("neighbours", "write^dobj", "-n", 20).stdout.split()
+    printed = cli("neighbours", "write^dobj", "-n", 20).stdout.split()
     assert (
         len(
             {"book", "poem", "essay", "novel", "letter", "article", "memoir", "treatise"}
-            & set(found)
+            & set(printed)
         )
         >= 2
     )

@@ -24,9 +24,9 @@ def shards(folder, *corpora, scheme="spacy"):
 
 
 def features(vector):
-    found = (divmod(column, len(LEMMAS)) for column in vector.indices)
+    cells = (divmod(column, len(LEMMAS)) for column in vector.indices)
     return {
-        f"{paths.path_name(p)}:{LEMMAS[w]}": x for (p, w), x in zip(found, vector.data, strict=True)
+        f"{paths.path_name(p)}:{LEMMAS[w]}": x for (p, w), x in zip(cells, vector.data, strict=True)
     }
 
 
@@ -80,6 +80,6 @@ def test_both_label_schemes_agree(tmp_path):
 
 
 def test_window_counts(tmp_path):
-    found = window_counts(shards(tmp_path, CORPUS), LEMMAS, 2).toarray()
-    assert found[LEMMAS.index("shoe")].tolist() == [0, 0, 2, 0, 0, 0, 0.5]
-    assert (found == found.T).all()
+    counts = window_counts(shards(tmp_path, CORPUS), LEMMAS, 2).toarray()
+    assert counts[LEMMAS.index("shoe")].tolist() == [0, 0, 2, 0, 0, 0, 0.5]
+    assert (counts == counts.T).all()

@@ -33,7 +33,7 @@ def fresh_cache(tmp_path, monkeypatch):
 
 def words_of(shard, category):
     lemmas = [*shard.lemmas.tolist(), "-"]
-    return {tuple(lemmas[place] for place in row) for row in frames(shard, category)}
+    return {tuple(lemmas[index] for index in row) for row in frames(shard, category)}
 
 
 def counted(shards):
@@ -48,8 +48,8 @@ def counted(shards):
 @pytest.mark.parametrize("scheme", ["spacy", "ud"])
 def test_arguments_are_recovered(name, scheme):
     tree = dependency_tree(CONSTRUCTIONS[name][scheme == "ud"], scheme)
-    found = words_of(Shard.of([dependency_tree("so/A/0/root", scheme), tree]), TRANSITIVE)
-    assert {f"{verb} {subject} {obj}" for verb, obj, subject in found} == CONSTRUCTIONS[name][2]
+    recovered = words_of(Shard.of([dependency_tree("so/A/0/root", scheme), tree]), TRANSITIVE)
+    assert {f"{verb} {subject} {obj}" for verb, obj, subject in recovered} == CONSTRUCTIONS[name][2]
 
 
 @pytest.mark.parametrize(

@@ -164,9 +164,9 @@ def test_table_2(name):
     else:
         expected = np.dot(weights, list(map(median, eat, cook)))
     pairs = [Pair(structures.verb("eat"), structures.verb(other), []) for other in ("cook", "zork")]
-    found = tensorsim.TensorScorer(name, lexicon, tables, fusion, 0.3, 3).score(pairs)
-    assert found.scores[0] == pytest.approx(expected, abs=1e-5)
-    assert found.covered.tolist() == [True, False]
+    scored = tensorsim.TensorScorer(name, lexicon, tables, fusion, 0.3, 3).score(pairs)
+    assert scored.scores[0] == pytest.approx(expected, abs=1e-5)
+    assert scored.covered.tolist() == [True, False]
 
 
 def test_a_bare_eval_runs_the_generated_set(cli):

@@ -38,9 +38,9 @@ def parse(text, root=None):
     ],
 )
 def test_bare_sentences(cas, text):
-    found = cas.compose(text)
-    subject, verb, obj = (token.lemma for token in found.tokens)
-    assert found.relations == [(verb, "subject", subject), (verb, "object", obj)]
+    composition = cas.compose(text)
+    subject, verb, obj = (token.lemma for token in composition.tokens)
+    assert composition.relations == [(verb, "subject", subject), (verb, "object", obj)]
 
 
 @pytest.mark.parametrize("text", ["table tennis match", "white clothes", "a man riding a horse"])
@@ -83,10 +83,10 @@ def test_a_letter_may_name_a_party(text):
 
 
 def test_a_plural_and_a_verb_are_a_sentence():
-    found = [
+    parses = [
         parse(text).category.bare for text in ("dogs bark", "bees buzz", "arms dealer", "sales tax")
     ]
-    assert found == [S, S, N, N]
+    assert parses == [S, S, N, N]
 
 
 def test_users_can_correct_a_parse():
@@ -187,8 +187,8 @@ def test_a_depccg_model_folder(tmp_path):
     )
     for name in ("words", "prefixes", "suffixes"):
         (tmp_path / f"{name}.txt").write_text("*UNKNOWN* 1\n*START* 1\n*END* 1\n")
-    found = Composer.load(parser=f"depccg:{tmp_path}").compose("dogs chase cats")
-    assert found.relations == [("chase", "subject", "dog"), ("chase", "object", "cat")]
+    composition = Composer.load(parser=f"depccg:{tmp_path}").compose("dogs chase cats")
+    assert composition.relations == [("chase", "subject", "dog"), ("chase", "object", "cat")]
 
 
 def test_missing_models_say_how_to_get_them(tmp_path, monkeypatch):

@@ -14,8 +14,10 @@ from ccgcomp.syntax import english
 from ccgcomp.syntax.resolve import resolve
 
 
-def triples(found):
-    subjects, objects = ([r for r in found if r.role == role] for role in ("subject", "object"))
+def triples(derivation):
+    subjects, objects = (
+        [r for r in derivation if r.role == role] for role in ("subject", "object")
+    )
     return {
         f"{s.predicate} {s.argument} {o.argument}"
         for s in subjects
@@ -102,13 +104,13 @@ _LABELS = "nsubj dobj obj aux cop case prep pobj conj cc relcl mark det amod cco
 def test_any_tree_keeps_its_words_in_order(data, size, scheme):
     order = data.draw(st.permutations(range(1, size + 1)))
     words = {}
-    for rank, place in enumerate(order):
+    for rank, position in enumerate(order):
         head = data.draw(st.sampled_from(order[:rank] or [0]))
         tag, label = (
             data.draw(st.sampled_from(text.split())) for text in ("N V VN A X P W C .", _LABELS)
         )
-        words[place] = f"{',' if tag == '.' else f'w{place}'}/{tag}/{head}/{label}"
-    tree = dependency_tree(" ".join(words[place] for place in sorted(words)), scheme)
+        words[position] = f"{',' if tag == '.' else f'w{position}'}/{tag}/{head}/{label}"
+    tree = dependency_tree(" ".join(words[position] for position in sorted(words)), scheme)
     assert convert(tree).text == " ".join(tree.words)
 
 
@@ -145,8 +147,8 @@ def test_a_bad_conllu_sentence_loses_no_other(bad, cause):
 
 
 def test_the_spacy_route(spacy_pipeline):
-    found = Composer.load(parser="spacy").compose(
+    composition = Composer.load(parser="spacy").compose(
         "The old dog didn't chase a cat. A bird was fed by the boy."
     )
-    assert triples(found.relations) == {"chase dog cat", "feed boy bird"}
-    assert ("dog", "modifier", "old") in found.relations
+    assert triples(composition.relations) == {"chase dog cat", "feed boy bird"}
+    assert ("dog", "modifier", "old") in composition.relations

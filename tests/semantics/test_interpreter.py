@@ -125,10 +125,10 @@ def _raised(derivation):
     def node(step, children):
         if step.rule.combinator is not Combinator.APPLICATION:
             return step.with_children(children)
-        place = int(step.rule.forward)
-        functor = children[1 - place].category
-        raised = Functor(step.category, "/\\"[place], functor)
-        children[place] = Node(raised, [children[place]])
+        position = int(step.rule.forward)
+        functor = children[1 - position].category
+        raised = Functor(step.category, "/\\"[position], functor)
+        children[position] = Node(raised, [children[position]])
         return step.with_children(children)
 
     return derivation.fold(lambda leaf: leaf, node)
@@ -193,15 +193,15 @@ def test_two_negations_cancel():
 
 def test_an_ellipsis_says_what_it_was_resolved_to():
     model = COMPOSERS["cas"]
-    (found,) = model.compose(tree(SAME["ellipsis"][0])).ellipses
-    assert str(found) == 'verb phrase ellipsis: "does too" is "eats apples"'
-    (found,) = model.compose(tree(SAME["gapping"][0])).ellipses
-    assert str(found) == 'gapping ellipsis: "ben pears" is "ben eats pears"'
+    (ellipsis,) = model.compose(tree(SAME["ellipsis"][0])).ellipses
+    assert str(ellipsis) == 'verb phrase ellipsis: "does too" is "eats apples"'
+    (ellipsis,) = model.compose(tree(SAME["gapping"][0])).ellipses
+    assert str(ellipsis) == 'gapping ellipsis: "ben pears" is "ben eats pears"'
     alone = model.compose(tree("{ben|NP {does|IV too|ADV}}"))
     assert "has no antecedent" in str(alone)
     assert alone.vector.any()
-    (found,) = model.compose(sequence([tree(ANNA), tree("{ben|NP does|IV}")])).ellipses
-    assert found.meaning == "eats apples"
+    (ellipsis,) = model.compose(sequence([tree(ANNA), tree("{ben|NP does|IV}")])).ellipses
+    assert ellipsis.meaning == "eats apples"
 
 
 def long_sentence(clauses):

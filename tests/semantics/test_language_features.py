@@ -80,11 +80,13 @@ def test_back_off_is_in_the_declared_order_and_is_reported(tmp_path):
     tables = dict(random_lexicon(model).tables)
     for name, words in {"first": ["dog"], "second": ["dog", "cat"], "map": ["big"]}.items():
         tables[name] = random_lexicon(model, words).tables[name]
-    found = Composer(model, Lexicon(tables))
-    assert_close(found.encode(tree("dog|N")), tensor(found, "first", "dog"))
-    assert_close(found.encode(tree("cat|N")), tensor(found, "second", "cat"))
-    assert_close(found.encode(tree("{happy|N/N ball|N}")), -sum(vectors(found, "happy ball")))
-    tokens = found.compose(tree("{big|N/N {cat|N/N {zork|N/N dog|N}}}")).tokens
+    backing_off = Composer(model, Lexicon(tables))
+    assert_close(backing_off.encode(tree("dog|N")), tensor(backing_off, "first", "dog"))
+    assert_close(backing_off.encode(tree("cat|N")), tensor(backing_off, "second", "cat"))
+    assert_close(
+        backing_off.encode(tree("{happy|N/N ball|N}")), -sum(vectors(backing_off, "happy ball"))
+    )
+    tokens = backing_off.compose(tree("{big|N/N {cat|N/N {zork|N/N dog|N}}}")).tokens
     assert [token.backoff for token in tokens] == [
         None,
         "no map or first in the lexicon",

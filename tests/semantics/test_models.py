@@ -82,8 +82,8 @@ def test_late_fusion_mixes_cosines():
         side(table, "child", "play", "ball") @ side(table, "dog", "chase", "cat")
         for table in ("from_subject", "from_object")
     ]
-    found = model.similarity(tree(SENTENCE), tree("{dogs|NP {chase|TV cats|NP}}"))
-    assert found == pytest.approx(mix(*cosines), abs=1e-6)
+    cosine = model.similarity(tree(SENTENCE), tree("{dogs|NP {chase|TV cats|NP}}"))
+    assert cosine == pytest.approx(mix(*cosines), abs=1e-6)
 
 
 @pytest.mark.parametrize("name", ["ca", "cas", "cata", "middle-fusion"])

@@ -9,8 +9,8 @@ from ccgcomp.syntax.combinators import combine, identify
 
 
 @given(categories)
-def test_a_category_prints_as_it_parses(found):
-    assert parse_category(str(found)) is found
+def test_a_category_prints_as_it_parses(drawn):
+    assert parse_category(str(drawn)) is drawn
 
 
 @pytest.mark.parametrize(

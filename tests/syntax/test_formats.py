@@ -56,21 +56,21 @@ def test_a_bad_tree_is_placed_and_loses_no_other(tmp_path, name, damage):
 def test_what_is_written_is_read_back(tmp_path, derivation):
     whole = sequence([fragments([derivation, derivation]), derivation])
     assert read(tmp_path, json_line(to_json(whole))) == [whole]
-    (found,) = read(tmp_path, to_auto(whole))
-    assert (repr(found), found.fallback) == (repr(whole), True)
+    (read_back,) = read(tmp_path, to_auto(whole))
+    assert (repr(read_back), read_back.fallback) == (repr(whole), True)
 
 
 @pytest.mark.parametrize("word", [">", ")", "(", "<L", ">)", "a>b", ":-)"])
 def test_auto_keeps_awkward_words(tmp_path, word):
-    (found,) = read(tmp_path, to_auto(tree(f"{{big|N/N {word}|N}}")))
-    assert found.text == f"big {word}"
+    (derivation,) = read(tmp_path, to_auto(tree(f"{{big|N/N {word}|N}}")))
+    assert derivation.text == f"big {word}"
 
 
 def test_ccgbank_conjuncts(tmp_path):
-    (found,) = read(
+    (derivation,) = read(
         tmp_path, "ID=1\n(<T NP[conj] 1 2> (<L conj CC CC and conj>) (<L NP X X it NP>) )"
     )
-    assert (str(found.category), str(found.rule)) == (r"NP\NP", "conj")
+    assert (str(derivation.category), str(derivation.rule)) == (r"NP\NP", "conj")
 
 
 @pytest.mark.parametrize(
@@ -166,13 +166,13 @@ def test_braces_for_brackets(tmp_path):
 
 
 def test_the_meaning_banks_attributes(tmp_path):
-    (found,) = read(
+    (derivation,) = read(
         tmp_path,
         "ccg(1,\n ba(s:dcl,\n  lx(np, n, t(n, 'dogs', [from:0, note:'pos:X (a)]', lemma:'dog', roles:[]])),\n"
         "  t(s:dcl\\np, bark, [roles:['Agent','Theme'], pos:'VBP']))).",
     )
-    assert repr(found) == DOGS
-    assert [(leaf.lemma, leaf.pos) for leaf in found.leaves()] == [("dog", ""), ("", "VBP")]
+    assert repr(derivation) == DOGS
+    assert [(leaf.lemma, leaf.pos) for leaf in derivation.leaves()] == [("dog", ""), ("", "VBP")]
 
 
 @pytest.mark.parametrize(
@@ -184,5 +184,5 @@ def test_the_meaning_banks_attributes(tmp_path):
     ],
 )
 def test_several_features_are_reduced_to_one(tmp_path, written, category):
-    (found,) = read(tmp_path, f"(<L {written} X X a {written}>)")
-    assert str(found.category) == category
+    (derivation,) = read(tmp_path, f"(<L {written} X X a {written}>)")
+    assert str(derivation.category) == category

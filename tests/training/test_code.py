@@ -45,11 +45,11 @@ def test_the_loss_is_gloves_and_a_step_follows_its_gradient(device):
 
 def test_each_dependant_enters_by_the_offset_of_its_role():
     model = composer("code")
-    found = model.encode(
+    actual = model.encode(
         tree("{dogs|NP {{chase|TV {the|DET {big|N/N cats|N}}} {in|PREP parks|NP}}}")
     )
     parts = "vector chase, as_nsubj dog, as_dobj cat, as_amod big, vector in, as_nmod park"
-    assert_close(found, sum(tensor(model, *part.split()) for part in parts.split(", ")))
+    assert_close(actual, sum(tensor(model, *part.split()) for part in parts.split(", ")))
     phrase = tensor(model, "vector", "cat") + tensor(model, "as_amod", "big")
     assert_close(model.encode(tree("{big|N/N cats|N}")), phrase)
 

@@ -23,8 +23,8 @@ def test_a_fit_estimates_pmi(corpus, nouns, tmp_path, device):
 
     def fit(verb, noun):
         vector = composer.encode(tree(f"{noun}|NP"))
-        found = composer.encode(tree(f"{{{verb}|TV {noun}|NP}}"))
-        return found @ vector / (vector @ vector) ** 0.5
+        encoded = composer.encode(tree(f"{{{verb}|TV {noun}|NP}}"))
+        return encoded @ vector / (vector @ vector) ** 0.5
 
     # One verb of three takes each object, so the PMI is log 3, and otherwise minus infinity.
     assert [fit("eat", "bread"), fit("drive", "bus")] == pytest.approx([1.1, 1.1], abs=0.2)

@@ -36,8 +36,8 @@ def test_the_loss_is_the_papers_and_its_gradients_are_autograds():
         -(right.sigmoid().log() + (-wrong).sigmoid().log().sum()).item()
     )
     expected = torch.autograd.grad((maps.losses(*given, -2.0) * weights).sum(), given)
-    for found, wanted in zip(maps.gradients(*given, weights, -2.0), expected, strict=True):
-        assert_close(found.detach(), wanted.numpy())
+    for actual, wanted in zip(maps.gradients(*given, weights, -2.0), expected, strict=True):
+        assert_close(actual.detach(), wanted.numpy())
 
 
 @pytest.mark.parametrize("arity", [0, 1, 2])
@@ -64,8 +64,8 @@ def test_a_saved_table_gives_what_was_trained(name):
     words, inputs = torch.tensor([2, 0]), list(normal(2, 2, 1, 4))
     for _ in range(3):
         form(words, inputs, 1)[1](normal(2, 1, 4), 0.1)
-    found = form.table("abc")(words, *(vectors[:, 0] for vectors in inputs))
-    assert_close(found, form(words, inputs, 1)[0][:, 0].numpy())
+    actual = form.table("abc")(words, *(vectors[:, 0] for vectors in inputs))
+    assert_close(actual, form(words, inputs, 1)[0][:, 0].numpy())
 
 
 def test_the_compiled_step_follows_autograds_gradient():
@@ -73,12 +73,12 @@ def test_the_compiled_step_follows_autograds_gradient():
 
     vectors, contexts = normal(3, 8).requires_grad_(), normal(3, 8).flip(1).requires_grad_()
     maps.losses(vectors[None, :1], contexts[None, 1:2], contexts[None, 2:], 0.0).sum().backward()
-    found = vectors.detach().numpy().copy(), contexts.detach().numpy().copy()
+    stepped = vectors.detach().numpy().copy(), contexts.detach().numpy().copy()
     tokens, starts, ends, noise = (np.array(a, np.int32) for a in ([0, 1], [0, 0], [2, 2], [2]))
     train_lane(
-        *found, tokens, starts, ends, np.zeros(2, np.int8), 0, np.array([1]), noise, 1, 0.1, 7
+        *stepped, tokens, starts, ends, np.zeros(2, np.int8), 0, np.array([1]), noise, 1, 0.1, 7
     )
-    for after, before in zip(found, (vectors, contexts), strict=True):
+    for after, before in zip(stepped, (vectors, contexts), strict=True):
         assert_close(after, (before - 0.1 * before.grad).detach().numpy())
 
 

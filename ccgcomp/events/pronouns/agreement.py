@@ -55,7 +55,7 @@ class Nouns:
         }
 
     def _of_name(self, name: list[str], has_article: bool) -> Kind:
-        """A name's last word says most about its kind, and its first about a person's gender."""
+        """Judge a name's kind by its last word, and a person's gender by its first."""
         last = self.kinds.get(name[-1]) or _UNKNOWN_NAME
         common = self.kinds.get(name[-1].lower())
         if has_article:

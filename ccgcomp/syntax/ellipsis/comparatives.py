@@ -17,7 +17,7 @@ from ccgcomp.syntax.phrases import Phrase, Resolution
 
 
 def resolve_standard(resolution: Resolution, index: int) -> None:
-    """If "than" is followed by a rival of a verb's subject, give the rival a copy of the verb."""
+    """Copy a verb for a rival of its subject that follows "than"."""
     leaves = resolution.leaves
     category = leaves[index].category
     if not isinstance(category, Functor) or category.argument.bare is not NP:

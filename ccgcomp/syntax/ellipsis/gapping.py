@@ -42,7 +42,7 @@ _TRAILING = MARKERS - {"so"} | {"neither"}
 
 
 def resolve_conjunct(resolution: Resolution, index: int) -> None:
-    """If a conjunction joins a clause to phrases with no verb, give them a copy of the clause."""
+    """Copy a clause for the phrases with no verb that a conjunction joins to it."""
     leaves = resolution.leaves
     category = leaves[index].category
     if (
@@ -58,7 +58,7 @@ def resolve_conjunct(resolution: Resolution, index: int) -> None:
 
 
 def resolve_fragment(resolution: Resolution, index: int) -> None:
-    """If a sentence is only a phrase and "too", give it a copy of the sentence before."""
+    """Copy the sentence before for a sentence that is only a phrase and "too"."""
     leaves = resolution.leaves
     is_marker = leaves[index].lemma in _TRAILING or _is_as_well(leaves, index - 1)
     if not is_marker or lemma_at(leaves, index + 1) not in (".", "!"):

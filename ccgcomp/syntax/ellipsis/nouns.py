@@ -31,7 +31,7 @@ _OWNERS = POSSESSIVES | {"my", "your", "her", "our", "their", "its"}
 
 
 def resolve_noun(resolution: Resolution, index: int) -> None:
-    """If a word stands for a noun that an earlier phrase of the same kind has, copy the noun."""
+    """Copy the noun of an earlier phrase of the same kind, for a word that stands for it."""
     leaves = resolution.leaves
     kind = _kind(leaves, index)
     if kind is None:

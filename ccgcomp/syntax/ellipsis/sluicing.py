@@ -37,7 +37,7 @@ _WINDOW = 40  # tokens before a sluice, among which its correlate is sought
 
 
 def resolve_sluice(resolution: Resolution, index: int) -> None:
-    """If a question word is all that is left of its question, give it a copy of a clause."""
+    """Copy a clause for a question word that is all that is left of its question."""
     leaves = resolution.leaves
     is_amount = leaves[index].lemma == "how" and lemma_at(leaves, index + 1) in ("many", "much")
     end = index + 1 + is_amount

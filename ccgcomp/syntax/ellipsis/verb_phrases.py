@@ -37,7 +37,7 @@ _INFINITIVE = Functor(Atom("S", "to"), "\\", NP)
 
 
 def resolve_site(resolution: Resolution, index: int) -> None:
-    """If the auxiliary at an index lacks its verb phrase, apply it to a copy of another."""
+    """Apply the auxiliary at an index to a copy of another verb phrase, if it lacks its own."""
     site = site_at(resolution.leaves, index)
     if site is None:
         return

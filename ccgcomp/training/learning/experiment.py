@@ -57,7 +57,16 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Learnt:
-    """What training gave. With several seeds, the weights are those of the first."""
+    """What training gave. With several seeds, the weights are those of the first.
+
+    >>> from ccgcomp.training import learn
+    >>> texts = ["bake bread", "write code"]
+    >>> learnt = learn("additive", texts, ["food", "IT"], held_out=0, epochs=3, patience=0)
+    >>> [epoch.epoch for epoch in learnt.curve], learnt.metric
+    ([0, 1, 2, 3], 'accuracy')
+    >>> learnt.summary().startswith("Epoch 3 of 3: training loss")
+    True
+    """
 
     composer: Composer
     """The model with its learnt tensors and parameters."""
@@ -70,6 +79,7 @@ class Learnt:
 
     @property
     def curve(self) -> list[Epoch]:
+        """The first seed's figures before training, and then after each epoch."""
         return self.runs[0].curve
 
     def summary(self) -> str:
