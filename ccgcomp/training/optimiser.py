@@ -51,10 +51,14 @@ class Adam:
         """Take one step down a loss, at a share of each weight's rate."""
         if loss.requires_grad:
             gradients = torch.autograd.grad(loss, [use.values for use in uses], allow_unused=True)
-            with torch.no_grad():
-                for use, gradient in zip(uses, gradients, strict=True):
-                    if gradient is not None:
-                        self._step(use, gradient.contiguous(), share)
+            self.step(uses, gradients, share)
+
+    @torch.no_grad()
+    def step(self, uses: Sequence[Use], gradients: Sequence[Tensor | None], share: float) -> None:
+        """Take one step down gradients that are already known, one for each use."""
+        for use, gradient in zip(uses, gradients, strict=True):
+            if gradient is not None:
+                self._step(use, gradient.contiguous(), share)
 
     def _step(self, use: Use, gradient: Tensor, share: float) -> None:
         name, values, rows = use
