@@ -19,8 +19,7 @@ from ccgcomp.errors import unless_error
 from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.paraphrases import of_edits, of_triples
-from ccgcomp.support.resources import shipped
-from ccgcomp.training.comparison.examples import read_ratings, split, split_captions, split_paws
+from ccgcomp.training.comparison.splits import split_captions, split_paws, split_ratings
 from evaluations._harness import data_dir, report, timed
 
 PEER = "cross-encoder/nli-deberta-v3-xsmall"
@@ -50,14 +49,10 @@ def main(data_dir: Path, cases: tuple[Path, ...], peer: int, speed: bool) -> Non
         _report_speed(composer, [edit[:2] for edit in paws], news)
         return
     rows = slice(peer or None)
-    written = shipped("trainers") / "examples/comparison.tsv"
     datasets = [of_edits("PAWS", paws[rows], "auc")]
     for path in sorted((data_dir / "eval/SugarCrepePP").glob("*.json")):
         datasets.append(of_triples(path.stem, split_captions(path).held_out[rows]))
-    datasets.append(
-        of_triples("own triples", split(paraphrases.read_triples(written)).held_out[rows])
-    )
-    rated = split(read_ratings(data_dir / "eval/STSbenchmark/sts-dev.csv")).held_out[rows]
+    rated = split_ratings(data_dir / "eval/STSbenchmark/sts-dev.csv").held_out[rows]
     datasets.append(Dataset("STS-B dev", [Pair(a, b, [("", rating)]) for a, b, rating in rated]))
     edits = {}
     for path in cases:

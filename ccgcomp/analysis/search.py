@@ -141,7 +141,7 @@ def _identity(composer: Composer) -> str:
     files += [*shipped("grammar").rglob("*.ccg"), *shipped("lexicon").rglob("*")]
     files = [path for path in files if path.is_file() and path.suffix != ".pyc"]
     changed = [path.stat().st_mtime_ns for path in sorted(files)]
-    model = composer.model.source, composer.model.params
+    model = composer.model.name, composer.model.source, composer.model.params
     return repr((model, tables, composer.parser_name, changed))
 
 

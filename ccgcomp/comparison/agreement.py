@@ -19,11 +19,17 @@ RELATIONS = ("synonym", "wider", "exclusive", "opposite", "derived", "converse")
 """Each word implies the other; one implies the other; they cannot both hold; they are antonyms;
 they have one root; they say the same once their roles are swapped."""
 
+SYMMETRIES = "symmetric", "symmetric with", "reciprocal", "collective"
 TRAITS = (
     *("rarity", "time", "place", "living", "physical"),
-    *("symmetric", "symmetric with", "reciprocal", "denies", "affirms"),
+    *SYMMETRIES,
+    *("denies", "affirms"),
 )
-"""The last two say what a word does to its infinitive, as "fail" and "manage" do."""
+"""A verb is symmetric by a teacher's verdict on its object, or on its "with" phrase. It is
+reciprocal as far as "each other" follows it, and collective as far as it is said of two with no
+object. The last two traits are what a word does to its infinitive, as "fail" and "manage" do."""
+
+_SIEVE = 8_388_593  # a prime
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int64]
@@ -54,9 +60,20 @@ class Agreement:
     def related(self, first: Indices, second: Indices) -> Floats:
         """Return the relations of two broadcast arrays of rows: zeros, for an unrelated pair."""
         codes = np.minimum(first, second) * len(self.lemmas) + np.maximum(first, second)
-        positions = np.minimum(self.pairs.searchsorted(codes), len(self.pairs) - 1)
+        relations = np.zeros((*codes.shape, len(RELATIONS)), np.float32)
+        likely = self._sieve[codes % _SIEVE].nonzero()
+        codes = codes[likely]
+        positions = self.pairs[:-1].searchsorted(codes)
         scale = (self.pairs[positions] == codes) * np.float32(1 / LEVELS)
-        return self.relations[positions] * scale[..., None]
+        relations[likely] = self.relations[positions] * scale[:, None]
+        return relations
+
+    @cached_property
+    def _sieve(self) -> NDArray[np.bool_]:
+        """A hash table of the pairs, which spares most of the searching."""
+        sieve = np.zeros(_SIEVE, bool)
+        sieve[self.pairs % _SIEVE] = True
+        return sieve
 
     def between(self, first: str, second: str) -> dict[str, float]:
         """Return the strength, from 0 to 1, of each relation between two lemmas."""

@@ -12,8 +12,7 @@ from ccgcomp.comparison.agreement import RELATIONS, Agreement, Floats
 from ccgcomp.comparison.analysis import WORD_FEATURES, Analysis
 from ccgcomp.comparison.words import CLASSES, Word
 
-# How much each of RELATIONS speaks for aligning two words. Opposites are aligned, to be weighed.
-_PULL = np.array([1.0, 0.85, 0.0, 0.8, 0.9, 0.9], np.float32)
+_ONES = np.ones(len(RELATIONS), np.float32)
 _THRESHOLD = 0.55
 _CLASSES = slice(WORD_FEATURES.index(CLASSES[0]), WORD_FEATURES.index(CLASSES[-1]) + 1)
 _AFFINITY = np.array(
@@ -29,7 +28,7 @@ _AFFINITY = np.array(
     ],
     np.float32,
 )
-_SYNONYM, _WIDER, _EXCLUSIVE, _OPPOSITE, _DERIVED = range(5)
+_SYNONYM, _WIDER, _EXCLUSIVE, _OPPOSITE, _DERIVED, _CONVERSE = range(len(RELATIONS))
 
 
 @dataclass(eq=False, slots=True)
@@ -43,6 +42,8 @@ class Side:
     """For each word, the position of its counterpart in the other text, or -1."""
     covered: set[int] = field(default_factory=set)
     """The words that share a neighbour's counterpart, as "skate" does in "skate board"."""
+    turned: set[int] = field(default_factory=set)
+    """The verbs whose counterpart says the same from the other party's side, as "sell" does."""
 
 
 class Alignment:
@@ -54,6 +55,8 @@ class Alignment:
             for index, text in enumerate((first, second))
         )
         self.cosines: Floats = first.vectors @ second.vectors.T
+        self.nearest = [self.cosines.max(axis, initial=0).tolist() for axis in (1, 0)]
+        """For each word of each text, its greatest cosine with any word of the other."""
         self.relations: dict[tuple[int, int], list[float]] = {}
         """`RELATIONS`, for each pair of different words, by their positions."""
         self.agreement = tuple(np.zeros(len(side.words), np.float32) for side in self.sides)
@@ -64,11 +67,20 @@ class Alignment:
         self._pair_compounds(*self.sides)
         self._pair_compounds(*self.sides[::-1])
         self._pair_other_words(agreement)
+        for pair, relations in self.relations.items():
+            if relations[_CONVERSE] > 0.5 and self._is_one_transfer(*pair):
+                relations[:] = (float(name in ("synonym", "wider")) for name in RELATIONS)
+                for side, position in zip(self.sides, pair, strict=True):
+                    side.turned.add(position)
 
     def relation(self, side: Side, position: int) -> list[float] | None:
         """Return `RELATIONS` for a word and its counterpart, or None if they are the same word."""
         pair = position, side.partners[position]
         return self.relations.get(pair[::-1] if side.index else pair)
+
+    def cosine(self, side: Side, position: int, theirs: int) -> float:
+        """Return the cosine of a word of one text with a word of the other."""
+        return self.cosines.item((theirs, position) if side.index else (position, theirs))
 
     def _pair(self, first: int, second: int) -> None:
         self.sides[0].partners[first], self.sides[1].partners[second] = second, first
@@ -126,14 +138,16 @@ class Alignment:
         if not (rows and columns):
             return
         ours, theirs = first.rows[:, rows, None], second.rows[:, None, columns]
-        relations, of_roots = agreement.related(ours, theirs)
-        by_root = np.maximum(of_roots, agreement.related(ours, theirs[::-1]).max(0))
-        is_unlisted = ~relations.any(-1)
-        relations[is_unlisted] = 0.8 * by_root[is_unlisted]
+        related = agreement.related(ours[:, None], theirs)  # of words and roots, each with each
+        relations, by_root = related[0, 0], related.reshape(4, *related.shape[2:]).max(0)
+        is_listed = (relations @ _ONES)[..., None] > 0
+        relations = np.where(is_listed, relations, np.float32(0.8) * by_root)
         relations[(ours[1] == theirs[1]) & (ours[1] > 0), _DERIVED] = 1
-        pull = (relations * _PULL).max(-1)
         agrees = np.maximum(relations[..., _WIDER], relations[..., _DERIVED])
         self.agreement[0][rows], self.agreement[1][columns] = agrees.max(1), agrees.max(0)
+        # Opposites and converses are aligned too, to be weighed.
+        pull = np.maximum(agrees, np.maximum(relations[..., _OPPOSITE], relations[..., _CONVERSE]))
+        pull = np.maximum(relations[..., _SYNONYM], np.float32(0.85) * pull)
         gains = np.maximum(pull, self.cosines[rows][:, columns]) - _THRESHOLD
         gains += first.features[rows, _CLASSES] @ _AFFINITY @ second.features[columns, _CLASSES].T
         gains += self._context(rows, columns)
@@ -143,15 +157,23 @@ class Alignment:
             words = first.words[pair[0]], second.words[pair[1]]
             self.relations[pair] = _amended(relations[row, column].tolist(), *words)
 
+    def _is_one_transfer(self, *verbs: int) -> bool:
+        """Tell whether each verb's subject is the party that the other gives to or takes from."""
+        roles = []
+        for side, other in (self.sides, self.sides[::-1]):
+            theirs = {p: role for role, p in other.words[verbs[other.index]].dependants}
+            ours = side.words[verbs[side.index]].dependants
+            roles += [theirs.get(side.partners[p]) for role, p in ours if role == "subject"]
+        return bool(roles) and all(role in ("to", "from", "indirect-object") for role in roles)
+
     def _context(self, rows: list[int], columns: list[int]) -> Floats:
         """Return how far each pair of words stands among the same neighbours, from 0 to about 1."""
         first, second = (side.analysis for side in self.sides)
         matches = self._matches
         ties = first.neighbours[rows] @ matches[1:-1, 1:-1] @ second.neighbours[columns].T
         beside = (matches[:-2, :-2] + matches[2:, 2:])[rows][:, columns]
-        ours = np.array([_surroundings(first, position) for position in rows])
-        theirs = np.array([_surroundings(second, position) for position in columns])
-        alike = (ours[:, None] == theirs).sum(-1, dtype=np.float32)
+        ours, theirs = first.surroundings[rows, None], second.surroundings[columns]
+        alike = (ours == theirs).sum(-1, dtype=np.float32)
         return beside * (0.09 + 0.035 * alike) + 0.02 * alike + 0.5 * ties / (1 + ties)
 
     def _best(self, gains: Floats) -> list[tuple[int, int]]:
@@ -165,27 +187,20 @@ class Alignment:
         return list(zip(rows[is_gain].tolist(), columns[is_gain].tolist(), strict=True))
 
 
-def _surroundings(analysis: Analysis, position: int) -> tuple[int, int, int]:
-    """Return codes of the function words before and after a word, and of its role."""
-    words = analysis.words
-    after = words[position + 1].glue if position + 1 < analysis.written else "."
-    word = words[position]
-    return hash(word.glue), hash(after), hash(word.governors[0][0] if word.governors else "")
-
-
 def _amended(relations: list[float], first: Word, second: Word) -> list[float]:
     """Correct the table's relations by what the two words' spellings and classes show."""
-    short, long = sorted((first.key, second.key), key=len)
-    if first.form == second.form:
-        return [float(name in ("synonym", "wider", "derived")) for name in RELATIONS]
-    if frozenset((short, long)) in english.OPPOSITE_MARKERS or (
-        english.is_negated_form(short, long) and not any(relations)
-    ):
-        return [float(name in ("exclusive", "opposite")) for name in RELATIONS]
-    if first.word_class == second.word_class and first.word_class in ("quantifier", "pronoun"):
-        return [float(name == "exclusive") for name in RELATIONS]
-    if " " in long and first.word_class == "verb":
-        particles = (word.key.partition(" ")[2] for word in (first, second))
-        if frozenset(particles) in english.OPPOSITE_MARKERS and short[:3] == long[:3]:
-            return [float(name in ("exclusive", "opposite")) for name in RELATIONS]
-    return relations
+    (verb, _, particle), (other_verb, _, other_particle) = (
+        word.key.partition(" ") if word.word_class == "verb" else (word.key, "", "")
+        for word in (first, second)
+    )
+    contrast = (particle, other_particle) if verb == other_verb else (first.key, second.key)
+    is_negated = not any(relations) and english.is_negated_form(first.key, second.key)
+    if is_negated or frozenset(contrast) in english.OPPOSITE_MARKERS:
+        holding = ["exclusive", "opposite"]
+    elif first.form == second.form and not (particle and other_particle):
+        holding = ["synonym", "wider", "derived"]
+    elif first.word_class == second.word_class and first.word_class in ("quantifier", "pronoun"):
+        holding = ["exclusive"]
+    else:
+        return relations
+    return [float(name in holding) for name in RELATIONS]

@@ -12,6 +12,7 @@ from ccgcomp.comparison.analysis import Analysis
 from ccgcomp.comparison.evidence import Evidence
 from ccgcomp.comparison.records import Comparison, Verdict
 from ccgcomp.comparison.report import aligned_spans, differences
+from ccgcomp.comparison.vectors import WordVectors
 from ccgcomp.comparison.weights import Weights
 from ccgcomp.composition import Composition
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
@@ -44,7 +45,7 @@ class Comparer:
     """Compares texts. It keeps the analysis of each live composition, and of recent short texts."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self._vectors = WordVectors(lexicon)
         self._agreement, self._weights = _knowledge()
         self._of_compositions: WeakKeyDictionary[Composition, Analysis] = WeakKeyDictionary()
         self._of_texts: dict[str, Analysis] = {}
@@ -72,7 +73,7 @@ class Comparer:
     def _analysed(self, text: Text, outcome: Composition | CcgcompError) -> Analysis:
         composition = unless_error(outcome)
         _check_length(len(composition.term.leaves))
-        analysis = Analysis(composition, self._lexicon, self._agreement)
+        analysis = Analysis(composition, self._vectors, self._agreement)
         if text is composition:
             self._of_compositions[composition] = analysis
         elif isinstance(text, str) and len(text) <= _LONGEST_KEPT:
@@ -85,8 +86,8 @@ class Comparer:
 def judged(evidence: Evidence, model: Weights) -> Comparison:
     """Weigh the evidence of a pair of texts."""
     weights = model.weigh(evidence)
-    score = model.score(weights)
-    verdict = _verdict(score, evidence)
+    score = 1.0 if evidence.is_identical else model.score(weights)
+    verdict = _verdict(score, evidence.confidence)
     return Comparison(
         verdict,
         score,
@@ -101,8 +102,8 @@ def _check_length(tokens: int) -> None:
         raise LimitError(f"a text to compare may have at most {MAX_TOKENS:,} tokens")
 
 
-def _verdict(score: float, evidence: Evidence) -> Verdict:
+def _verdict(score: float, confidence: float) -> Verdict:
     narrow, wide = _MARGINS
-    if abs(score - 0.5) < wide + (narrow - wide) * evidence.confidence:
+    if abs(score - 0.5) < wide + (narrow - wide) * confidence:
         return "unsure"
     return "same" if score > 0.5 else "different"

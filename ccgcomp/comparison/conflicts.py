@@ -1,6 +1,6 @@
 """Conflicts: what may be a difference between two aligned texts, described for weighing.
 
-This module finds those of single words. `structure` finds those of roles and of word order.
+This module finds those of single words, `structure` those of roles, and `order` those of order.
 """
 
 from __future__ import annotations
@@ -21,6 +21,8 @@ Features = dict[str, float]
 Place = Word | Marker
 
 _TIME, _PLACE = TRAITS.index("time"), TRAITS.index("place")
+_LIVING, _AFFIRMS = TRAITS.index("living"), TRAITS.index("affirms")
+_PLAIN = frozenset({"of", "in", "at", "on", "by", "with", "for", "as", "to"})
 _SETTINGS = frozenset({"in", "at", "on", "near", "outside", "during", "before", "after", "until"})
 
 
@@ -50,7 +52,7 @@ def word_conflicts(alignment: Alignment, side: Side, other: Side) -> Iterator[Co
     markers = set()
     for position, word in enumerate(side.words):
         partner = side.partners[position]
-        if word.is_auxiliary and partner >= 0 and other.words[partner].is_auxiliary:
+        if word.is_auxiliary and (partner < 0 or other.words[partner].is_auxiliary):
             continue
         if partner < 0:
             if position not in side.covered and not _is_said_elsewhere(side, other, position):
@@ -73,12 +75,11 @@ def word_conflicts(alignment: Alignment, side: Side, other: Side) -> Iterator[Co
 
 def _is_said_elsewhere(side: Side, other: Side, position: int) -> bool:
     """Tell whether a word only repeats one that the other text gives once, in the same roles."""
-    word, keys = side.words[position], side.analysis.keys_of(position)
-    if word.negation or not word.governors or keys[-1] not in other.analysis.by_key:
+    word, keys = side.words[position], side.analysis.keys_of(position)[-1:]
+    if word.negation or not word.governors or keys[0] not in other.analysis.by_key:
         return False
-    triples = other.analysis.triples
     return all(
-        (translated(side, other, governor), role, keys[-1]) in triples
+        other.analysis.has_role(translated(side, other, governor), role, keys)
         for role, governor in word.governors
     )
 
@@ -91,17 +92,16 @@ def translated(side: Side, other: Side, position: int) -> str:
 
 def _lacking(alignment: Alignment, side: Side, other: Side, position: int) -> Conflict:
     word, partners = side.words[position], side.partners
-    cosines = alignment.cosines[:, position] if side.index else alignment.cosines[position]
     role, governor = word.governors[0] if word.governors else ("none", -1)
     is_held = governor >= 0 and partners[governor] >= 0
     features: Features = {
         "lacking": 1,
         f"lacking role={role}": 1,
         f"lacking word={word.key}": 1,
-        "nearest": cosines.max(initial=0),
+        "nearest": alignment.nearest[side.index][position],
         "agreed elsewhere": alignment.agreement[side.index][position],
         "repeated": word.key in other.analysis.by_key,
-        "has antecedent": word.referent is not None,
+        "has antecedent": len(side.analysis.keys_of(position)) > 1,
         "governor aligned": is_held,
         "dependants aligned": log1p(sum(partners[p] >= 0 for _, p in word.dependants)),
         "after lacking": position > 0 and partners[position - 1] < 0,
@@ -119,8 +119,24 @@ def _lacking(alignment: Alignment, side: Side, other: Side, position: int) -> Co
             and (role, governor) not in side.words[other.partners[p]].governors
             for p in rivals
         )
+    code = word_code(side, position)
+    if _takes_infinitive(side, position) and (partner := partners[position + 1]) >= 0:
+        fact = other.words[partner]
+        if fact.tense in ("past", "present") and not (fact.modality or fact.negation):
+            features["hedges"] = 1 - side.analysis.features[position, _AFFIRMS]
+            if features["hedges"] > 0.5:  # "hopes to sell", against "sold"
+                codes = code, word_code(other, partner)
+                return Conflict(side.index, "modality", word, fact, codes, features)
     kind: Kind = "added" if side.index else "omitted"
-    return Conflict(side.index, kind, word, None, (word_code(side, position), -1), features)
+    return Conflict(side.index, kind, word, None, (code, -1), features)
+
+
+def _takes_infinitive(side: Side, position: int) -> bool:
+    """Tell whether a word is a predicate, and the next is its infinitive."""
+    return side.words[position].word_class in ("verb", "adjective") and any(
+        word.glue in ("to", "to be", "to have") and word.is_event and not word.marker
+        for word in side.words[position + 1 : position + 2]
+    )
 
 
 def _replaced(
@@ -129,12 +145,19 @@ def _replaced(
     partner = side.partners[position]
     word, counterpart = side.words[position], other.words[partner]
     features: Features = dict(zip(RELATIONS, relations, strict=True))
+    is_turned = any(
+        role == "subject" != their_role and side.partners[ours] == theirs
+        for role, ours in word.dependants
+        for their_role, theirs in counterpart.dependants
+    )
+    features["converse"] *= is_turned
+    features["turned"] = is_turned
     if bool(word.negation) != bool(counterpart.negation):
         are_qualities = "adjective" in (word.word_class, counterpart.word_class)
         denial = max(features["opposite"], features["exclusive"] * (0.7 if are_qualities else 0.5))
         if denial > 0.35:  # as in "not allowed" and "forbidden"
             features = {"cancelled": denial, "synonym": denial, "wider": denial}
-    cosine = alignment.cosines[(partner, position) if side.index else (position, partner)]
+    cosine = alignment.cosine(side, position, partner)
     agrees = max(features["wider"], features.get("derived", 0))
     ours = {(role, side.partners[p]) for role, p in word.governors + word.dependants}
     theirs = set(counterpart.governors + counterpart.dependants)
@@ -156,6 +179,9 @@ def _replaced(
         ),
         "is core": any(role in ("subject", "object") for role, _ in word.governors),
     }
+    if _takes_infinitive(side, position) and _takes_infinitive(other, partner):
+        change = side.analysis.features[position] - other.analysis.features[partner]
+        features["hedges"] = abs(change[_AFFIRMS])
     if word.value and counterpart.value:
         features |= _value_features(word.value, counterpart.value)
     elif word.word_class != "value":
@@ -205,6 +231,8 @@ def _kind(side: Side, other: Side, position: int, features: Features) -> Kind:
     words = [each.words[p] for each, p in pair]
     traits = (side.analysis.features[position] + other.analysis.features[pair[1][1]]) / 2
     classes = {word.word_class for word in words}
+    if features.get("hedges", 0) > 0.5:
+        return "modality"
     if any(word.value and (word.value.date or word.value.time) for word in words):
         return "circumstance"
     if classes & {"value", "quantifier"}:
@@ -222,7 +250,8 @@ def _kind(side: Side, other: Side, position: int, features: Features) -> Kind:
         return "opposite"
     if is_setting and ("name" in classes or traits[_PLACE] > 0.2 or not words[0].dependants):
         return "circumstance"
-    return "opposite" if features.get("opposite", 0) > 0.4 and words[0].is_event else "participant"
+    is_thing = "name" in classes or traits[_LIVING] > 0.3  # as "mother" and "father" are
+    return "opposite" if features.get("opposite", 0) > 0.5 and not is_thing else "participant"
 
 
 def _marks(
@@ -252,16 +281,23 @@ def _marks(
     elif word.is_plural and counterpart.word_class == "noun" and not counterpart.is_plural:
         yield "quantity", word, counterpart, {"plural": 1}
     ours, theirs = word.marker, counterpart.marker
-    if ours and theirs and ours.sense != theirs.sense:
+    if side.turned and ours and theirs and {ours.sense, theirs.sense} == {"to", "from"}:
+        return
+    if ours and theirs and "without" != ours.sense != theirs.sense != "without":
         senses = "/".join(sorted([ours.sense, theirs.sense]))
         is_opposite = frozenset((ours.sense, theirs.sense)) in english.OPPOSITE_MARKERS
         position = side.words.index(word)
         features = {
             "marker": 1,
+            "plain markers": (ours.sense in _PLAIN) + (theirs.sense in _PLAIN),
             f"marker={ours.sense}": 1,
             f"marker={theirs.sense}": 1,
             f"markers={senses}": 1,
             "opposite markers": is_opposite,
+            "marker follows head": any(
+                side.partners[p] >= 0 and side.words[p].key != translated(side, other, p)
+                for _, p in word.governors
+            ),
             "marker in place": _is_parallel(side, other, position - 1, side.partners[position] - 1),
             "marker moved": any(
                 each.marker and each.marker.sense == ours.sense for each in other.words

@@ -27,21 +27,23 @@ MARKERS = _groups(
     around, round; along; across; through; throughout; past; beyond; against; without; except,
     apart from, other than, except for; about, regarding, concerning; according to;
     instead of, rather than, in place of; such as; during, in the course of;
-    before, prior to, in advance of; after, subsequent to; until, till; since;
+    before, prior to, in advance of; after, following, subsequent to; until, till; since;
     because, because of, due to, owing to, thanks to, as a result of, on account of;
     although, though, even though, despite, in spite of, whereas; while, whilst;
     if, provided that, as long as, in case, in the event of, in the event that; unless; whether;
-    when, whenever, once, as soon as, each time, every time; so that, in order to, so as to"""
+    when, whenever, once, as soon as, each time, every time; so that, in order to, so as to;
+    so, therefore"""
 )
 """Prepositions and subordinating conjunctions, each with the one that stands for its sense."""
-LINKS = _words("because although while if unless when until since before after purpose or")
+LINKS = _words("because although while if unless when until since before after purpose or so")
 LINKS |= {"so that"}
-ALSO_CONTENT = _words("like past round opposite nearby once")
+ALSO_CONTENT = _words("following like past round opposite nearby once")
 """Markers only where their category takes an argument."""
 OPPOSITE_MARKERS = _pairs(
     "before/after, above/under, over/under, on/under, in front of/behind, in/outside, to/from,"
     " into/out of, in/out of, on/off, onto/off, up/down, with/without, for/against, if/unless,"
-    " toward/away from, near/away from, until/since, until/after, because/although, in/out"
+    " toward/away from, near/away from, until/since, until/after, because/although, in/out,"
+    " until/from, before/during, after/during, because/so"
 )
 SYMMETRIC_MARKERS = frozenset(
     {"near", "with", "across from", "against", "away from", "or", "while"}
@@ -53,15 +55,15 @@ QUANTIFIERS = _groups(
     only, solely, exclusively; even; always; sometimes, occasionally; often, frequently; usually;
     rarely, seldom"""
 )
-ORDINALS = dict(
-    zip(
-        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split(),  # noqa: SIM905
-        ["1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 13))],
-        strict=True,
-    )
-)
+_UNITS = "first second third fourth fifth sixth seventh eighth ninth"
+_TEENS = "tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth"
+_RANKS = {
+    **dict(enumerate(f"{_UNITS} {_TEENS} nineteenth twentieth".split(), 1)),
+    **{20 + rank: f"twenty-{word}" for rank, word in enumerate(_UNITS.split(), 1)},
+}
+ORDINALS = {word: f"{rank}{word[-2:]}" for rank, word in _RANKS.items()}
 PRONOUNS = _groups(
-    """i, me, my, mine, myself; you, your, yours, yourself; he, him, his, himself; it, its, itself;
+    """i, me, my, myself; you, your, yours, yourself; he, him, his, himself; it, its, itself;
     she, her, hers, herself; we, us, our, ours, ourselves; they, them, their, theirs, themselves"""
 )
 MODALITIES = _groups(
@@ -74,11 +76,16 @@ SEMI_MODALS = {
     **{"able": "can", "suppose": "should"},
 }
 """Each is a modal before an infinitive with the same subject, as in "is allowed to leave"."""
+CAUSATIVES = {
+    **dict.fromkeys(_words("cause trigger prompt"), ("complement", "purpose", "object")),
+    **{"make": ("complement",), "lead": ("to", "complement"), "result": ("in",)},
+}
+"""Verbs that link as "because" does: the subject is the cause, and the first role the effect."""
 NEGATORS = _words("not never no none neither nor nobody nothing nowhere cannot without")
 COORDINATORS = _words("and or but , ; & / nor plus")
 SILENT = _words(
-    "a an the this that these those there here who whom whose which 's ' ’s ’ be will so yet then"
-    " either"
+    "a an the this that these those there here who whom whose which 's ' ’s ’ be will yet then"
+    " either also however indeed"
 )
 """Words that say nothing which the events do not hold."""
 PREFIXES = _words("anti co de e ex inter mid multi post pre re semi sub un")

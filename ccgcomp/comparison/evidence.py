@@ -6,7 +6,7 @@ from math import log1p
 
 import numpy as np
 
-from ccgcomp.comparison.agreement import RELATIONS, Agreement, Floats
+from ccgcomp.comparison.agreement import RELATIONS, SYMMETRIES, Agreement, Floats
 from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.analysis import WORD_FEATURES, Analysis
 from ccgcomp.comparison.conflicts import Conflict, word_conflicts
@@ -14,6 +14,8 @@ from ccgcomp.comparison.english import LINKS
 from ccgcomp.comparison.structure import StructureConflicts
 
 _WIDER, _DERIVED = RELATIONS.index("wider"), RELATIONS.index("derived")
+# Symmetry is settled by rule, as too few examples show it for the networks to learn it safely.
+_IS_WEIGHED = np.array([name not in SYMMETRIES for name in WORD_FEATURES])
 _LEAST_TRUST = 0.6  # what is left of a conflict of roles where the parser has no confidence at all
 
 
@@ -22,7 +24,6 @@ class Evidence:
 
     def __init__(self, first: Analysis, second: Analysis, agreement: Agreement) -> None:
         self.alignment = alignment = Alignment(first, second, agreement)
-        self.is_identical = first.lemmas == second.lemmas
         self.confidence = min(first.confidence, second.confidence)
         self.conflicts: list[Conflict] = []
         is_excerpt = _is_excerpt(*alignment.sides) or _is_excerpt(*alignment.sides[::-1])
@@ -30,6 +31,7 @@ class Evidence:
             self.conflicts += word_conflicts(alignment, side, other)
             if not is_excerpt:
                 self.conflicts += StructureConflicts(alignment, side, other)
+        self.is_identical = not self.conflicts and first.lemmas == second.lemmas
 
         traits = np.zeros(
             (2 * max(len(first.words), len(second.words)) + 1, len(WORD_FEATURES)), np.float32
@@ -37,7 +39,9 @@ class Evidence:
         traits[0 : 2 * len(first.words) : 2] = first.features
         traits[1 : 2 * len(second.words) : 2] = second.features
         codes = np.array([conflict.words for conflict in self.conflicts], np.int64)
-        self.traits: Floats = traits[codes].reshape(len(codes), 2 * len(WORD_FEATURES))
+        self.traits: Floats = (traits * _IS_WEIGHED)[codes].reshape(
+            len(codes), 2 * len(WORD_FEATURES)
+        )
         """For each conflict, `WORD_FEATURES` of its two words."""
         trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * self.confidence
         self.trust = np.array(
@@ -54,6 +58,8 @@ class Evidence:
             log1p(len(alignment.relations)),
             (first.negations + second.negations) % 2,
             is_excerpt,
+            log1p(sum(conflict.is_structural for conflict in self.conflicts)),
+            log1p(min(first.sentences, second.sentences, 4) - 1),
             1,
         ]
         self.context = np.array(context, np.float32)
@@ -63,18 +69,26 @@ class Evidence:
         """Measures of likeness by vectors: the model's own, the topic's, and the nearest words'."""
         first, second = (side.analysis for side in self.alignment.sides)
         nearest = []
-        for axis, text in ((1, first), (0, second)):
-            best = self.alignment.cosines.max(axis, initial=0)
-            best = np.maximum(best, 0.85 * self.alignment.agreement[1 - axis])
+        for index, text in enumerate((first, second)):
+            best = np.maximum(self.alignment.nearest[index], 0.85 * self.alignment.agreement[index])
             nearest.append(best @ text.weights / (text.weights.sum() + 1e-6))
-        topic = first.topic @ second.topic
+        topic, block = first.topic @ second.topic, first.first_block @ second.first_block
         return np.array(
-            [first.vector @ second.vector, topic, topic**2, min(nearest), max(nearest)], np.float32
+            [
+                first.vector @ second.vector,
+                block,
+                block**2,
+                topic,
+                topic**2,
+                min(nearest),
+                max(nearest),
+            ],
+            np.float32,
         )
 
 
 def _shares(alignment: Alignment, side: Side) -> tuple[float, ...]:
-    """Return how long a text is, and how much of it the other has, exactly or in other words."""
+    """Return the length of a text's sentences, and how much of it the other text has and lacks."""
     weights = side.analysis.weights.tolist()
     same = agreed = lacking = 0.0
     for position, (weight, partner) in enumerate(zip(weights, side.partners, strict=True)):
@@ -85,7 +99,12 @@ def _shares(alignment: Alignment, side: Side) -> tuple[float, ...]:
         else:
             same += weight
     total = sum(weights) + 1e-6
-    return log1p(len(weights)) / 2, same / total, (same + agreed) / total, log1p(lacking)
+    return (
+        log1p(len(weights) / side.analysis.sentences) / 2,
+        same / total,
+        (same + agreed) / total,
+        log1p(lacking),
+    )
 
 
 def _is_excerpt(part: Side, whole: Side) -> bool:

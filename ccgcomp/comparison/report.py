@@ -11,8 +11,11 @@ from ccgcomp.comparison.evidence import Evidence
 from ccgcomp.comparison.records import Difference, Kind, Span
 from ccgcomp.comparison.words import Word
 
-_LEAST_WEIGHT = 0.8  # of a difference that is shown
-_LEAST_LACKING = 0.25
+_LEAST_WEIGHT = 0.7  # of a difference that is shown
+_LEAST_LACKING = 0.2
+_IF_SAME = 3  # how many times weightier one must be, if the texts are the same
+_NEGLIGIBLE = 0.02
+_NEW_ROLE = "role changed", "reversed", "role taken"
 _LACKING: tuple[Kind, Kind] = "omitted", "added"
 
 Extent = tuple[int, int]
@@ -26,42 +29,81 @@ class _Group:
     extents: list[Extent | None]
     """In each text."""
     weight: float
+    is_vague: bool = False
+    """Whether it is likely to be a side effect, which is shown only if nothing else is."""
+    is_one_word: bool = False
+    """Whether it points at a word and that word's own counterpart."""
+    has_new_role: bool = False
 
 
 def differences(evidence: Evidence, weights: list[float], is_same: bool) -> list[Difference]:
     """Return the differences, the weightiest first: at least one, unless the texts are the same."""
     sides = evidence.alignment.sides
-    weighed = sorted(zip(weights, evidence.conflicts, strict=True), key=lambda pair: -pair[0])
+    groups = _grouped(sides, evidence.conflicts, weights)
+    lacking = list(_lacking_phrases(sides, evidence.conflicts, weights))
+    # A text that says part of the other may order its words as it likes.
+    is_part = len({group.kind for group in lacking}) == 1 and not evidence.alignment.relations
+    for group in groups:
+        if group.kind == "roles" and not group.has_new_role:
+            group.is_vague |= is_part or group.is_one_word
+    groups = sorted(groups + lacking, key=lambda group: (group.is_vague, -group.weight))
+    factor = _IF_SAME if is_same else 1
+    shown = [
+        group
+        for group in groups
+        if group.weight >= factor * (_LEAST_LACKING if group.kind in _LACKING else _LEAST_WEIGHT)
+        and not group.is_vague
+    ]
+    return [_difference(sides, group) for group in shown or groups[: not is_same]]
+
+
+def _difference(sides: tuple[Side, ...], group: _Group) -> Difference:
+    extents = zip(sides, group.extents, strict=True)
+    first, second = (_span(side, *extent) if extent else None for side, extent in extents)
+    return Difference(group.kind, first, second)
+
+
+def _grouped(
+    sides: tuple[Side, ...], conflicts: list[Conflict], weights: list[float]
+) -> list[_Group]:
+    """Join the conflicts that are about the same words. The most telling speaks for each group."""
+    weighed = [
+        (weight, conflict)
+        for weight, conflict in zip(weights, conflicts, strict=True)
+        if weight > _NEGLIGIBLE and conflict.kind not in _LACKING
+    ]
     groups: list[_Group] = []
     owners: dict[tuple[str, int, int], _Group] = {}
-    for weight, conflict in weighed:
-        if conflict.kind in _LACKING:
-            continue
-        family = "structure" if conflict.words[0] % 2 == conflict.words[1] % 2 else conflict.kind
-        marks = [(family, *mark) for mark in _marks(sides, conflict, family == "structure")]
+    for weight, conflict in sorted(weighed, key=lambda pair: _precedence(*pair)):
+        is_structure = conflict.words[0] % 2 == conflict.words[1] % 2
+        family: str = "structure" if is_structure else conflict.kind
+        if conflict.features.get("break in place"):  # only the function words between differ
+            family = "glue"
+        marks = [(family, *mark) for mark in _marks(sides, conflict, is_structure)]
         group = next((owners[mark] for mark in marks if mark in owners), None)
         if group is None:
-            groups.append(group := _Group(conflict.kind, _extents(sides, conflict), 0))
+            is_vague = "break" in conflict.features and conflict.kind != "link"
+            is_vague |= conflict.features.get("converse", 0) > 0.5
+            side, other = sides[conflict.side], sides[1 - conflict.side]
+            partner = side.partners[conflict.words[0] // 2]
+            is_one_word = partner >= 0 and other.words[partner] is conflict.there
+            group = _Group(conflict.kind, _extents(sides, conflict), 0, is_vague, is_one_word)
+            groups.append(group)
         elif conflict.kind == "link" and weight > 0.2 * group.weight:
             group.kind = "link"
-        group.weight += weight
+        # "from" becomes "to" because "bought" became "sold", which is the thing to show first.
+        group.weight += weight / 3 if conflict.features.get("marker follows head") else weight
+        group.has_new_role |= any(name in conflict.features for name in _NEW_ROLE)
         for mark in marks:
             owners.setdefault(mark, group)
-    groups += _lacking_phrases(sides, evidence.conflicts, weights)
-    groups.sort(key=lambda group: -group.weight)
-    shown = [
-        g for g in groups if g.weight >= (_LEAST_LACKING if g.kind in _LACKING else _LEAST_WEIGHT)
-    ]
-    return [
-        Difference(
-            group.kind,
-            *(
-                extent and _span(side, *extent)
-                for side, extent in zip(sides, group.extents, strict=True)
-            ),
-        )
-        for group in shown or groups[: not is_same]
-    ]
+    return groups
+
+
+def _precedence(weight: float, conflict: Conflict) -> tuple[float, ...]:
+    """Put first the plain swaps, in the order of the first text, and last the mere breaks."""
+    if "mutual" in conflict.features and weight > _LEAST_LACKING:
+        return 0, conflict.side, conflict.here.start
+    return 1 + ("break" in conflict.features), -weight
 
 
 def aligned_spans(evidence: Evidence) -> list[tuple[Span, Span]]:

@@ -18,6 +18,7 @@ from ccgcomp.support.atomic import replacing
 
 FILE = "weights.npz"
 
+_DECISIVE = 6  # a total weight past which texts surely differ
 _GROUPS = {
     **{"added": "lacking", "omitted": "lacking", "roles": "roles", "link": "roles"},
     **{
@@ -47,6 +48,8 @@ class Weights:
     output: Floats
     """The last layer of each network, with its bias at the end."""
     prior: Floats
+    scale: Floats
+    """What the networks' outputs are multiplied by, to calibrate `score`."""
     likeness: Floats
     """A linear model of the logit of `similarity`, over `likeness_features`."""
 
@@ -65,7 +68,7 @@ class Weights:
         hidden = np.maximum(hidden, 0).reshape(len(hidden), len(self.middle), -1).transpose(1, 0, 2)
         hidden = np.maximum(hidden @ self.middle[:, :-1] + self.middle[:, -1:], 0)
         outputs = hidden @ self.output[:, :-1, None] + self.output[:, -1:, None]
-        return np.logaddexp(0, outputs[..., 0]).mean(0) * evidence.trust
+        return np.logaddexp(0, outputs[..., 0]).mean(0) * evidence.trust * self.scale
 
     def score(self, weights: Floats) -> float:
         return float(expit(self.prior - weights.sum(dtype=float)))
@@ -107,4 +110,6 @@ def likeness_features(evidence: Evidence, weights: Floats) -> Floats:
     totals = dict.fromkeys(_GROUPS.values(), 0.0)
     for conflict, weight in zip(evidence.conflicts, weights.tolist(), strict=True):
         totals[_GROUPS[conflict.kind]] += weight
-    return np.concatenate([evidence.context, evidence.likeness, np.log1p(list(totals.values()))])
+    total = sum(totals.values())
+    sums = [*totals.values(), min(total, _DECISIVE), (totals["quantity"] / (total + 0.5)) ** 3]
+    return np.concatenate([evidence.context, evidence.likeness, np.log1p(sums)])

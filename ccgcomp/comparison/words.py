@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from ccgcomp.comparison import english
@@ -25,6 +26,21 @@ _CLASS_OF_PART = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective"}
 _OPENERS = frozenset(marker.split()[0] for marker in english.MARKERS)
 _LONGEST_MARKER = max(len(marker.split()) for marker in english.MARKERS)
 _STOPS = frozenset(".!?")
+_QUOTES = frozenset('"“”')
+_PARTICLES = "up", "down", "off", "in", "on"
+_FOCUSING = "only", "just"
+_WITHIN_PHRASES = frozenset({"and", "or", "'s", "’s", "this", "these", "those", "-"})
+_MODAL_WORDS = {
+    w: sense for w, sense in english.MODALITIES.items() if w not in ("question", "reported")
+}
+_FUNCTION_WORDS = (
+    english.SILENT | english.NEGATORS | english.COORDINATORS | {"have", "do", *_MODAL_WORDS}
+)
+_CLOSED = {
+    **{form: (sense, "pronoun") for form, sense in english.PRONOUNS.items()},
+    **{form: (sense, "quantifier") for form, sense in english.QUANTIFIERS.items()},
+}
+_MOST_PIECES = 5
 _PIECE = re.compile(r"[^-‐‑/]+")
 
 
@@ -64,8 +80,6 @@ class Word:
     is_event: bool = False
     is_auxiliary: bool = False
     """Whether it only says how far its infinitive holds, as "fail" does in "fail to start"."""
-    referent: int | None = None
-    """The position of a pronoun's antecedent among the words."""
     governors: list[tuple[str, int]] = field(default_factory=list)
     """Each role that it has, and the position of the word that gives it."""
     dependants: list[tuple[str, int]] = field(default_factory=list)
@@ -87,6 +101,7 @@ class WordReader:
         self.words: list[Word] = []
         self.positions: dict[int, int] = {}
         """For each token, the position of its word, or of the last piece if it has hyphens."""
+        self.lemmas = [leaf.lemma for leaf in leaves if leaf.word[0].isalnum()]
         self.negators: list[Cue] = []
         self.modals: list[Cue] = []
         self._text, self._leaves, self._offsets, self._heads = text, leaves, offsets, heads
@@ -109,7 +124,7 @@ class WordReader:
         while token < len(self._leaves):
             if self._forms[token] == "one" and self._form(token - 1) in ("no", "every", "any"):
                 stop = token + 1
-            elif token in values:
+            elif token in values and self._forms[token] not in english.ORDINALS:
                 stop, value = values[token]
                 word = Word(_spelling(value), "value", *self._span(token, stop), token, value=value)
                 self._add(word, stop)
@@ -127,9 +142,7 @@ class WordReader:
         is_count = word.value and word.value.amount is not None and not word.value.unit
         if is_count and "-" in self._forms[word.token] and rest.isalpha() and not find_values(rest):
             start = word.end - len(rest)
-            self._add(
-                Word(standard(rest), "adjective", start, word.end, word.token), word.token + 1
-            )
+            self._add(Word(_key(rest), "adjective", start, word.end, word.token), word.token + 1)
 
     def _span(self, first: int, stop: int) -> tuple[int, int]:
         return self._offsets[first][0], self._offsets[stop - 1][1]
@@ -140,7 +153,8 @@ class WordReader:
         if word.word_class == "verb" and self._is_joined and not self._opens_phrase():
             self._marker = None
         word.sentence, word.marker = self._sentence, self._marker
-        self.positions.update(dict.fromkeys(range(word.token, stop), len(self.words)))
+        for token in range(word.token, stop):
+            self.positions[token] = len(self.words)
         self.words.append(word)
         self._glue, self._is_joined = [], True
 
@@ -171,7 +185,11 @@ class WordReader:
                 return 0
         following = self._leaves[stop] if stop < len(self._leaves) else None
         is_last = not following or (following.is_punctuation and following.word not in "\"“‘'`(")
-        if is_last or (form in ("up", "down", "off") and self._form(stop) in english.MARKERS):
+        if is_last and sense == "so":
+            return stop
+        if is_last or (
+            form in _PARTICLES and stop == token + 1 and self._form(stop) in english.MARKERS
+        ):
             self._add(Word(sense, "adverb", *self._span(token, stop), token), stop)
             return stop
         self._marker = Marker(sense, *self._span(token, stop))
@@ -184,73 +202,58 @@ class WordReader:
     def _read_function_word(self, token: int) -> bool:
         """Take note of a token that is no content word, or return False."""
         leaf, form = self._leaves[token], self._forms[token]
-        lemma, here = leaf.lemma, len(self.words)
-        if leaf.word.isupper() and len(form) > 1 and self._has_names:
-            return False  # as "US" and "IT" are
-        if lemma in english.NEGATORS:
-            is_idle = self._form(token + 1) in ("only", "just") or self._form(token - 1) == "or"
-            if not (lemma == "not" and is_idle):
-                self.negators.append(Cue(Marker("not", *self._offsets[token]), here))
-        elif lemma in english.MODALITIES and (
-            lemma not in MODALS or leaf.word.islower() or not here
-        ):
-            if lemma in ("question", "reported") or (
-                lemma == "can" and form != "ca" and part_of_speech(leaf.category) == "NOUN"
-            ):
-                return False
-            self.modals.append(Cue(Marker(english.MODALITIES[lemma], *self._offsets[token]), here))
-        elif lemma in ("have", "do"):
-            if token in self._heads and self._form(token + 1) != "to":
-                return False
-            if lemma == "have" and self._form(token + 1) == "to":
-                self.modals.append(Cue(Marker("must", *self._span(token, token + 2)), here))
-        elif form == "only" and self._leaves[token - 1].lemma == "not":
-            return True
-        elif (
-            lemma == "will"
-            and ((leaf.word.istitle() and here) or part_of_speech(leaf.category) == "NOUN")
-        ) or not (
-            lemma in english.SILENT
-            or form in english.COORDINATORS
-            or not any(map(str.isalnum, form))
-        ):
+        lemma, following = leaf.lemma, self._form(token + 1)
+        if not self._is_function_word(token):
             return False
-        if lemma in ARTICLES and (self._is_joined or self._glue[-1:] in (["and"], ["or"])):
-            self._marker = None
-        self._is_joined = False
-        if lemma not in ARTICLES and form not in ('"', "“", "”", "``", "''"):
-            self._glue.append("be" if lemma == "be" else lemma)
-            if form not in ("and", "or", "'s", "’s", "this", "these", "those", "-"):
+        if lemma in english.NEGATORS:
+            if not (lemma == "not" and (following in _FOCUSING or self._form(token - 1) == "or")):
+                self.negators.append(Cue(Marker("not", *self._offsets[token]), len(self.words)))
+        elif sense := "must" if (lemma, following) == ("have", "to") else _MODAL_WORDS.get(lemma):
+            self.modals.append(Cue(Marker(sense, *self._offsets[token]), len(self.words)))
+        if lemma in ARTICLES:
+            if self._is_joined or self._glue[-1:] in (["and"], ["or"]):
                 self._marker = None
+        elif form not in _QUOTES:
+            self._glue.append(lemma)
+            if form not in _WITHIN_PHRASES:
+                self._marker = None
+        self._is_joined = False
         self._sentence += form in _STOPS
         return True
 
+    def _is_function_word(self, token: int) -> bool:
+        leaf, form = self._leaves[token], self._forms[token]
+        if leaf.lemma not in _FUNCTION_WORDS:
+            is_focus = form in _FOCUSING and token > 0 and self._leaves[token - 1].lemma == "not"
+            return is_focus or not (form[0].isalnum() or any(map(str.isalnum, form)))
+        if leaf.word.isupper() and self._is_name(token) and (len(form) > 1 or self._is_joined):
+            return False  # as in "the WHO" and "plan A"
+        if leaf.lemma in ("have", "do"):
+            return token not in self._heads or self._form(token + 1) == "to"
+        if leaf.lemma in MODALS:  # "a can", "Theresa May"
+            is_name = leaf.word.istitle() and self._is_name(token)
+            return not is_name and part_of_speech(leaf.category) != "NOUN"
+        return True
+
     def _content_words(self, token: int) -> Iterator[Word]:
+        """Yield a token's word or, if it has hyphens, a word for each piece."""
         leaf, form = self._leaves[token], self._forms[token]
         start, end = self._offsets[token]
         is_name = self._is_name(token)
-        if not (is_name and len(form) > 1 and leaf.word.isupper()):
-            for word_class, senses in (
-                ("pronoun", english.PRONOUNS),
-                ("quantifier", english.QUANTIFIERS),
-            ):
-                if form in senses:
-                    yield Word(senses[form], word_class, start, end, token)
-                    return
-        word_class = (
-            "name" if is_name else _CLASS_OF_PART.get(part_of_speech(leaf.category), "adverb")
-        )
-        pieces = list(_PIECE.finditer(self._text, start, end))
-        if len(pieces) < 2 or len(pieces) > 5 or any(map(str.isdigit, form)):
-            lemma = form.replace(".", "") if is_name else leaf.lemma
-            key = english.ORDINALS.get(lemma) or standard(lemma) or form
+        if form in _CLOSED and not (is_name and len(form) > 1 and leaf.word.isupper()):
+            yield Word(*_CLOSED[form], start, end, token)
+            return
+        part = part_of_speech(leaf.category)
+        word_class = "name" if is_name else _CLASS_OF_PART.get(part, "adverb")
+        is_whole = form.isalpha() or form in english.ORDINALS
+        pieces = [] if is_whole else list(_PIECE.finditer(self._text, start, end))
+        if not 2 <= len(pieces) <= _MOST_PIECES or any(map(str.isdigit, form)):
+            key = _key(form.replace(".", "") if is_name else leaf.lemma) or form
             word_class = "value" if key[0].isdigit() else word_class
             is_plural = word_class == "noun" and (leaf.lemma != form or form == "people")
             yield Word(key, word_class, start, end, token, form, is_plural=is_plural)
         elif (prefix := pieces[0][0].lower()) in english.PREFIXES:
-            yield Word(
-                standard(leaf.lemma.replace("-", "", 1)), word_class, start, end, token, form
-            )
+            yield Word(_key(leaf.lemma.replace("-", "", 1)), word_class, start, end, token, form)
         else:
             if prefix == "non":
                 self.negators.append(Cue(Marker("non", start, end), len(self.words)))
@@ -258,7 +261,7 @@ class WordReader:
                 spelling = piece[0].lower()
                 if spelling not in english.MARKERS or piece is pieces[-1]:
                     part = "VERB" if spelling.endswith(("ed", "ing")) else "NOUN"
-                    key = standard(spelling if is_name else base_form(spelling, part))
+                    key = _key(spelling if is_name else base_form(spelling, part))
                     yield Word(key, word_class, *piece.span(), token, spelling)
 
     def _is_name(self, token: int) -> bool:
@@ -270,6 +273,11 @@ class WordReader:
         following = self._leaves[min(token + 1, len(self._leaves) - 1)]
         is_nominal = part_of_speech(self._leaves[token].category) == "ADJ"
         return not dictionary_lemmas(form) or (is_nominal and following.word.istitle())
+
+
+@lru_cache(maxsize=1 << 16)
+def _key(lemma: str) -> str:
+    return english.ORDINALS.get(lemma) or standard(lemma)
 
 
 def _spelling(value: Value) -> str:

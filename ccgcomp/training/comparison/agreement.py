@@ -32,6 +32,8 @@ from ccgcomp.training.wordnet import WordNet
 log = logging.getLogger(__name__)
 
 _FRAMES = "the {}", "They {} it", "It is {}", "done {}", "{}"  # by part of speech, and for none
+_COUPLES = "they", "two", "couple", "pair"
+_AFTER_NO_OBJECT = "in", "on", "at", "again", ".", ","
 _TRUST = 0.65  # the share of the teacher's own verdict on a pair, beside the network's
 _CHUNK = 50_000
 
@@ -95,7 +97,7 @@ def train(values: dict[str, Any], job: Job) -> str:
         first * len(thesaurus.lemmas) + second,
         _levels(np.stack([columns[name] for name in RELATIONS], 1)),
     ).save(job.output)
-    return f"ccgcomp train-lexicon --recipe comparison --data-dir {job.data_dir} -o {job.output}"
+    return f"ccgcomp train-lexicon --recipe comparison --output {job.output}"
 
 
 def _usage(corpus: Iterable[Path], wordnet: WordNet) -> Usage:
@@ -106,7 +108,7 @@ def _usage(corpus: Iterable[Path], wordnet: WordNet) -> Usage:
         return dictionary_lemmas(word).get("VERB", (None,))[0]
 
     listed = {tuple(lemma.split("_")) for _, lemma in wordnet.senses if lemma.count("_") == 1}
-    usage = Usage(Counter(), Counter(), Counter())
+    usage = Usage(Counter(), Counter(), Counter(), Counter())
     for path in corpus_files(corpus):
         text = "\n".join(next(chunks(path, 1_500_000)).lines)
         words = re.findall(r"[a-z]+(?:-[a-z]+)*|[.,;]", text.lower())
@@ -117,6 +119,8 @@ def _usage(corpus: Iterable[Path], wordnet: WordNet) -> Usage:
                 usage.phrases[" ".join(phrase)] += 1
             if pair[1] == "to" and verb(words[index + 2]) == words[index + 2]:
                 usage.infinitive[lemmas[index]] += 1
+            elif pair[0] in _COUPLES and words[index + 2] in _AFTER_NO_OBJECT:
+                usage.collective[lemmas[index + 1]] += 1
             elif pair in (("each", "other"), ("one", "another")):
                 usage.reciprocal[lemmas[index - 1 - (words[index - 1] in ("to", "with"))]] += 1
     return usage

@@ -16,17 +16,17 @@ from ccgcomp.comparison.weights import Weights, feature_matrix
 from ccgcomp.support.progress import progress
 from ccgcomp.training.recipes import Settings
 
-_PRIOR = 4.0  # the log-odds of two texts with no conflict
+_PRIOR = 5.0  # the log-odds of two texts with no conflict
 
 
 class Shape(Settings):
-    networks: PositiveInt = 4
+    networks: PositiveInt = 6
     width: PositiveInt = 32
     epochs: PositiveInt = 8
     batch: PositiveInt = 64
     learning_rate: PositiveFloat = 0.01
-    decay: NonNegativeFloat = 0.1
-    word_decay: NonNegativeFloat = 1.0
+    decay: NonNegativeFloat = 0.12
+    word_decay: NonNegativeFloat = 2.0
     """The decay of the features that name a word."""
     min_count: PositiveInt = 12
     """The fewest examples that a feature must be met in."""
@@ -87,7 +87,7 @@ class _Networks(nn.Module):
 
 
 def fit_weights(examples: Sequence[Judged], shape: Shape) -> Weights:
-    """Fit the networks. The result's model of `similarity` is still to be fitted."""
+    """Fit the networks. The result is still to be calibrated, and to have `similarity` fitted."""
     counts = Counter(
         name
         for example in examples
@@ -126,7 +126,11 @@ def fit_weights(examples: Sequence[Judged], shape: Shape) -> Weights:
     }
     arrays["output"][:, -1] -= 1
     return Weights(
-        names, **arrays, prior=np.array(_PRIOR, np.float32), likeness=np.zeros(0, np.float32)
+        names,
+        **arrays,
+        prior=np.array(_PRIOR, np.float32),
+        scale=np.ones((), np.float32),
+        likeness=np.zeros(0, np.float32),
     )
 
 

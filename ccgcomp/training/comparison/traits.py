@@ -31,6 +31,8 @@ class Usage(NamedTuple):
     """Of words, and of the phrases that WordNet lists."""
     reciprocal: Counter[str]
     """Of words shortly before "each other" or "one another"."""
+    collective: Counter[str]
+    """Of verbs in "they met in" and the like."""
     infinitive: Counter[str]
     """Of words before "to" and a verb."""
 
@@ -61,9 +63,10 @@ def word_traits(thesaurus: Thesaurus, usage: Usage, teacher: Teacher) -> Floats:
         # The teacher doubts every swap, but a symmetric verb's by orders of magnitude less.
         belief = np.log(teacher.verdicts(swaps)[:, ENTAILMENT]).reshape(len(_COUPLES), -1)
         columns[name][list(said)] = 1 + belief.mean(0) / 7
-    for lemma, count in usage.reciprocal.items():
-        if row := thesaurus.rows.get(lemma):
-            columns["reciprocal"][row] = (50 * (count - 1) / (usage.phrases[lemma] + 300)) ** 0.5
+    for name, counts in (("reciprocal", usage.reciprocal), ("collective", usage.collective)):
+        for lemma, count in counts.items():
+            if row := thesaurus.rows.get(lemma):
+                columns[name][row] = (50 * (count - 1) / (usage.phrases[lemma] + 300)) ** 0.5
 
     def takes_infinitive(lemma: str) -> bool:
         return usage.infinitive[lemma] > 5 + 0.02 * usage.phrases[lemma]

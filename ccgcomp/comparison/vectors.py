@@ -1,0 +1,51 @@
+"""Unit vectors for words, from any lexicon, of which the recent ones are kept."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from ccgcomp.comparison.agreement import Floats
+from ccgcomp.comparison.words import Word
+from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.lexicon.unknown import from_spelling
+
+_KEPT = 20_000
+_OPAQUE = "name", "value"
+
+
+class WordVectors:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._kept: dict[tuple[str, bool], Floats] = {}
+
+    def of(self, words: Sequence[Word]) -> Floats:
+        """Return a row for each word. An unknown name or value is not looked into for parts."""
+        if len(self._kept) > _KEPT:
+            self._kept = {}
+        kept, lexicon = self._kept, self.lexicon
+        keys = [
+            (word.root if " " in word.key and word.root else word.key, word.word_class in _OPAQUE)
+            for word in words
+        ]
+        rows = {}
+        for key in set(keys).difference(kept):
+            spelling, is_opaque = key
+            if (row := lexicon.find(VECTORS, spelling)) is not None:
+                rows[key] = row
+            elif is_opaque:
+                kept[key] = unit(np.asarray(from_spelling(spelling, lexicon.dim), np.float32))
+            else:
+                kept[key] = unit(lexicon.unknown([spelling])[0].detach().cpu().numpy())
+        if rows:
+            vectors = lexicon.vectors.dense(
+                torch.tensor(list(rows.values()), device=lexicon.device)
+            )
+            kept.update(zip(rows, unit(vectors.detach().cpu().numpy()), strict=True))
+        return np.array([kept[key] for key in keys], np.float32).reshape(-1, lexicon.dim)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale a vector, or each row of a matrix, to length 1. Zeros stay as they are."""
+    return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + np.float32(1e-20))

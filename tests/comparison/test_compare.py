@@ -1,0 +1,229 @@
+"""`Composer.compare`. No sentence here is among the examples that its weights were fitted to."""
+
+import pickle
+from dataclasses import asdict
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ccgcomp import CcgcompError, Composer
+from ccgcomp.comparison import comparer
+from ccgcomp.comparison.pairs import compare_pairs
+from ccgcomp.errors import LimitError
+from ccgcomp.nn import ComposerModule
+
+REPORT = (
+    "The ship left Cork on Monday. A storm damaged its mast, and the captain turned back."
+    " Nobody was hurt. The owner will sell the ship."
+)
+
+
+@pytest.fixture(scope="module")
+def composer():
+    return Composer.load()
+
+
+def first_difference(comparison):
+    difference = comparison.differences[0]
+    spans = difference.first, difference.second
+    return difference.kind, *(span and span.text for span in spans)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The owl caught a mouse.", "A mouse was caught by the owl."),
+        ("The aunt gave the boy a drum.", "The aunt gave a drum to the boy."),
+        ("Persia's invasion of Greece failed.", "The invasion of Greece by Persia failed."),
+        ("Anna likes jazz and Ben does too.", "Anna likes jazz and Ben likes jazz."),
+        ("Anna sold the car because it was old.", "Anna sold the car because the car was old."),
+        ("The baker shut the oven.", "The baker closed the oven."),
+        ("Anna bought a piano from Ben.", "Ben sold a piano to Anna."),
+        ("The poet met the sculptor in Rome.", "The sculptor met the poet in Rome."),
+        ("The duke quarrelled with the abbot.", "The abbot quarrelled with the duke."),
+        ("Pupils are not allowed to leave.", "Pupils are forbidden to leave."),
+        ("The path is not legal.", "The path is illegal."),
+        ("The hall seats 4,000 people.", "The hall seats four thousand people."),
+        ("I like the colour of the skate board.", "I like the color of the skateboard."),
+        ("The cook bought eggs and flour.", "The cook bought flour and eggs."),
+        ("The guide wasn 't wearing a hat", "The guide wasn't wearing a hat"),
+        ("The boy not only sings but also dances", "The boy sings and dances"),
+        ("She asked whether or not it rained", "She asked whether it rained"),
+    ],
+)
+def test_texts_that_say_the_same(composer, first, second):
+    assert composer.compare(first, second).verdict == "same"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("The owl saw the fox.", "The fox saw the owl.", ("roles", "owl", "fox")),
+        ("Anna sued Ben.", "Anna was sued by Ben.", ("roles", "Anna", "Ben")),
+        ("Anna emailed Ben.", "Ben emailed Anna.", ("roles", "Anna", "Ben")),
+        (
+            "Anna bought a piano from Ben.",
+            "Anna sold a piano to Ben.",
+            ("opposite", "bought", "sold"),
+        ),
+        ("The owl ate a mouse.", "The owl ate a frog.", ("participant", "mouse", "frog")),
+        ("Rowan Oil won.", "Rowan Gas won.", ("participant", "Rowan Oil", "Rowan Gas")),
+        ("The bell rang.", "The bell never rang.", ("negation", "rang", "never rang")),
+        ("The bell rang.", "The bell failed to ring.", ("negation", "rang", "failed to ring")),
+        ("Guests must pay.", "Guests may pay.", ("modality", "must", "may")),
+        ("The choir sang.", "The choir will sing.", ("modality", "sang", "sing")),
+        ("The hall seats 400 people.", "The hall seats 40 people.", ("quantity", "400", "40")),
+        ("All the pears were ripe.", "Some pears were ripe.", ("quantity", "All", "Some")),
+        ("We sail on Monday.", "We sail on Friday.", ("circumstance", "Monday", "Friday")),
+        ("We sail before dawn.", "We sail after dawn.", ("circumstance", "before", "after")),
+        (
+            "Anna bought a van from Ben on Monday.",
+            "Ben sold Anna a van on Friday.",
+            ("circumstance", "Monday", "Friday"),
+        ),
+        ("The tide rose.", "The tide fell.", ("opposite", "rose", "fell")),
+    ],
+)
+def test_differences_with_their_words(composer, first, second, expected):
+    comparison = composer.compare(first, second)
+    assert comparison.verdict == "different"
+    assert first_difference(comparison) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        (
+            "The dog barked because the baby cried.",
+            "The baby cried because the dog barked.",
+            "link",
+        ),
+        ("He promised not to go.", "He did not promise to go.", "negation"),
+        ("The zoo has 2 lions and 9 bears.", "The zoo has 9 lions and 2 bears.", "quantity"),
+        ("She drank tea, not coffee.", "She drank coffee, not tea.", None),
+        ("Owls hunt but hens do too.", "Owls hunt but hens do not.", "negation"),
+        ("load bearing", "not load bearing", "negation"),
+    ],
+)
+def test_differences_of_scope(composer, first, second, kind):
+    comparison = composer.compare(first, second)
+    assert comparison.verdict == "different"
+    assert kind in (None, comparison.differences[0].kind)
+
+
+def test_one_number_moves_the_score_but_hardly_the_similarity(composer):
+    text = "The old mill by the river employs {} people from the village."
+    comparison = composer.compare(text.format(60), text.format(90))
+    assert comparison.score < 0.1 and comparison.similarity > 0.7
+    unrelated = composer.compare(text.format(60), "A violinist is tuning her instrument.")
+    assert unrelated.verdict == "different" and unrelated.similarity < 0.2
+
+
+@pytest.mark.parametrize(
+    "part",
+    ["The captain turned back.", "The ship left Cork. Nobody was hurt.", "The ship will be sold."],
+)
+def test_part_of_a_paragraph_only_omits(composer, part):
+    comparison = composer.compare(REPORT, part)
+    assert comparison.verdict == "different"
+    assert {(each.kind, each.second) for each in comparison.differences} == {("omitted", None)}
+    assert {each.kind for each in composer.compare(part, REPORT).differences} == {"added"}
+
+
+def test_one_change_in_a_paragraph(composer):
+    comparison = composer.compare(REPORT, REPORT.replace("Monday", "Sunday"))
+    assert comparison.verdict == "different" and len(comparison.differences) == 1
+    assert first_difference(comparison) == ("circumstance", "Monday", "Sunday")
+
+
+def test_a_role_that_is_kept_is_no_difference(composer):
+    comparison = composer.compare(
+        "The mill shall pay within 30 days", "The mill may pay within 60 days"
+    )
+    assert sorted(each.kind for each in comparison.differences) == ["modality", "quantity"]
+    assert composer.compare("Anna bought the van", "The van was sold to Anna").differences == []
+
+
+def test_the_alignment(composer):
+    comparison = composer.compare("Owls  catch mice", "Mice are caught by owls")
+    pairs = [(one.text, one.start, other.text, other.start) for one, other in comparison.alignment]
+    assert pairs == [("Owls", 0, "owls", 19), ("catch", 6, "caught", 9), ("mice", 12, "Mice", 0)]
+
+
+def test_a_doubtful_parse_weakens_a_conflict_of_roles(composer):
+    sure, doubtful = (
+        list(composer.pipe(["The owl saw the fox.", "The fox saw the owl."])) for _ in range(2)
+    )
+    doubtful[0].confidence = 0.0
+    assert composer.compare(*doubtful).score > 3 * composer.compare(*sure).score
+    assert [comparer._verdict(0.4, confidence) for confidence in (1, 0)] == ["different", "unsure"]
+
+
+WORDS = "the owl not Anna sued by , and 3 May . without well-known it to fail or $ could ( é non-"
+texts = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
+
+
+@settings(max_examples=150)
+@given(texts, texts)
+def test_any_two_texts(composer, first, second):
+    comparison, backwards = composer.compare(first, second), composer.compare(second, first)
+    assert 0 <= comparison.score <= 1 and 0 <= comparison.similarity <= 1
+    assert comparison.score == pytest.approx(backwards.score, abs=1e-4)
+    assert comparison.similarity == pytest.approx(backwards.similarity, abs=1e-4)
+    assert comparison.verdict == "same" or comparison.differences
+    pairs = [*comparison.alignment, *((d.first, d.second) for d in comparison.differences)]
+    for pair in pairs:
+        for text, span in zip((first, second), pair, strict=True):
+            assert span is None or text[span.start : span.end] == span.text != ""
+    itself = composer.compare(first, first)
+    assert (itself.verdict, itself.similarity, itself.differences) == ("same", 1, [])
+
+
+def test_compositions_derivations_and_other_models(composer):
+    texts = "The owl saw the fox.", "The fox saw the owl."
+    expected = composer.compare(*texts)
+    first, second = composer.pipe(texts)
+    assert composer.compare(first, second).differences == expected.differences
+    assert composer.compare(first.derivation, second.term).differences[0].kind == "roles"
+    assert Composer.load("additive").compare(*texts).score == pytest.approx(
+        expected.score, abs=1e-4
+    )
+    copy = pickle.loads(pickle.dumps(Composer.load("additive")))
+    assert asdict(pickle.loads(pickle.dumps(copy.compare(*texts))))["verdict"] == "different"
+
+
+def test_each_text_is_analysed_once(monkeypatch):
+    analysed, analysis = [], comparer.Analysis
+    monkeypatch.setattr(
+        comparer,
+        "Analysis",
+        lambda each, *rest: analysed.append(each.text) or analysis(each, *rest),
+    )
+    composer, texts = Composer.load("additive"), ["owls hunt", "mice hide", "it rains"]
+    pairs = [(a, b) for a in texts for b in texts if a != b]
+    assert len(list(compare_pairs(composer, pairs))) == 6 and sorted(analysed) == sorted(texts)
+    for pair in pairs:
+        composer.compare(*pair)
+    assert len(analysed) == 6
+
+
+def test_training_is_seen():
+    composer, texts = Composer.load("cas"), ("owls hunt mice", "hawks hunt mice")
+    module = ComposerModule(composer, ["from_object"])
+    before = composer.compare(*texts).similarity
+    module(list(texts)).sum().backward()
+    with torch.no_grad():
+        for parameter in module.parameters():
+            parameter.normal_()
+    assert composer.compare(*texts).similarity != pytest.approx(before, abs=1e-4)
+
+
+def test_limits_and_bad_input(composer):
+    with pytest.raises(LimitError, match="at most 2,000 tokens"):
+        composer.compare("owls hunt " * 1001, "owls hunt")
+    with pytest.raises(CcgcompError):
+        composer.compare(" ", "owls hunt")
+    with pytest.raises(TypeError):
+        composer.compare(None, "owls hunt")
