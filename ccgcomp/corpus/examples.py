@@ -219,6 +219,11 @@ def _labelled_columns(sheet: Sheet) -> list[int]:
     labels = labels or [i for i in every if not any(" " in cell for cell in sheet.column(i))]
     (label,) = choose.exactly(1, labels, sheet, "labels", _USAGE)
     texts = _text_columns(sheet, label)
+    pair = [index for index in every if headings.pair_member(sheet.headings[index])]
+    if len(texts) == 1 and len(pair) == 2 and texts[0] in pair and label not in pair:
+        empty = [index for index in pair if not any(sheet.column(index))]
+        if empty:  # or a model of pairs would be trained on single texts
+            raise CcgcompError(f"{sheet.path}: the column {sheet.name(empty[0])!r} is empty")
     return [*choose.exactly(min(2, len(texts)) or 1, texts, sheet, "texts", _USAGE), label]
 
 

@@ -1,12 +1,14 @@
 """Files of texts that say the same, or nearly: PAWS, SugarCrepe++, triples and edits."""
 
 import json
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import columns as choose
-from ccgcomp.corpus.sheets.headings import is_known_heading
+from ccgcomp.corpus.sheets.headings import is_known_heading, words_of
 from ccgcomp.corpus.sheets.layout import Row, read_sheet
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.text_files import read_text
@@ -37,12 +39,15 @@ class Edit(NamedTuple):
 
 
 def read_columns(path: Path, names: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """Read some headed columns of a table. A missing column of `optional` is read as empty."""
+    """Read some headed columns of a table. A missing column of `optional` is read as empty.
+
+    A heading is matched by its words, so the name `near_miss` finds `Near miss` and `nearMiss`.
+    """
     sheet = read_sheet(
         path, names, lambda cells: sum(map(bool, cells)) >= len(names), "enough columns"
     )
-    indices = [sheet.index(name) for name in names]
-    headings = [heading.lower() for heading in sheet.headings]
+    headings = [words_of(heading).replace(" ", "_") for heading in sheet.headings]
+    indices = [replace(sheet, headings=headings).index(name) for name in names]
     rows = []
     for line, cells in sheet.rows:
         required = [cells[index] for index in indices]
@@ -79,9 +84,10 @@ def read_edits(path: Path) -> list[Edit]:
     """Read a table with the columns of `EDIT_COLUMNS`, and perhaps `kind`."""
     edits = []
     for line, (first, second, verdict, kind) in read_columns(path, EDIT_COLUMNS, ["kind"]):
-        if verdict.lower() not in _VERDICTS:
+        plain = unicodedata.normalize("NFKC", verdict).lower().rstrip(".")
+        if plain not in _VERDICTS:
             raise CcgcompError(f"{path}:{line}: expected same or different, found {verdict!r}")
-        edits.append(Edit(first, second, _VERDICTS[verdict.lower()], kind.lower()))
+        edits.append(Edit(first, second, _VERDICTS[plain], kind.lower()))
     return edits
 
 

@@ -11,6 +11,7 @@ from ccgcomp.comparison.pairs import composed_pairs
 from ccgcomp.composer import Composer
 from ccgcomp.corpus import paraphrases
 from ccgcomp.corpus.paraphrases import Edit, Triple
+from ccgcomp.corpus.sheets.headings import words_of
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.scorers import Scored
@@ -59,9 +60,9 @@ def read_own(path: Path) -> Dataset | None:
         return of_triples(path.name, paraphrases.read_sugarcrepe(path))
     with opened(path) as file:
         start = [
-            line.lower() for line in islice(iter(lambda: file.readline(500), ""), _HEADER_LINES)
+            words_of(line) for line in islice(iter(lambda: file.readline(500), ""), _HEADER_LINES)
         ]
-    if any(all(name in line for name in paraphrases.TRIPLE_COLUMNS) for line in start):
+    if any(all(words_of(name) in line for name in paraphrases.TRIPLE_COLUMNS) for line in start):
         return of_triples(path.name, paraphrases.read_triples(path))
     has_verdicts = any("same" in line or "different" in line for line in start)
     if has_verdicts and any(

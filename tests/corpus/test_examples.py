@@ -4,6 +4,8 @@ import pytest
 
 from ccgcomp import CcgcompError
 from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled, read_texts
+from ccgcomp.corpus.paraphrases import read_edits, read_pairs
+from ccgcomp.evaluation.datasets import load_dataset
 
 TEXTS = ["cooks bake bread", "we write code, daily", "chefs boil soup", "users run software"]
 ROWS = [((text,), label) for text, label in zip(TEXTS, "1010", strict=True)]
@@ -90,3 +92,32 @@ def test_texts_to_label(tmp_path):
         'id,text\n1,"a, b"\n2,c d\n',
     ):
         assert read_texts(saved(tmp_path, text), 1) == [(2, ["a, b"]), (3, ["c d"])]
+
+
+def test_markdowns_fence_is_no_row(tmp_path):
+    path = saved(tmp_path, "```csv\nfirst,second\ndogs bark,cats purr\n```\n")
+    assert [cells for _, cells in read_pairs(path)] == [["dogs bark", "cats purr"]]
+
+
+def test_a_pair_with_an_empty_column_is_not_read_as_single_texts(tmp_path):
+    path = saved(tmp_path, "first,second,label\n,dogs bark,yes\n,cats purr,no\n")
+    with pytest.raises(CcgcompError, match="the column 'first' is empty"):
+        read_labelled(path)
+
+
+@pytest.mark.parametrize("heading", ["near_miss", "Near Miss", "nearMiss"])
+def test_the_heading_of_triples_in_any_spelling(tmp_path, heading):
+    path = saved(tmp_path, f"Sentence,{heading},Paraphrase,Note\nA sued B,B sued A,B was sued,x\n")
+    dataset = load_dataset(path)
+    assert (dataset.metric, dataset.pairs[0].texts) == ("triples", ("A sued B", "B was sued"))
+
+
+def test_a_verdict_as_it_is_typed(tmp_path):
+    path = saved(tmp_path, "first,second,expected\nA won,B won,Different.\nA won,A won, SAME\n")
+    assert [edit.is_same for edit in read_edits(path)] == [False, True]
+
+
+def test_a_missing_column_is_not_blamed_on_quoting(tmp_path):
+    path = saved(tmp_path, "paraphrase,near_miss\nwe paid 3 men,we paid\nwe paid 4 men a fee,no\n")
+    with pytest.raises(CcgcompError, match="no row has two texts and a number"):
+        load_dataset(path)

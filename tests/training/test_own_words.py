@@ -9,6 +9,7 @@ from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.training import train
+from ccgcomp.training.own_words import read_descriptions
 
 WORDS = ["dog", "bark", "tail", "database", "query", "table", "the"]
 
@@ -42,6 +43,21 @@ def test_a_description_gives_the_meaning(cli, small, tmp_path, line):
     cli("lexicon", "add", "--words", tmp_path / "words.csv", "--output", small)
     assert nearest(small, "zqx") == "dog"
     assert Lexicon.open(small).tables["own"].keys == WORDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# exported on Monday\nzqx\ta dog, or a fox\nvrk\n",
+        "word,meaning\nzqx,a dog, or a fox\nvrk\n",
+        'Our glossary\n\nTerm,Definition\nzqx,"a dog, or a fox"\nvrk,\n',
+        "Values\t\nword\tmeaning\tauthor\nzqx\ta dog, or a fox\tAnna\nvrk\t\tBen\n",
+        "description;word\na dog, or a fox;zqx\n;vrk\n",
+    ],
+)
+def test_a_glossarys_layouts(tmp_path, text):
+    (tmp_path / "words.csv").write_text(text)
+    assert read_descriptions(tmp_path / "words.csv") == {"zqx": "a dog, or a fox", "vrk": ""}
 
 
 def test_a_corpus_gives_the_words_and_their_meanings(cli, small, tmp_path):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ccgcomp.corpus.sheets.headings import is_known_heading
+from ccgcomp.corpus.sheets.headings import is_known_heading, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank, is_number
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.support.text_files import read_text
@@ -90,10 +90,12 @@ def read_sheet(
     )
     fit = _count if is_ragged else _fit
     separator, rows = max(tries, key=lambda pair: fit(pair[1], is_record))
-    if not _fit(rows, is_record) or re.match(r'"[^"\n]*" "', text):  # as R's write.table starts
+    is_guess = not _fit(rows, is_record)
+    if is_guess or re.match(r'"[^"\n]*" "', text):  # as R's write.table starts
         separator, rows = " ", _rows(text, " ", is_record)
+    no_records = f"{path}: no row has {record}, parted by , ; | or tabs"
     if not _fit(rows, is_record):
-        raise CcgcompError(f"{path}: no row has {record}, parted by , ; | or tabs")
+        raise CcgcompError(no_records)
     header, rows = _split_header(path, rows, names, is_record, is_heading)
     widths = Counter(len(cells) for _, cells in rows if is_record(cells))
     if not widths:
@@ -104,6 +106,8 @@ def read_sheet(
     headings = header or [""] * width
     for line, cells in rows:
         if len(cells) > len(headings):
+            if is_guess and any(each in text for each in _SEPARATORS):
+                raise CcgcompError(no_records)  # spaces were the wrong guess
             raise CcgcompError(
                 f"{path}:{line}: {len(cells)} columns, not {len(headings)}:"
                 " quote any text that holds the separator"
@@ -136,6 +140,8 @@ def _rows(
 
 
 def _is_comment(cells: list[str], is_record: RecordTest) -> bool:
+    if len(cells) == 1 and re.fullmatch(r"```\w*", cells[0]):  # as Markdown puts around a table
+        return True
     is_header = sum(map(is_known_heading, cells)) > 1
     return cells[0].startswith("#") and not (is_record(cells) or is_header)
 
@@ -157,7 +163,7 @@ def _split_header(
     is_heading: Callable[[str], bool],
 ) -> tuple[list[str], list[Row]]:
     """Return the header, which is empty if there is none, and the rows of data."""
-    wanted = {name.lower() for name in names if not name.isdecimal()}
+    wanted = {words_of(name) or name for name in names if not name.isdecimal()}
     start = next(index for index, row in enumerate(rows) if is_record(row.cells))
     # A header has a word in every column, where a title or an unrated row has fewer.
     filled = [sum(not is_blank(cell) for cell in row.cells) for row in rows[: start + 1]]
@@ -167,7 +173,7 @@ def _split_header(
         cells = list(filter(None, rows[index].cells))
         if cells[2:] and cells == list(map(str, range(len(cells)))):
             return len(cells)  # pandas numbers the columns that have no names
-        if wanted and wanted <= {cell.lower() for cell in cells}:
+        if wanted and wanted <= {words_of(cell) or cell for cell in cells}:
             return len(cells) + len(wanted)
         count = sum(map(is_heading, cells))
         is_whole = count == len(cells) and (index == start or count > 1)
