@@ -50,7 +50,7 @@ def model_labelled() -> Iterator[Dataset]:
 @click.option("--lexicon", type=Path)
 @click.option("--set", "trials", multiple=True, help="Settings to try, such as maps=0,offsets=0.")
 def main(data_dir: Path, model: str, lexicon: Path | None, trials: tuple[str, ...]) -> None:
-    """Spearman's rho for each trial. A set called -apart has the pairs with no word in common."""
+    """Print Spearman's rho for each trial. A set called -apart has pairs with no shared word."""
     tables = Lexicon.open(lexicon)
     chosen = [*(parsed_dataset(name, data_dir / "eval") for name in _BENCHMARKS), *model_labelled()]
     rows = [["settings", *(dataset.name for dataset in chosen)]]

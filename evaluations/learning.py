@@ -91,7 +91,7 @@ def sick(data_dir: Path, model: str) -> None:
 @click.option("--lambeq-epochs", default=LAMBEQ_EPOCHS)
 @click.option("--ansatz", "chosen", default="", help="Run only the ansätze that start so.")
 def tasks(data_dir: Path, models: Sequence[str], lambeq_epochs: int, chosen: str) -> None:
-    """MC and RP, which need lambeq. Both sides are given the derivations that the tags imply."""
+    """Score MC and RP, beside lambeq. Both sides get the derivations that the tags imply."""
     for task in ("mc", "rp"):
         paths = {
             part: data_dir / f"labelled/{task}_{part}_data.txt" for part in ("train", "dev", "test")

@@ -180,7 +180,7 @@ def _gold_arcs(tree: DependencyTree) -> set[Arc]:
 
 
 def _comparable(derivation: Derivation, tree: DependencyTree) -> set[Arc]:
-    """Relations in the gold tree's terms, without those that a basic tree does not state.
+    """Return relations in the gold tree's terms, less those that a basic tree does not state.
 
     A tree has only the first of several conjuncts, a relative pronoun in place of its noun, no
     subject for a verb that shares another's, and the first word of a name for its head.

@@ -35,7 +35,7 @@ Phrase = tuple[str, str]  # its root and its dependant
 @click.option("--code", type=Path, required=True)
 @click.option("--glove", type=Path, required=True)
 def main(data_dir: Path, code: Path, glove: Path) -> None:
-    """Spearman's rho against single ratings; the published figure is in brackets.
+    """Print Spearman's rho against single ratings, with the published figure in brackets.
 
     The poster dropped pairs with an unknown word. Here all are scored.
     """

@@ -109,7 +109,7 @@ def _blocks(lines: Iterable[tuple[int, str]], most: int) -> Iterator[list[tuple[
 
 
 def _evict(used: set[Path]) -> None:
-    """Past the cache's limit, the oldest blocks of other searches go."""
+    """Delete the oldest blocks of other searches, while the cache is past its limit."""
     with suppress(FileNotFoundError):  # another search is doing the same
         files = {path: path.stat() for path in (cache_folder() / "search").glob("*.npy")}
         total = sum(stat.st_size for stat in files.values())

@@ -107,7 +107,7 @@ def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
 
 
 def scatter_svg(results: Sequence[Result]) -> str:
-    """Scores against ratings: a row of panels for each dataset. A point names its pair on hover."""
+    """Plot scores against ratings, in a row for each dataset. A point names its pair on hover."""
     side, margin = 220, 45
     cell = side + 2 * margin
     rows, columns = (

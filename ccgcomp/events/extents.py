@@ -101,7 +101,7 @@ def _is_nominal(category: Category) -> bool:
 
 
 def _is_adjunct(category: Category) -> bool:
-    """Verbs state their features, which tells an adverb from a verb that takes a verb phrase."""
+    """Tell an adverb from a verb that takes a verb phrase, by the features that verbs state."""
     if not (isinstance(category, Functor) and category.result.bare is category.argument.bare):
         return False
     target = category.target

@@ -93,7 +93,7 @@ def join(sources: tuple[Tensor, Tensor], settings: BaseVectors) -> Tensor:
 
 
 def _evened(vectors: Tensor) -> Tensor:
-    """Whitened halfway, and left in the same axes."""
+    """Return the vectors whitened halfway, in the same axes."""
     centred = vectors - vectors.mean(0)
     variances, axes = torch.linalg.eigh(centred.T @ centred)
     return normalize(centred @ (axes * variances.clamp_min(1e-6) ** -0.25) @ axes.T)

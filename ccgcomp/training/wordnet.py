@@ -170,6 +170,6 @@ def _summed(cells: Iterable[tuple[int, int, float]], vectors: Tensor, count: int
 
 
 def _centred(vectors: Tensor) -> Tensor:
-    """Rows of zeros stay so."""
+    """Centre the vectors, but leave rows of zeros as they are."""
     vectors, is_known = normalize(vectors), vectors.any(1, keepdim=True)
     return normalize(vectors - vectors.sum(0) / (1 + is_known.sum())) * is_known
