@@ -74,8 +74,9 @@ def train(values: dict[str, Any], job: Job) -> str:
         Rated(row.sentence, row.near_miss, _MISCOUNTED) for row in rows if row.kind == "quantity"
     ]
     spare = split_for_calibration(folder / settings.paws).held_out[: settings.calibration_pairs]
-    pairs = [*(pair for example in chosen for pair in example.pairs), *rated, *spare]
-    known = analyse(text for pair in pairs for text in (pair[0], pair[1]))
+    pairs = [pair[:2] for example in chosen for pair in example.pairs]
+    pairs += [pair[:2] for pair in rated] + [pair[:2] for pair in spare]
+    known = analyse(text for pair in pairs for text in pair)
     judged = [
         Judged(
             [analyse.evidence(a, b) for a, b, _ in pairs], [label for *_, label in pairs], weight
