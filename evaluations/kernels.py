@@ -4,7 +4,6 @@ Both sides have the same start, batches and held-out data, and Adam steps only t
 Times are processor time on one thread.
 """
 
-import math
 import time
 from collections.abc import Callable
 from functools import cache, partial
@@ -176,10 +175,10 @@ def supertagger(text: Path, epochs: int, rate: float | None) -> Trainer:
 
 CASES: dict[str, tuple[Case, int, tuple[float, ...]]] = {
     "nouns": (nouns, 5, (0.003, 0.01, 0.03)),
-    "dense": (partial(maps, "dense"), 2, (0.001, 0.003, 0.01)),
-    "low-rank": (partial(maps, "low-rank"), 2, (0.003, 0.01, 0.03)),
-    "glove": (glove, 5, (0.001, 0.003, 0.01)),
-    "supertagger": (supertagger, 1, (0.004, 0.008, 0.016)),
+    "dense": (partial(maps, "dense"), 2, (0.001, 0.003)),
+    "low-rank": (partial(maps, "low-rank"), 2, (0.003, 0.01)),
+    "glove": (glove, 5, (0.001, 0.003)),
+    "supertagger": (supertagger, 1, (0.004, 0.008)),
 }
 """Each with its epochs, and the rates of which Adam is given the best."""
 
@@ -209,10 +208,8 @@ def main(data_dir: Path, names: tuple[str, ...]) -> None:
         click.echo(name)
         case, epochs, rates = CASES[name]
         _, ours = _trained(case, text, epochs, None)
-        (_, theirs), rate = min((_trained(case, text, epochs, rate), rate) for rate in rates)
+        _, theirs = min(_trained(case, text, epochs, rate) for rate in rates)
         report("  Adam's time over the own step's", f"{theirs / ours:.2f}", "1")
-        if theirs < ours:  # a dearer step may yet learn more in the same time
-            _trained(case, text, math.ceil(epochs * ours / theirs), rate)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ import pytest
 import torch
 from torch import Tensor
 from torch.autograd.function import BackwardCFunction
-from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 from toys import needs_cuda
@@ -161,22 +160,16 @@ GPUS = [
 ]
 
 
-def traffic_of_a_step(run, stepper=None, method="step"):
+def traffic_of_a_step(run, stepper, method="step"):
     """Return the usual copies and waits from one step to the next, and the number of steps.
 
-    A step is a call of the stepper's method or, with no stepper, of a torch optimiser's `step`.
+    A step is a call of the stepper's method.
     """
     totals = []
     with stand_in_gpu() as counts, pytest.MonkeyPatch.context() as patch:
-
-        def tick(*_):
-            totals.append(counts.copy())
-
-        if stepper:
-            step = getattr(stepper, method)
-            patch.setattr(stepper, method, lambda *given: (step(*given), tick()))
-        with nullcontext() if stepper else register_optimizer_step_post_hook(tick):
-            run()
+        step = getattr(stepper, method)
+        patch.setattr(stepper, method, lambda *given: (step(*given), totals.append(counts.copy())))
+        run()
     steps = [after - before for before, after in pairwise(totals)]
     assert all(step["operations"] for step in steps)
     usual = Counter((step["copies"], step["waits"]) for step in steps).most_common(1)[0][0]

@@ -137,7 +137,7 @@ def test_the_supertaggers_gpu_path(tmp_path, corpus, nouns):
     }
     small, large = (
         traffic_of_a_step(
-            partial(train, tmp_path / str(size), batch_words=size, device="cuda", **options)
+            partial(train, tmp_path / str(size), batch_words=size, device="cuda", **options), Adam
         )
         for size in (30, 120)
     )

@@ -13,6 +13,7 @@ from torch.nn.functional import cross_entropy
 from ccgcomp.parsers.network import Network, Vocabulary
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.fitting import Trainer
+from ccgcomp.training.optimiser import Adam
 from ccgcomp.training.supertagger.data import TrainingSet
 from ccgcomp.training.supertagger.examples import Example
 from ccgcomp.training.supertagger.precision import mixed_precision
@@ -78,12 +79,11 @@ class TaggerTrainer(Trainer):
         }
         for name, soap in self.matrices.items():
             self.state |= {f"{name}.{key}": tensor for key, tensor in soap.state.items()}
-        others = {name: w for name, w in self.weights.items() if name not in self.matrices}
-        self.adam = torch.optim.Adam(others.values(), betas=(0.9, 0.99), fused=True)
-        for name, weight in others.items():  # made now, so that a checkpoint holds them
-            moments = {key: torch.zeros_like(weight) for key in ("exp_avg", "exp_avg_sq")}
-            self.adam.state[weight] = {"step": weight.new_zeros(()), **moments}
-            self.state |= {f"{name}.{key}": t for key, t in self.adam.state[weight].items()}
+        self.adam = Adam()
+        for name, weight in self.weights.items():
+            if name not in self.matrices:
+                self.adam.add(name, weight, rate=2)  # times the matrices' rate
+        self.state |= self.adam.state
 
     def epoch(self, number: int) -> Iterator[int]:
         random = Random(f"{self.schedule.seed} {number}")
@@ -114,8 +114,8 @@ class TaggerTrainer(Trainer):
         nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
         for soap in self.matrices.values():
             soap.step(number, rate, _WEIGHT_DECAY)
-        self.adam.param_groups[0]["lr"] = 2 * rate
-        self.adam.step()
+        uses = self.adam.whole()
+        self.adam.step(uses, [use.values.grad for use in uses], rate)
 
     def _loss(self, batch: Tensor, hidden: float = 0.0) -> Tensor:
         """Return a batch's loss. Hiding a share of the words teaches it to do without vectors."""
