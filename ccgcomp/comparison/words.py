@@ -226,8 +226,9 @@ class WordReader:
         if leaf.lemma not in _FUNCTION_WORDS:
             is_focus = form in _FOCUSING and token > 0 and self._leaves[token - 1].lemma == "not"
             return is_focus or not (form[0].isalnum() or any(map(str.isalnum, form)))
-        if leaf.word.isupper() and self._is_name(token) and (len(form) > 1 or self._is_joined):
-            return False  # as in "the WHO" and "plan A"
+        stands_out = len(form) > 1 or self._is_joined or _is_letter_name(leaf)
+        if leaf.word.isupper() and stands_out and self._is_name(token):
+            return False  # as in "the WHO", "plan A" and "A sued B"
         if leaf.lemma in ("have", "do"):
             return token not in self._heads or self._form(token + 1) == "to"
         if leaf.lemma in MODALS:  # "a can", "Theresa May"
@@ -266,6 +267,8 @@ class WordReader:
 
     def _is_name(self, token: int) -> bool:
         word, form = self._leaves[token].word, self._forms[token]
+        if _is_letter_name(self._leaves[token]):
+            return True
         if not self._has_names or word == form or form == "i":
             return False
         if token and self._forms[token - 1] not in _STOPS:
@@ -286,3 +289,9 @@ def _spelling(value: Value) -> str:
     date = value.date and value.date.removesuffix("-XX-XX")
     parts = value.bound, amount, value.upper and f"{value.upper:.12g}", value.unit, date, value.time
     return " ".join(str(part) for part in parts if part)
+
+
+def _is_letter_name(leaf: Leaf) -> bool:
+    """Tell whether a word is one capital letter that the parser took for a whole noun."""
+    is_capital = len(leaf.word) == 1 and leaf.word.isupper() and leaf.word != "I"
+    return is_capital and not leaf.category.arguments and part_of_speech(leaf.category) == "NOUN"

@@ -63,6 +63,7 @@ def test_texts_that_say_the_same(composer, first, second):
         ("The owl saw the fox.", "The fox saw the owl.", ("roles", "owl", "fox")),
         ("Anna sued Ben.", "Anna was sued by Ben.", ("roles", "Anna", "Ben")),
         ("Anna emailed Ben.", "Ben emailed Anna.", ("roles", "Anna", "Ben")),
+        ("A sued B", "B sued A", ("roles", "A", "B")),
         (
             "Anna bought a piano from Ben.",
             "Anna sold a piano to Ben.",

@@ -1,7 +1,4 @@
-"""SOAP (Vyas and others 2024): Adam in the eigenbases of a matrix's gradients.
-
-For the supertagger, it learns more from each word than Adam does.
-"""
+"""SOAP (Vyas and others 2024): Adam in the eigenbases of a matrix's gradients."""
 
 import torch
 from torch import Tensor
