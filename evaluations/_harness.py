@@ -1,5 +1,6 @@
 """What the benchmarks share. Each compares things within one run, so run it on a quiet machine."""
 
+import gc
 import resource
 import sys
 import time
@@ -20,6 +21,8 @@ data_dir = click.option(
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
+    """Return what some work gives, and its seconds."""
+    gc.collect()  # so that the work does not pay for what came before it
     start = time.perf_counter()
     return work(), time.perf_counter() - start
 

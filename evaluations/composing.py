@@ -7,6 +7,7 @@ import sys
 import tracemalloc
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from evaluations._harness import data_dir, peak_megabytes, report, timed
 
 DIM = 100
 _WARM_UP_TREES = 300
+_RUNS = 5  # of ccgcomp, whose run is too short to time once
 _TREES = "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
 
 
@@ -43,7 +45,9 @@ def main(data_dir: Path, lambeq_python: str, sample: int, side: str | None) -> N
         ]
         return dict(json.loads(subprocess.check_output(command).splitlines()[-1]))
 
-    mine, theirs = run(sys.executable, "ours"), run(lambeq_python, "lambeq")
+    runs = [run(sys.executable, "ours") for _ in range(_RUNS)]
+    mine = {name: median(each[name] for each in runs) for name in runs[0]}
+    theirs = run(lambeq_python, "lambeq")
     report("derivations a second, ccgcomp with cas", f"{mine['rate']:,.0f}")
     for name, rate in theirs.items():
         report(f"derivations a second, lambeq with {name}", f"{rate:,.1f}")
@@ -131,7 +135,7 @@ def lambeqs(data_dir: Path, sample: int) -> dict[str, float]:
         model.initialise_weights()
         with torch.no_grad():
             model(warm_up)
-            seconds += sum(timed(partial(model, [diagram]))[1] for diagram in diagrams)
+            seconds += timed(partial(list, map(model, [[each] for each in diagrams])))[1]
         rates[name] = len(trees) / seconds
     return rates
 

@@ -1,6 +1,5 @@
 """Text to vector: its speed beside a small sentence encoder, and its memory on a long file."""
 
-import gc
 import resource
 import subprocess
 import sys
@@ -58,7 +57,6 @@ def speed(data_dir: Path, limit: int | None) -> None:
     encoder.encode(warm_up[:100])
 
     def compare(name: str, texts: list[str], target: str, run: Callable[..., object]) -> None:
-        gc.collect()  # so that neither side pays for what came before
         ours, theirs = (timed(lambda: run(side, texts))[1] for side in (composer, encoder))  # noqa: B023
         rates = f"{len(texts) / ours:,.0f}; {len(texts) / theirs:,.0f}"
         report(f"{name}: sentences a second, ccgcomp; MiniLM", rates)

@@ -15,7 +15,8 @@ from ccgcomp.compiler.program import Program, Segment
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Parts
 
-_CALL_NUMBERS = 1 << 20  # in one call, so that wide operands stay in the cache
+_CPU_CALL_NUMBERS = 1 << 18  # in one call, so that wide operands stay in the cache
+_GPU_CALL_NUMBERS = 1 << 22
 _SIGNS = {"add": (1, 1), "subtract": (1, -1), "negate": (-1,)}
 
 Params = Mapping[str, float | Tensor]
@@ -51,6 +52,7 @@ class Executor:
     def __init__(self, program: Program, lexicon: Lexicon, params: Params, width: int) -> None:
         self.program, self.lexicon, self.params, self.width = program, lexicon, params, width
         self.indices = program.indices.to(lexicon.device)
+        self._call_numbers = _CPU_CALL_NUMBERS if self.indices.is_cpu else _GPU_CALL_NUMBERS
         names = [name for name, keys in program.signature.keys if keys]
         self.tables = {name: lexicon.tables[name] for name in names}
         # Read now, as `functional_call` puts a module's own back before the backward pass.
@@ -118,7 +120,7 @@ class Executor:
         name, width, detail, inputs = operation = self.program.graph.operations[number]
         has_rows = name in ("table", "unknown")
         own = self.tables[detail].numbers_per_row if name == "table" else 1
-        step = max(1, _CALL_NUMBERS // max(width, own, *inputs))
+        step = max(1, self._call_numbers // max(width, own, *inputs))
         for first in range(0, size, step):
             count, begin = min(step, size - first), segment.start + start + first
             starts = range(begin, begin + size * (has_rows + len(inputs)), size)

@@ -41,9 +41,11 @@ class Compiler:
         self.model, self.signature = model, signature_of(model, lexicon)
         self.context = Context(model, lexicon.dim)
         tables = bound_tables(model, lexicon)
-        self._tables = [(tables.get(tensor.name), tensor.category) for tensor in model.tensors]
+        indexes = [tables[t.name].index if t.name in tables else {} for t in model.tensors]
+        own = (column for column, tensor in enumerate(model.tensors) if tensor.category)
+        self._indexes = [(column, indexes[column]) for column in own if indexes[column]]
         self._known = lexicon.vectors.index
-        self.shared_rows = self._rows([""])
+        self.shared_rows = tuple(index.get("", NO_ROW) for index in indexes)
         self._kinds: dict[WordKind, list[tuple[dict[str, bool], _StagedWord]]] = {}
         self._steps: dict[object, Staged] = {}
         self._classes = lru_cache(maxsize=1 << 14)(self._word_class)
@@ -80,14 +82,18 @@ class Compiler:
             keys = standard_keys(keys, self._known)
         rows = self._rows(keys)
         kind = WordKind.of(word, lemma, category, self.model) if category else WordKind(N)
-        return self._classes(kind, tuple([min(row, 0) for row in rows])), rows
+        return self._classes(kind, tuple([0 if row > 0 else row for row in rows])), rows
 
     def _rows(self, keys: Sequence[str]) -> tuple[int, ...]:
-        rows = [
-            None if table is None else table.find(keys if own else [""])
-            for table, own in self._tables
-        ]
-        return tuple([NO_ROW if row is None else row for row in rows])
+        """Return, for each tensor, the row of the first key that its table has."""
+        rows = list(self.shared_rows)
+        for column, index in self._indexes:
+            rows[column] = NO_ROW
+            for key in keys:
+                if key in index:
+                    rows[column] = index[key]
+                    break
+        return tuple(rows)
 
     def _word_class(self, kind: WordKind, rows: tuple[int, ...]) -> _StagedWord:
         """Stage a word, unless one of its kind had rows in the same tables, of those sought."""
