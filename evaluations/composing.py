@@ -16,7 +16,7 @@ from evaluations._harness import data_dir, peak_megabytes, report, timed
 
 DIM = 100
 _WARM_UP_TREES = 300
-_RUNS = 5  # of ccgcomp, whose run is too short to time once
+_ROUNDS = 3  # in which the sides take turns, as a machine's speed drifts
 _TREES = "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
 
 
@@ -45,9 +45,11 @@ def main(data_dir: Path, lambeq_python: str, sample: int, side: str | None) -> N
         ]
         return dict(json.loads(subprocess.check_output(command).splitlines()[-1]))
 
-    runs = [run(sys.executable, "ours") for _ in range(_RUNS)]
-    mine = {name: median(each[name] for each in runs) for name in runs[0]}
-    theirs = run(lambeq_python, "lambeq")
+    rounds = [(run(sys.executable, "ours"), run(lambeq_python, "lambeq")) for _ in range(_ROUNDS)]
+    mine, theirs = (
+        {name: median(each[name] for each in runs) for name in runs[0]}
+        for runs in zip(*rounds, strict=True)
+    )
     report("derivations a second, ccgcomp with cas", f"{mine['rate']:,.0f}")
     for name, rate in theirs.items():
         report(f"derivations a second, lambeq with {name}", f"{rate:,.1f}")

@@ -68,8 +68,8 @@ class Analysis:
     def neighbours(self) -> Floats:
         """How closely each word is tied to each other, by roles and by nearness in its sentence."""
         # A sentence's end counts as many words.
-        places = [position + 40 * word.sentence for position, word in enumerate(self.words)]
-        line = np.array(places, np.float32) * np.float32(0.25)
+        positions = [position + 40 * word.sentence for position, word in enumerate(self.words)]
+        line = np.array(positions, np.float32) * np.float32(0.25)
         ties = np.float32(0.3) * np.exp(-np.minimum(np.abs(line[:, None] - line), 30))
         for position, word in enumerate(self.words):
             ties[position, position] = 0

@@ -42,7 +42,13 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """Whether two texts say the same, and where they do not. Its fields are its JSON keys."""
+    """Whether two texts say the same, and where they do not. Its fields are its JSON keys.
+
+    >>> from ccgcomp import Composer
+    >>> comparison = Composer.load().compare("The buyer must pay.", "The buyer may pay.")
+    >>> comparison.verdict, comparison.differences[0].kind, comparison.differences[0].second.text
+    ('different', 'modality', 'may')
+    """
 
     verdict: Verdict
     score: float

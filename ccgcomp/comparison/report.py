@@ -146,18 +146,19 @@ def _marks(
 
 
 def _extents(sides: tuple[Side, ...], conflict: Conflict) -> list[Extent | None]:
-    places = (conflict.there, conflict.here) if conflict.side else (conflict.here, conflict.there)
+    anchors = (conflict.there, conflict.here) if conflict.side else (conflict.here, conflict.there)
     return [
-        _extent(side, place) if place else None for side, place in zip(sides, places, strict=True)
+        _extent(side, anchor) if anchor else None
+        for side, anchor in zip(sides, anchors, strict=True)
     ]
 
 
-def _extent(side: Side, place: Place) -> Extent:
+def _extent(side: Side, anchor: Place) -> Extent:
     """Return the offsets of a word or a marker; or of the whole name, for a part of one."""
-    if not (isinstance(place, Word) and place.word_class == "name"):
-        return place.start, place.end
+    if not (isinstance(anchor, Word) and anchor.word_class == "name"):
+        return anchor.start, anchor.end
     words = side.words
-    first = last = words.index(place)
+    first = last = words.index(anchor)
     while first and words[first].is_joined and words[first - 1].word_class == "name":
         first -= 1
     while (

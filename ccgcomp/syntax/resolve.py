@@ -47,7 +47,7 @@ def resolve(derivation: Derivation) -> Term:
     else:
         token = -1
         steps = [
-            _step(tree) if tree.children else Word(token := token + 1, 0, tree.category)
+            _step(tree) if tree.children else _word(token := token + 1, 0, tree.category)
             for tree in resolution.trees
         ]
     return Term(tuple(steps), tuple(resolution.leaves), tuple(resolution.ellipses), derivation)
@@ -79,7 +79,7 @@ def _read_steps(root: Phrase) -> list[Step]:
                 steps.append(Word(token, copies[token], phrase.category))
             else:
                 is_used[token] = True
-                steps.append(Word(token, 0, phrase.category))
+                steps.append(_word(token, 0, phrase.category))
     return steps
 
 
@@ -99,6 +99,7 @@ def _step(node: Any) -> Step:
 
 
 _APPLICATIONS = Application.BACKWARD, Application.FORWARD
+_word = lru_cache(maxsize=1 << 14)(Word)  # finding a word is quicker than making one
 
 
 @lru_cache(maxsize=1 << 12)
