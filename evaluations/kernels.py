@@ -26,7 +26,7 @@ from ccgcomp.parsers import load_parser
 from ccgcomp.parsers.network import Network, Sizes
 from ccgcomp.training.fitting import Trainer, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
-from ccgcomp.training.optimiser import Adam, Use
+from ccgcomp.training.optimiser import Adam, WeightRows
 from ccgcomp.training.skipgram.maps import Batch, losses
 from ccgcomp.training.skipgram.method import map_trainer
 from ccgcomp.training.skipgram.nouns import Groups, NounTrainer, Windows
@@ -49,14 +49,14 @@ class Descent(Adam):
 
     def __init__(self, weights: dict[str, Tensor], rate: float) -> None:
         super().__init__()
-        self.uses: list[Use] = []
+        self.uses: list[WeightRows] = []
         for name, weight in weights.items():
             self.add(name, weight.detach(), rate)
 
     def read(self, name: str, rows: Tensor) -> Tensor:
         distinct, positions = rows.long().unique(return_inverse=True)
         values = self.weights[name].detach().index_select(0, distinct).requires_grad_()
-        self.uses.append(Use(name, values, distinct))
+        self.uses.append(WeightRows(name, values, distinct))
         return values.index_select(0, positions.flatten()).unflatten(0, rows.shape)
 
     def minimise(self, loss: Tensor, share: float) -> None:

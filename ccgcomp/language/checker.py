@@ -26,7 +26,7 @@ class Checker:
 
     def __init__(self, scope: Scope, declaration: Declaration) -> None:
         self.scope, self.declaration = scope, declaration
-        self.fault = declaration.fault
+        self.error = declaration.error
         self._tensors: dict[Tensor, None] = {}
         self._own_type: Type | None = None
 
@@ -65,7 +65,7 @@ class Checker:
     ) -> Tensor:
         type_ = self.scope.type(self.declaration, written)
         if not all(isinstance(part, Space) for part in types.uncurried(type_)):
-            raise self.fault(written, f"expected a space or a map between spaces, found {type_}")
+            raise self.error(written, f"expected a space or a map between spaces, found {type_}")
         category = self.scope.category(self.declaration, of) if of else None
         backoff = self.closed(other, type_) if other else None
         return Tensor(name, type_, category, backoff, is_optional=bool(mark))
@@ -85,13 +85,13 @@ class Checker:
                     return self._record(syntax, expected, local)
                 case "neutral":
                     if not isinstance(expected, Data):
-                        raise self.fault(syntax, f"expected {expected}, found neutral")
+                        raise self.error(syntax, f"expected {expected}, found neutral")
                     return terms.Neutral()
                 case "name" if (name := self._built_in(syntax, local)) in primitives.CONSTANTS:
                     return self._constant(syntax, name, expected, local)
             term, actual = self._infer(syntax, local)
             if actual != expected:
-                raise self.fault(syntax, f"expected {expected}, found {actual}")
+                raise self.error(syntax, f"expected {expected}, found {actual}")
             return term
         return terms.Neutral()
 
@@ -100,7 +100,7 @@ class Checker:
         *arguments, result = types.uncurried(expected)
         if len(names) > len(arguments):
             count = f"{len(names)} argument{'s' * (len(names) > 1)}"
-            raise self.fault(syntax, f"expected {expected}, found a function of {count}")
+            raise self.error(syntax, f"expected {expected}, found a function of {count}")
         local += tuple(zip(map(str, names), arguments, strict=False))
         term = self.check(body, types.curried(*arguments[len(names) :], result), local)
         for _ in names:
@@ -114,9 +114,9 @@ class Checker:
         given = named(self.declaration, fields)
         for name, _ in (field.children for field in fields):
             if name not in expected.names:
-                raise self.fault(name, f"expected a field of {expected}, found '{name}'")
+                raise self.error(name, f"expected a field of {expected}, found '{name}'")
         if missing := [] if rest else [name for name in expected.names if name not in given]:
-            raise self.fault(syntax, f"expected {expected}, found no field '{missing[0]}'")
+            raise self.error(syntax, f"expected {expected}, found no field '{missing[0]}'")
         if others is None:
             others = self.check(rest, expected, local) if rest else terms.Neutral()
         inner = (*local, ("..", expected))  # so that the rest is worked out once
@@ -152,7 +152,7 @@ class Checker:
                 record, type_ = self.infer(parts[0], local)
                 if not isinstance(type_, Record) or parts[1] not in type_.names:
                     wanted = f"a record with a field '{parts[1]}'"
-                    raise self.fault(syntax, f"expected {wanted}, found {type_}")
+                    raise self.error(syntax, f"expected {wanted}, found {type_}")
                 index = type_.names.index(parts[1])
                 return terms.Project(record, index), type_.fields[index][1]
             case "record" if whole := self._atom_record(parts):
@@ -162,14 +162,14 @@ class Checker:
             case "record" if parts[-1].data != "neutral":
                 rest, type_ = self.infer(parts[-1], local)
                 if not isinstance(type_, Record):
-                    raise self.fault(parts[-1], f"expected a record, found {type_}")
+                    raise self.error(parts[-1], f"expected a record, found {type_}")
                 return self._record(syntax, type_, local, rest), type_
             case operator if operator in (*primitives.OPERATORS, "matmul"):
                 return self._primitive(syntax, str(operator), parts, local)
         what = {"function": "a function", "record": "a record with '..neutral'"}.get(
             syntax.data, "neutral"
         )
-        raise self.fault(syntax, f"the type of {what} cannot be told here")
+        raise self.error(syntax, f"the type of {what} cannot be told here")
 
     def _atom_record(self, parts: list[Any]) -> Record | None:
         """Return the one atom's type that has the fields of a record with something neutral."""
@@ -190,14 +190,14 @@ class Checker:
         for name, part in sorted(named(self.declaration, fields).items()):
             term, type_ = self.infer(part, local)
             if not isinstance(type_, Space):
-                raise self.fault(part, f"expected a vector or a scalar, found {type_}")
+                raise self.error(part, f"expected a vector or a scalar, found {type_}")
             values.append(term)
             spaces.append((name, type_))
         return terms.Fields(tuple(values)), Record(tuple(spaces))
 
     def _number(self, token: Token) -> float:
         if not math.isfinite(number := float(token)):
-            raise self.fault(token, "this number is too large")
+            raise self.error(token, "this number is too large")
         return number
 
     def _name(self, name: Token, local: Locals) -> tuple[Term, Type]:
@@ -215,9 +215,9 @@ class Checker:
         if name == "scheme" and isinstance(self._own_type, Function):
             return terms.Scheme(), self._own_type
         if name in primitives.FUNCTIONS or name == "merge":
-            raise self.fault(name, f"'{name}' must be given its arguments")
+            raise self.error(name, f"'{name}' must be given its arguments")
         if name in primitives.CONSTANTS:
-            raise self.fault(name, f"the type of {name} cannot be told here: write {name}(SPACE)")
+            raise self.error(name, f"the type of {name} cannot be told here: write {name}(SPACE)")
         known = [*dict(local), *self.scope.values, *primitives.FUNCTIONS, *primitives.CONSTANTS]
         raise self.scope.unknown(self.declaration, "name", name, [*known, "word"])
 
@@ -228,7 +228,7 @@ class Checker:
 
     def _constant(self, syntax: Syntax, name: str, type_: Type, local: Locals) -> Term:
         if (term := primitives.constant(name, type_, len(local))) is None:
-            raise self.fault(syntax, f"expected {type_}, which has no {name}")
+            raise self.error(syntax, f"expected {type_}, which has no {name}")
         return term
 
     def _call(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
@@ -255,12 +255,12 @@ class Checker:
                 term = terms.Primitive("contract", operands, (type_, type_.right), type_.left)
                 type_ = type_.left
             else:
-                raise self.fault(syntax, f"expected a function, found {type_}")
+                raise self.error(syntax, f"expected a function, found {type_}")
         return term, type_
 
     def _check_count(self, call: Syntax, name: str, count: int | None) -> None:
         if count not in (None, given := len(call.children) - 1):
-            raise self.fault(call, f"expected {count} arguments for '{name}', found {given}")
+            raise self.error(call, f"expected {count} arguments for '{name}', found {given}")
 
     def _operands(self, parts: list[Syntax], local: Locals) -> list[primitives.Operand]:
         """Check operands. One whose type cannot be told has the type of the operand before."""
@@ -274,7 +274,7 @@ class Checker:
                     continue
                 term, type_ = self.infer(part, local)
                 if not isinstance(type_, Data):
-                    raise self.fault(part, f"expected a vector or a record, found {type_}")
+                    raise self.error(part, f"expected a vector or a record, found {type_}")
                 operands.append((term, type_))
         if len(operands) < len(parts):
             raise Diagnostic
@@ -288,7 +288,7 @@ class Checker:
             term, result = primitives.application(name, *operands)
         except primitives.OperandError as error:
             message = f"expected {error.expected}, found {operands[error.index][1]}"
-            raise self.fault(parts[error.index], message) from None
+            raise self.error(parts[error.index], message) from None
         return term, self.scope.bounded(self.declaration, syntax, result)
 
     def _merge(self, parts: list[Syntax], local: Locals) -> tuple[Term, Type]:
@@ -296,7 +296,7 @@ class Checker:
         atoms = {self.scope.atom_type(name): Atom(name) for name in reversed(self.scope.atoms)}
         for part, type_ in zip(parts, (result, other), strict=True):
             if type_ not in atoms:
-                raise self.fault(part, f"expected the type of an atom, found {type_}")
+                raise self.error(part, f"expected the type of an atom, found {type_}")
         return terms.Merge(head, atoms[result], dependant, atoms[other]), result
 
 

@@ -48,14 +48,14 @@ def load_model(name: str | Path = "default", params: Mapping[str, float] | None 
     0.3
     """
     path = find_model(name)
-    faults: list[Diagnostic] = []
-    declarations = read_declarations(path, faults)
+    diagnostics: list[Diagnostic] = []
+    declarations = read_declarations(path, diagnostics)
     try:
-        model = _Loader(path, declarations, faults, params or {}).load()
-    except Diagnostic as fault:
-        faults.append(fault)
-    if faults:
-        raise ModelError(faults)
+        model = _Loader(path, declarations, diagnostics, params or {}).load()
+    except Diagnostic as diagnostic:
+        diagnostics.append(diagnostic)
+    if diagnostics:
+        raise ModelError(diagnostics)
     return model
 
 
@@ -64,14 +64,14 @@ class _Loader:
         self,
         path: Path,
         declarations: list[Declaration],
-        faults: list[Diagnostic],
+        diagnostics: list[Diagnostic],
         params: Mapping[str, float],
     ) -> None:
-        self.path, self.declarations, self.faults = path, declarations, faults
-        self.scope = Scope(declarations, faults)
+        self.path, self.declarations, self.diagnostics = path, declarations, diagnostics
+        self.scope = Scope(declarations, diagnostics)
         declared = {n: d for n, d in self.scope.values.items() if d.kind == "param"}
         for name, value in params.items():
-            if not faults:  # which might hide its declaration
+            if not diagnostics:  # which might hide its declaration
                 check_parameter_name(path.stem, declared, name)
             check_parameter_value(name, value)
         self.params = {n: float(params.get(n, d.parts[1])) for n, d in declared.items()}
@@ -86,7 +86,7 @@ class _Loader:
         coordinate = self._clauses("coordinate", atoms)
         output = self._clauses("output", atoms)
         self._check_unused_names()
-        if self.faults:
+        if self.diagnostics:
             raise Diagnostic
         for atom, type_ in atoms.items():
             default.setdefault(atom, _addition(type_))
@@ -115,7 +115,7 @@ class _Loader:
     def _atoms(self) -> dict[Atom, Data]:
         for required in (N, S):
             if required.name not in self.scope.atoms:
-                if self.faults:
+                if self.diagnostics:
                     raise Diagnostic
                 raise CcgcompError(
                     f"{self.path}: the atom {required} is not declared:"
@@ -128,7 +128,7 @@ class _Loader:
             with self.scope.noting_faults():
                 if is_variable(Atom(name)):
                     message = f"{name} is a pattern variable: give the atom a longer name"
-                    raise declaration.fault(declaration.parts[0], message)
+                    raise declaration.error(declaration.parts[0], message)
                 atoms[Atom(name)] = self.scope.atom_type(name)
         return atoms
 
@@ -151,7 +151,7 @@ class _Loader:
             message = (
                 f"only an entry has a word, so a {declaration.kind} can use none of its tensors"
             )
-            raise declaration.fault(declaration.parts[-1], message)
+            raise declaration.error(declaration.parts[-1], message)
         self.meanings.append(meaning)
         return meaning
 
@@ -213,7 +213,7 @@ class _Loader:
             if not settlers or (one in settlers and other in settlers):
                 shown = str(both).replace("'", "")
                 message = f"this ties with {one.span} for {shown}: neither is more specific"
-                self.faults.append(Diagnostic(other.span, message))
+                self.diagnostics.append(Diagnostic(other.span, message))
 
     def _clauses(self, kind: str, atoms: Mapping[Atom, Data]) -> dict[Atom, Closed]:
         """Return each atom's clause of one kind. A clause that names no atom is for the rest."""
@@ -224,7 +224,9 @@ class _Loader:
                 self.scope.declare(declared, None, declaration, declaration.syntax)
             for name in names.children if names else ():
                 if parse_atom(name).name not in self.scope.atoms:
-                    self.faults.append(declaration.fault(name, f"no atom '{name}' is declared"))
+                    self.diagnostics.append(
+                        declaration.error(name, f"no atom '{name}' is declared")
+                    )
                 self.scope.declare(declared, parse_atom(name), declaration, name)
         clauses: dict[Atom, Closed] = {}
         space: types.Type | None = None
@@ -248,7 +250,7 @@ class _Loader:
         else:
             result = types.uncurried(checker.infer(body, ())[1])[-1]
         if not isinstance(result, Space):
-            raise clause.fault(body, f"expected a vector, found {result}")
+            raise clause.error(body, f"expected a vector, found {result}")
         return result
 
     def _complete_entries(self, entries: list[Entry], atom: Atom, type_: Data) -> None:
@@ -266,7 +268,7 @@ class _Loader:
                 f"expected an entry that makes any word a value of {atom} ({type_}), found none:"
                 f" write `entry {atom} = ...`, with an `else` for each tensor it uses"
             )
-            self.faults.append(Diagnostic(span, message))
+            self.diagnostics.append(Diagnostic(span, message))
 
     def _check_conversions(self, rules: list[Entry], atoms: Mapping[Atom, Data]) -> None:
         """Make sure that each atom converts to each other, as the default scheme needs."""
@@ -281,7 +283,7 @@ class _Loader:
                     f" ({atoms[target]}), found none:"
                     f" write `rule {source} => {target} = fun x -> ...`"
                 )
-                self.faults.append(declaration.fault(declaration.parts[0], message))
+                self.diagnostics.append(declaration.error(declaration.parts[0], message))
 
 
 def _converts(meaning: Closed) -> bool:

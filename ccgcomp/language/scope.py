@@ -42,8 +42,8 @@ class Scope:
     name that a shipped model gained after version 0.1, which the shipped files keep.
     """
 
-    def __init__(self, declarations: list[Declaration], faults: list[Diagnostic]) -> None:
-        self.faults = faults
+    def __init__(self, declarations: list[Declaration], diagnostics: list[Diagnostic]) -> None:
+        self.diagnostics = diagnostics
         self.spaces: dict[str, Declaration] = {}
         self.atoms: dict[str, Declaration] = {}
         self.aliases: dict[str, Declaration] = {}
@@ -80,7 +80,7 @@ class Scope:
         earlier = names.get(key)
         if earlier and earlier.span.path == declaration.span.path:
             message = f"this is already declared on line {earlier.span.line}"
-            self.faults.append(declaration.fault(part, message))
+            self.diagnostics.append(declaration.error(part, message))
         names[key] = declaration
 
     def lookup(self, name: str, user: Declaration) -> Declaration | None:
@@ -94,14 +94,14 @@ class Scope:
     def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
         """Return what `work` makes of a declaration, once, so that a fault is reported once."""
         if declaration in self._open:
-            raise declaration.fault(declaration.parts[0], "this is defined in terms of itself")
+            raise declaration.error(declaration.parts[0], "this is defined in terms of itself")
         if declaration not in self._settled:
             self._open.add(declaration)
             try:
                 with self.deeper(declaration, declaration.syntax, 2):
                     self._settled[declaration] = work(declaration)
-            except Diagnostic as fault:
-                self.faults.append(fault)
+            except Diagnostic as diagnostic:
+                self.diagnostics.append(diagnostic)
                 self._settled[declaration] = None
             self._open.remove(declaration)
         result: T | None = self._settled[declaration]
@@ -112,7 +112,7 @@ class Scope:
     @contextmanager
     def deeper(self, declaration: Declaration, syntax: Syntax, by: int = 1) -> Iterator[None]:
         if self._depth > MAX_DEPTH:
-            raise declaration.fault(syntax, f"definitions may nest at most {MAX_DEPTH} deep in all")
+            raise declaration.error(syntax, f"definitions may nest at most {MAX_DEPTH} deep in all")
         self._depth += by
         try:
             yield
@@ -123,15 +123,15 @@ class Scope:
     def noting_faults(self) -> Iterator[None]:
         try:
             yield
-        except Diagnostic as fault:
-            self.faults.append(fault)
+        except Diagnostic as diagnostic:
+            self.diagnostics.append(diagnostic)
 
     def unknown(
         self, declaration: Declaration, what: str, name: Token, known: list[str]
     ) -> Diagnostic:
-        if any(fault.declares == name for fault in self.faults):
+        if any(diagnostic.declares == name for diagnostic in self.diagnostics):
             return Diagnostic()
-        return declaration.fault(name, f"unknown {what} '{name}'{suggestion(name, known)}")
+        return declaration.error(name, f"unknown {what} '{name}'{suggestion(name, known)}")
 
     @cached_property
     def word_space(self) -> Space:
@@ -149,7 +149,7 @@ class Scope:
         if value == "lexicon.dim":
             return types.lexicon_space(str(name))
         if not (value.isdigit() and len(value) < 10 and int(value) > 0):
-            raise declaration.fault(value, "expected a whole number from 1 to 999,999,999")
+            raise declaration.error(value, "expected a whole number from 1 to 999,999,999")
         return types.Base(str(name), int(value), str(name))
 
     def atom_type(self, name: str) -> Data:
@@ -160,7 +160,7 @@ class Scope:
         type_ = self.type(declaration, declaration.parts[1])
         if not isinstance(type_, Data):
             message = f"expected a space or a record, found {type_}"
-            raise declaration.fault(declaration.parts[1], message)
+            raise declaration.error(declaration.parts[1], message)
         return type_
 
     def category_type(self, category: Category) -> Type:
@@ -182,7 +182,7 @@ class Scope:
         try:
             return build_category(syntax, operand)
         except LimitError as error:
-            raise declaration.fault(syntax, str(error)) from None
+            raise declaration.error(syntax, str(error)) from None
 
     def alias(self, name: str) -> Category:
         return self.settle(self.aliases[name], lambda d: self.category(d, d.parts[1]))
@@ -195,12 +195,12 @@ class Scope:
         """Return the space that an argument spells, as in `zeros(V + W)`."""
         for part in expression.iter_subtrees():
             if part.data not in _AS_TYPE:
-                raise declaration.fault(part, "expected a space, found a value")
+                raise declaration.error(part, "expected a space, found a value")
         return self._vector(declaration, expression)
 
     def bounded(self, declaration: Declaration, syntax: Syntax, type_: Type) -> Type:
         if types.complexity(type_) > MAX_TYPE_NAMES or str(type_).count("(") > MAX_DEPTH:
-            raise declaration.fault(syntax, f"a type may have at most {MAX_TYPE_NAMES:,} parts")
+            raise declaration.error(syntax, f"a type may have at most {MAX_TYPE_NAMES:,} parts")
         return type_
 
     def _type(self, declaration: Declaration, syntax: Syntax) -> Type:
@@ -229,7 +229,7 @@ class Scope:
     def _vector(self, declaration: Declaration, syntax: Any) -> Space:
         type_ = self.type(declaration, syntax)
         if not isinstance(type_, Space):
-            raise declaration.fault(syntax, f"expected a space, found {type_}")
+            raise declaration.error(syntax, f"expected a space, found {type_}")
         return type_
 
 
@@ -238,7 +238,7 @@ def named(declaration: Declaration, pairs: list[Any]) -> Mapping[str, Syntax]:
     values: dict[str, Syntax] = {}
     for name, value in (pair.children for pair in pairs):
         if name in values:
-            raise declaration.fault(name, f"'{name}' comes twice")
+            raise declaration.error(name, f"'{name}' comes twice")
         values[str(name)] = value
     return values
 

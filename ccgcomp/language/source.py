@@ -1,4 +1,4 @@
-"""Model files: finding them, parsing their declarations, and pointing at their faults."""
+"""Model files: finding them, parsing their declarations, and pointing at their errors."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -92,13 +92,13 @@ class Diagnostic(Exception):
 class ModelError(CcgcompError):
     """Every fault of a model."""
 
-    def __init__(self, faults: Iterable[Diagnostic]) -> None:
-        distinct = {(str(f.span.path), f.span.start, str(f)) for f in faults if f.span}
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        distinct = {(str(f.span.path), f.span.start, str(f)) for f in diagnostics if f.span}
         self.messages = [message for *_, message in sorted(distinct)]
         super().__init__("\n".join(self.messages))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # By default, pickle would take the message for the faults.
+        # By default, pickle would take the message for the diagnostics.
         return type(self), ((),), {"args": self.args, **vars(self)}
 
 
@@ -122,7 +122,7 @@ class Declaration:
             self.span.path, self.span.text, start + extent.start_pos, start + extent.end_pos
         )
 
-    def fault(self, part: Syntax | Token, message: str) -> Diagnostic:
+    def error(self, part: Syntax | Token, message: str) -> Diagnostic:
         return Diagnostic(self.at(part), message)
 
 
@@ -143,7 +143,7 @@ def find_model(name: str | Path) -> Path:
     raise CcgcompError(f"unknown model {str(name)!r}{hint}")
 
 
-def read_declarations(path: Path, faults: list[Diagnostic]) -> list[Declaration]:
+def read_declarations(path: Path, diagnostics: list[Diagnostic]) -> list[Declaration]:
     """Return a file's declarations, after those of its imports. Each file is read once."""
     declarations: list[Declaration] = []
     seen: set[Path] = set()
@@ -153,7 +153,7 @@ def read_declarations(path: Path, faults: list[Diagnostic]) -> list[Declaration]
         if len(seen) > MAX_FILES:
             raise LimitError(f"a model may import at most {MAX_FILES} files")
         importers = (*importers, file.resolve())
-        own = list(_parse(file, faults))
+        own = list(_parse(file, diagnostics))
         for declaration in (d for d in own if d.kind == "import_"):
             (name,) = declaration.parts
             folders = file.parent, shipped("grammar") / "library", shipped("grammar") / "models"
@@ -162,7 +162,7 @@ def read_declarations(path: Path, faults: list[Diagnostic]) -> list[Declaration]
             usable = [path for path in files if path.resolve() not in importers]
             if not usable:
                 cause = "imports form a circle at" if files else "no file to import is called"
-                faults.append(declaration.fault(name, f"{cause} {name}"))
+                diagnostics.append(declaration.error(name, f"{cause} {name}"))
             elif usable[0].resolve() not in seen:
                 read(usable[0], importers)
         declarations.extend(d for d in own if d.kind != "import_")
@@ -171,7 +171,7 @@ def read_declarations(path: Path, faults: list[Diagnostic]) -> list[Declaration]
     return declarations
 
 
-def _parse(path: Path, faults: list[Diagnostic]) -> Iterator[Declaration]:
+def _parse(path: Path, diagnostics: list[Diagnostic]) -> Iterator[Declaration]:
     """Parse a file's declarations one by one, so that an error in one hides no other."""
     text = read_text(path, MAX_FILE_BYTES)
     starts = [0, *(match.end() for match in _DECLARATION.finditer(text)), len(text)]
@@ -181,18 +181,18 @@ def _parse(path: Path, faults: list[Diagnostic]) -> Iterator[Declaration]:
         try:
             syntax = _parser().parse(text[start:end])
         except (UnexpectedCharacters, UnexpectedToken) as error:
-            faults.append(_syntax_fault(error, Span(path, text, start, end)))
-            faults[-1].declares = "".join(re.findall(r"\w+", text[start:end])[1:2])
+            diagnostics.append(_syntax_error(error, Span(path, text, start, end)))
+            diagnostics[-1].declares = "".join(re.findall(r"\w+", text[start:end])[1:2])
             continue
         declaration = Declaration(syntax, Span(path, text, start, end))
         if _nesting(syntax) > MAX_NESTING:
             message = f"a declaration may nest at most {MAX_NESTING} deep"
-            faults.append(declaration.fault(syntax, message))
+            diagnostics.append(declaration.error(syntax, message))
         else:
             yield declaration
 
 
-def _syntax_fault(error: UnexpectedCharacters | UnexpectedToken, within: Span) -> Diagnostic:
+def _syntax_error(error: UnexpectedCharacters | UnexpectedToken, within: Span) -> Diagnostic:
     start = within.start + (error.pos_in_stream or 0)
     if isinstance(error, UnexpectedCharacters):
         actual, length, wanted = repr(error.char), 1, error.allowed

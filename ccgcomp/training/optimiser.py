@@ -13,7 +13,7 @@ from ccgcomp.training.fitting import Trainer
 Batch = TypeVar("Batch")
 
 
-class Use(NamedTuple):
+class WeightRows(NamedTuple):
     """The part of a weight that a loss was computed from."""
 
     name: str
@@ -44,23 +44,25 @@ class Adam:
         if decay:
             self._anchors[name] = weight.detach().clone(), decay
 
-    def whole(self) -> list[Use]:
-        return [Use(name, weight) for name, weight in self.weights.items()]
+    def whole(self) -> list[WeightRows]:
+        return [WeightRows(name, weight) for name, weight in self.weights.items()]
 
-    def descend(self, loss: Tensor, uses: Sequence[Use], share: float = 1) -> None:
+    def descend(self, loss: Tensor, uses: Sequence[WeightRows], share: float = 1) -> None:
         """Take one step down a loss, at a share of each weight's rate."""
         if loss.requires_grad:
             gradients = torch.autograd.grad(loss, [use.values for use in uses], allow_unused=True)
             self.step(uses, gradients, share)
 
     @torch.no_grad()
-    def step(self, uses: Sequence[Use], gradients: Sequence[Tensor | None], share: float) -> None:
+    def step(
+        self, uses: Sequence[WeightRows], gradients: Sequence[Tensor | None], share: float
+    ) -> None:
         """Take one step down gradients that are already known, one for each use."""
         for use, gradient in zip(uses, gradients, strict=True):
             if gradient is not None:
                 self._step(use, gradient.contiguous(), share)
 
-    def _step(self, use: Use, gradient: Tensor, share: float) -> None:
+    def _step(self, use: WeightRows, gradient: Tensor, share: float) -> None:
         name, values, rows = use
 
         def part(whole: Tensor) -> Tensor:
@@ -103,7 +105,7 @@ class GradientTrainer(Trainer, Generic[Batch]):
         """Return an epoch's batches, which depend only on its number and the seed."""
 
     @abstractmethod
-    def loss(self, batch: Batch) -> tuple[Tensor, Sequence[Use]]:
+    def loss(self, batch: Batch) -> tuple[Tensor, Sequence[WeightRows]]:
         """Return a batch's loss, and the weights that it was computed from."""
 
     def learnt_weights(self) -> dict[str, Tensor]:

@@ -29,7 +29,7 @@ from ccgcomp.support.devices import pick_device
 from ccgcomp.support.rows import Precision
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.fitting import fit, seeded
-from ccgcomp.training.optimiser import Adam, GradientTrainer, Use
+from ccgcomp.training.optimiser import Adam, GradientTrainer, WeightRows
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import NoPairsError, Pairs, collect
@@ -88,7 +88,7 @@ class PreferenceTrainer(GradientTrainer[Tensor]):
             for _ in range(self.steps)
         ]
 
-    def loss(self, batch: Tensor) -> tuple[Tensor, Sequence[Use]]:
+    def loss(self, batch: Tensor) -> tuple[Tensor, Sequence[WeightRows]]:
         device = self.vectors.device
         seen = torch.from_numpy(self.counts[batch.numpy()].toarray()).to(device)
         fits = self.features(batch.to(device)) @ self.weights["verbs"].T

@@ -110,15 +110,15 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            fault = error.errors()[0]
-            name = str(fault["loc"][0])
-            if fault["type"] == "missing":
+            detail = error.errors()[0]
+            name = str(detail["loc"][0])
+            if detail["type"] == "missing":
                 raise CcgcompError(f"the setting {name!r} must be given") from None
-            if fault["type"] == "extra_forbidden":
+            if detail["type"] == "extra_forbidden":
                 known = [*cls.model_fields, *others]
                 hint = suggestion(name, known) or f": use {', '.join(known)}"
                 raise CcgcompError(f"unknown setting {name!r}{hint}") from None
-            raise CcgcompError(f"setting {name!r}: {fault['msg'].lower()}") from None
+            raise CcgcompError(f"setting {name!r}: {detail['msg'].lower()}") from None
 
 
 def read_recipe(name: str | Path) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ccgcomp.syntax.category import Atom, Functor
 CORE = 'import "core.ccg"\nspace W = 3\ntensor w of N : W\ntensor m of TV : V -> V\n'
 
 
-def faults(folder, text):
+def messages(folder, text):
     with pytest.raises(ModelError) as error:
         load_model(model_file(folder, text))
     return error.value.messages
@@ -24,7 +24,7 @@ def test_shipped_models_check(name):
 
 
 def test_a_fault_has_its_line_caret_and_types(tmp_path):
-    (message,) = faults(tmp_path, CORE + "entry TV = fun obj subj -> m(w) + obj")
+    (message,) = messages(tmp_path, CORE + "entry TV = fun obj subj -> m(w) + obj")
     assert message.splitlines() == [
         f"{tmp_path / 'mine.ccg'}:5:30: expected V, found W",
         "    entry TV = fun obj subj -> m(w) + obj",
@@ -68,19 +68,19 @@ def test_a_fault_has_its_line_caret_and_types(tmp_path):
     ids=lambda value: value[:30],
 )
 def test_faults(tmp_path, line, message):
-    assert message in "\n".join(faults(tmp_path, CORE + line))
+    assert message in "\n".join(messages(tmp_path, CORE + line))
 
 
 @pytest.mark.parametrize("stray", ["\x1b", "@", "“", "$"])
 @pytest.mark.parametrize("line", ['import "core.ccg"', "param a = 1", "space U = 3"])
 def test_a_stray_character_after_a_declaration(tmp_path, line, stray):
-    (message,) = faults(tmp_path, f"{CORE}{line} {stray}")
+    (message,) = messages(tmp_path, f"{CORE}{line} {stray}")
     assert f"found {stray!r}" in message and "\x1b" not in message
 
 
 def test_every_fault_is_reported_once(tmp_path):
     text = CORE + "def bad = w + word\nentry N = = \nentry VP = fun s -> bad + nope\nentry PP = bad"
-    assert [m.split(":")[1] for m in faults(tmp_path, text)] == ["5", "6", "7"]
+    assert [m.split(":")[1] for m in messages(tmp_path, text)] == ["5", "6", "7"]
 
 
 def test_a_record_takes_its_type_from_its_rest(tmp_path):
@@ -89,13 +89,13 @@ def test_a_record_takes_its_type_from_its_rest(tmp_path):
     load_model(
         model_file(tmp_path, text + "def f = {a: word, b: neutral}\ndef g = {b: word, ..neutral}")
     )
-    assert "expected a record, found V" in faults(tmp_path, text + "def f = {a: word, ..word}")[0]
+    assert "expected a record, found V" in messages(tmp_path, text + "def f = {a: word, ..word}")[0]
 
 
 def test_record_fields(tmp_path):
     records = "space V = lexicon.dim\natom N, S : {a: V, b: V}\nentry N, S = "
-    assert "found no field 'b'" in faults(tmp_path, records + "{a: word}")[0]
-    assert "found 'c'" in faults(tmp_path, records + "{a: word, c: word}")[0]
+    assert "found no field 'b'" in messages(tmp_path, records + "{a: word}")[0]
+    assert "found 'c'" in messages(tmp_path, records + "{a: word, c: word}")[0]
     assert (
         str(load_model(model_file(tmp_path, records + "{b: word, ..neutral}")).output_space)
         == "V + V"
@@ -104,7 +104,7 @@ def test_record_fields(tmp_path):
 
 def test_spaces_that_differ_need_rules(tmp_path):
     text = 'import "function-words.ccg"\natom S : V + V\nentry S = concat(word, word)\n'
-    assert "expected a rule that takes" in faults(tmp_path, text)[0]
+    assert "expected a rule that takes" in messages(tmp_path, text)[0]
 
 
 def test_a_third_entry_settles_a_tie(tmp_path):

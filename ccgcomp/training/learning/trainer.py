@@ -10,7 +10,7 @@ from torch import Tensor
 from ccgcomp.training.learning.objectives import Batch, Objective
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.learning.weights import Minibatch, Weights
-from ccgcomp.training.optimiser import GradientTrainer, Use
+from ccgcomp.training.optimiser import GradientTrainer, WeightRows
 
 
 class Measure(NamedTuple):
@@ -48,7 +48,7 @@ class ModelTrainer(GradientTrainer[Batch]):
     def batches(self, epoch: int) -> Sequence[Batch]:
         return self.objective.batches(self.training, np.random.default_rng([self.seed, 1, epoch]))
 
-    def loss(self, batch: Batch) -> tuple[Tensor, Sequence[Use]]:
+    def loss(self, batch: Batch) -> tuple[Tensor, Sequence[WeightRows]]:
         vectors, uses = self.weights.run(self._minibatch(batch))
         return self.objective.loss(vectors, batch), uses
 

@@ -17,7 +17,7 @@ from ccgcomp.composer import Composer
 from ccgcomp.lexicon.tables import Table
 from ccgcomp.training.learning.reach import narrow
 from ccgcomp.training.learning.settings import Learning
-from ccgcomp.training.optimiser import Adam, Use
+from ccgcomp.training.optimiser import Adam, WeightRows
 
 _FEW_NUMBERS = 1 << 16  # a table this small is stepped whole, which is quicker than by rows
 _TINY_GRAPH = 1 << 15  # numbers, below which a run costs only its calls to torch
@@ -89,7 +89,7 @@ class Weights:
             program, {name: torch.from_numpy(r).to(device) for name, r in rows.items()}
         )
 
-    def run(self, minibatch: Minibatch) -> tuple[Tensor, list[Use]]:
+    def run(self, minibatch: Minibatch) -> tuple[Tensor, list[WeightRows]]:
         """Return the texts' vectors, and the parts of the weights that they come from."""
         tables, uses = dict(self._tables), {use.name: use for use in self.optimiser.whole()}
         for name, rows in minibatch.rows.items():
@@ -98,7 +98,7 @@ class Weights:
                 key = f"{name}.{array}"
                 if not table.is_shared(array):
                     values = uses[key].values.detach().index_select(0, rows).requires_grad_()
-                    uses[key] = Use(key, values, rows)
+                    uses[key] = WeightRows(key, values, rows)
                 arrays[array] = uses[key].values
             tables[name] = type(table)([""] * len(rows), arrays)
         lexicon = copy(self.composer.lexicon)  # which keeps all its vectors, for unknown words
