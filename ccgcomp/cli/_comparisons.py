@@ -9,7 +9,8 @@ from ccgcomp.cli._inputs import Failures, Input
 from ccgcomp.comparison.pairs import compare_pairs
 from ccgcomp.comparison.records import Comparison, Difference, Span
 from ccgcomp.composer import Composer
-from ccgcomp.corpus import paraphrases
+from ccgcomp.corpus.sheets.columns import column_names
+from ccgcomp.corpus.sheets.texts import read_texts
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.formats.json_lines import json_line
@@ -36,11 +37,11 @@ class Result(NamedTuple):
 
 
 def read_pairs(files: Iterable[Path], columns: str) -> list[Pair]:
-    names = [name.strip() for name in columns.split(",")] if columns else []
+    """Read the pairs of texts in some tables."""
     return [
         (first, second, f"{path}:{line}: ")
         for path in files
-        for line, (first, second) in paraphrases.read_pairs(path, names)
+        for line, (first, second) in read_texts(path, 2, column_names(columns))
     ]
 
 

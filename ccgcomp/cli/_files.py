@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -11,7 +11,7 @@ import click
 
 from ccgcomp.parsers.tidying import MAX_CHARACTERS
 from ccgcomp.support.atomic import replacing
-from ccgcomp.support.text_files import DECODING, opened
+from ccgcomp.support.text_files import DECODING, opened, packing
 
 
 def source_name(path: Path) -> str:
@@ -33,17 +33,22 @@ def read_lines(path: Path) -> Iterator[str]:
 
 @contextmanager
 def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]:
-    """Open a file that an error leaves as it was or, with no path, standard output."""
-    if path and str(path) != "-" and (path.is_file() or not path.exists()):
-        with replacing(path.resolve()) as partial, partial.open("wb") as opened:
-            yield opened
-        return
-    with click.open_file(path or "-", "wb") as stream:
-        if seekable:
-            with SpooledTemporaryFile(1 << 24) as spool:
-                yield spool
-                spool.seek(0)
-                shutil.copyfileobj(spool, stream)
+    """Open a file that an error leaves as it was or, with no path, standard output.
+
+    A name that ends in .gz, .bz2 or .xz is compressed.
+    """
+    with ExitStack() as stack:
+        if path and str(path) != "-" and (path.is_file() or not path.exists()):
+            file = stack.enter_context(stack.enter_context(replacing(path.resolve())).open("wb"))
+            stream = stack.enter_context(packing(file, path))
+            can_seek = stream is file
+        else:
+            stream, can_seek = stack.enter_context(click.open_file(path or "-", "wb")), False
+        if seekable and not can_seek:
+            spool = stack.enter_context(SpooledTemporaryFile(1 << 24))
+            yield spool
+            spool.seek(0)
+            shutil.copyfileobj(spool, stream)
         else:
             yield stream
         stream.flush()

@@ -20,6 +20,11 @@ log = logging.getLogger(__name__)
 
 _SAMPLE = 100  # lines, by which a file's kind is told
 _CONLLU = (".conllu", ".conll")
+_STRUCTURED = {
+    **dict.fromkeys([".csv", ".tsv"], "header, quotes and other columns"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "keys and brackets"),
+    **dict.fromkeys([".auto", ".xml"], "markup: for trees, use compose --derivations"),
+}
 _CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)\t", re.MULTILINE)
 
 
@@ -69,15 +74,23 @@ def _read_input(path: Path) -> Iterator[Input]:
             return _read_conllu(chain(start, lines), name)
         if line and not line.startswith("#"):
             break
+    _warn_of_structure(path)
     return _read_texts(chain(start, lines), name)
 
 
 def readable_lines(path: Path) -> Iterator[str]:
     """Yield a file's lines, with a warning and a blank in place of each that is not text."""
+    _warn_of_structure(path)
     for given in _read_texts(read_lines(path), source_name(path)):
         if isinstance(given.item, CcgcompError):
             log.warning("%s", given.item)
         yield given.text
+
+
+def _warn_of_structure(path: Path) -> None:
+    """Warn if a file's name says that its lines hold more than their texts."""
+    if extras := _STRUCTURED.get(format_suffix(path)):
+        log.warning("each line of %s is read whole as a text, with any %s", path, extras)
 
 
 def _read_texts(lines: Iterable[str], name: str) -> Iterator[Input]:

@@ -6,9 +6,17 @@ from pathlib import Path
 import click
 
 from ccgcomp.support.settings import without_clashes
+from ccgcomp.support.text_files import format_suffix
 
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 """The type of every file that a command writes, by which `_guards` knows it for an output."""
+
+_FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "json"}
+
+
+def format_of(output: Path | None) -> str:
+    """Return the format that an output's name asks for: `csv`, `json`, or else `text`."""
+    return _FORMATS.get(format_suffix(output), "text") if output else "text"
 
 
 def named_values(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -45,6 +53,19 @@ text_or_json = click.option(
     type=click.Choice(["text", "json"], case_sensitive=False),
     default="text",
     show_default=True,
+)
+text_json_or_csv = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
+    help="[default: by the name of --output, or else text]",
+)
+workers = click.option(
+    "--workers",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="Processes that share the inputs.",
 )
 device = click.option(
     "--device",

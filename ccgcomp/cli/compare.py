@@ -25,19 +25,13 @@ from ccgcomp.cli._guards import warn_of_unused
     help="The columns of --input to read, by heading or by number from 1.",
 )
 @_options.composer
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
-    default="text",
-    show_default=True,
-)
+@_options.text_json_or_csv
 @_options.output
 def command(
     texts: tuple[str, ...],
     files: tuple[Path, ...],
     columns: str,
-    format_: str,
+    format_: str | None,
     output: Path | None,
     **choices: Any,
 ) -> None:
@@ -50,7 +44,7 @@ def command(
     Examples:
       ccgcomp compare "The tenant sued the landlord" "The landlord sued the tenant"
       ccgcomp compare "Anna bought a van from Ben" "Ben sold Anna a van" --format json
-      ccgcomp compare --input pairs.csv --format csv --output verdicts.csv
+      ccgcomp compare --input pairs.csv --output verdicts.csv
     """
     if len(texts) != (0 if files else 2):
         raise click.UsageError("give two texts, each in quotes, or else --input")
@@ -64,6 +58,7 @@ def command(
     pairs = read_pairs(files, columns) if files else [(texts[0], texts[1], "")]
     failures = Failures(0 if files else 1)
     results = compared(Composer.load(**choices), pairs, failures)
+    format_ = format_ or _options.format_of(output)
     with failures.writing(output) as file:
         for piece in formatted(results, format_, is_listed=bool(files)):
             file.write(piece.encode(errors="replace"))

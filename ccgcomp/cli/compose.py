@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ccgcomp.cli import _options
+from ccgcomp.support.text_files import format_suffix
 
 _FORMATS = {
     "": "text",
@@ -39,13 +40,7 @@ _FORMATS = {
     help="[default: by the name of --output, or else text]",
 )
 @_options.output
-@click.option(
-    "--workers",
-    type=click.IntRange(1),
-    default=1,
-    show_default=True,
-    help="Processes that share the inputs.",
-)
+@_options.workers
 @_options.cluster
 def command(
     texts: tuple[str, ...],
@@ -75,7 +70,7 @@ def command(
     from ccgcomp.support.workers import spread
     from ccgcomp.syntax.category import parse_category
 
-    format_ = format_ or _FORMATS.get(output.suffix.lower() if output else "")
+    format_ = format_ or _FORMATS.get(format_suffix(output) if output else "")
     if format_ is None:
         raise click.UsageError(
             f"give --format, or end --output in {', '.join(filter(None, _FORMATS))}"

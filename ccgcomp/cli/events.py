@@ -6,8 +6,6 @@ import click
 
 from ccgcomp.cli import _options
 
-_FORMATS = {".json": "json", ".jsonl": "json", ".csv": "csv"}
-
 
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
@@ -23,14 +21,9 @@ _FORMATS = {".json": "json", ".jsonl": "json", ".csv": "csv"}
     help="Only events with this in a role, such as indirect-object or a preposition.",
 )
 @_options.parser
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
-    help="[default: by the name of --output, or else text]",
-)
+@_options.text_json_or_csv
 @_options.output
-@click.option("--workers", type=click.IntRange(1), default=1, help="Processes that share the work.")
+@_options.workers
 def command(
     texts: tuple[str, ...],
     files: tuple[Path, ...],
@@ -63,7 +56,7 @@ def command(
     from ccgcomp.composer import Composer
     from ccgcomp.support.workers import spread
 
-    format_ = format_ or _FORMATS.get(output.suffix.lower() if output else "", "text")
+    format_ = format_ or _options.format_of(output)
     query = _events.read_query(predicate, subject, object_, roles)
     inputs, failures = read_inputs(texts, files), Failures(len(texts))
     composer = Composer.load("additive", parser=parser, device="cpu")  # no vector is printed

@@ -145,12 +145,10 @@ def export(file: Path | None, output: Path | None, lexicon: Path | None, table: 
     from ccgcomp.errors import CcgcompError
     from ccgcomp.lexicon.store import Lexicon
     from ccgcomp.lexicon.vector_files import is_binary, write_word2vec
-    from ccgcomp.support.text_files import packing
 
     file, tables = _either(file, output, "the output"), Lexicon.open(lexicon).tables
     if table not in tables or len(tables[table].shape) > 1:
         known = ", ".join(name for name in tables if len(tables[name].shape) == 1)
         raise CcgcompError(f"{table!r} is not a table of vectors: choose from {known}")
-    name = file or Path()
-    with writing(file) as target, packing(target, name) as stream:
-        write_word2vec(tables[table], stream, binary=is_binary(name))
+    with writing(file) as stream:
+        write_word2vec(tables[table], stream, binary=is_binary(file or Path()))

@@ -64,7 +64,7 @@ def command(
     inputs, failures = enumerate(read_inputs(texts, files), 1), Failures(len(texts))
     category = parse_category(root) if root else None
     with failures.writing(output) as file:
-        is_json = output and output.suffix.lower() in (".json", ".jsonl")
+        is_json = _options.format_of(output) == "json"
         format_ = format_ or ("json" if is_json else "text" if file.isatty() else "auto")
         while batch := list(islice(inputs, 1000)):
             lines = [given.item for _, given in batch if isinstance(given.item, str)]

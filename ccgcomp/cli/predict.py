@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from ccgcomp.nn import Prediction
 
 _TABLES = (".csv", ".tsv")
-_FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "json"}
 
 
 @click.command()
@@ -30,12 +29,7 @@ _FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "json"}
     help="Read --input as a table, and take these columns, by heading or by number from 1.",
 )
 @_options.composer
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
-    help="[default: by the name of --output, or else text]",
-)
+@_options.text_json_or_csv
 @_options.output
 def command(
     texts: tuple[str, ...],
@@ -62,16 +56,16 @@ def command(
 
     from ccgcomp.cli._inputs import Failures
     from ccgcomp.composer import Composer
+    from ccgcomp.corpus.sheets.columns import column_names
     from ccgcomp.nn import Classifier
-    from ccgcomp.support.text_files import format_suffix
 
     classifier = Classifier(Composer.load(**choices))
-    count, names = classifier.head.texts, [name.strip() for name in columns.split(",") if columns]
+    count, names = classifier.head.texts, column_names(columns)
     to_send, to_report = tee(_inputs(texts, files, names, count, classifier.labels))
     items = ("" if isinstance(each.item, CcgcompError) else each.item for each in to_send)
     outcomes = zip(to_report, classifier.composer.pipe(items, return_errors=True), strict=True)
     failures = Failures(len(texts) // count)
-    format_ = format_ or _FORMATS.get(format_suffix(output) if output else "", "text")
+    format_ = format_ or _options.format_of(output)
     with failures.writing(output) as file:
         if format_ == "csv":
             header = [*_text_keys(count), "label", *(f"p({name})" for name in classifier.labels)]
@@ -114,7 +108,8 @@ def _read(path: Path, columns: list[str], count: int, labels: list[str]) -> Iter
     """Read a table's texts, or a text from each line. Standard input's pairs are parted by tabs."""
     from ccgcomp.cli._files import read_lines
     from ccgcomp.cli._inputs import Input, read_inputs
-    from ccgcomp.corpus.examples import read_texts, texts_after_labels
+    from ccgcomp.corpus.examples import texts_after_labels
+    from ccgcomp.corpus.sheets.texts import read_texts
     from ccgcomp.support.text_files import format_suffix
 
     if count == 1 and not columns and format_suffix(path) not in _TABLES:
@@ -124,6 +119,10 @@ def _read(path: Path, columns: list[str], count: int, labels: list[str]) -> Iter
         halves = (line.partition("\t")[::2] for line in read_lines(path))
         return (Input(text, f"line {n}: ") for n, pair in enumerate(halves, 1) for text in pair)
     rows = read_texts(path, count, columns)
+    known = {label.lower() for label in labels}
+    for column in () if columns else zip(*(cells for _, cells in rows), strict=True):
+        if all(cell.lower() in known for cell in column):
+            raise CcgcompError(f"{path} has the model's labels where its texts should be")
     return (Input(text, f"{path}:{line}: ") for line, cells in rows for text in cells)
 
 

@@ -1,37 +1,29 @@
 """Users' files of examples: texts with labels, and groups of paraphrases with their near misses."""
 
-import csv
-import io
 import logging
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import columns as choose
 from ccgcomp.corpus.sheets import headings
-from ccgcomp.corpus.sheets.layout import MAX_FILE_BYTES, Row, Sheet, read_sheet
-from ccgcomp.corpus.sheets.numbers import is_blank, is_number
+from ccgcomp.corpus.sheets.layout import MAX_FILE_BYTES, Sheet
+from ccgcomp.corpus.sheets.numbers import is_blank
+from ccgcomp.corpus.sheets.texts import is_heading, prose_columns, read_prose
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.text_files import format_suffix, opened, read_text
 
 log = logging.getLogger(__name__)
 
-_LABEL = re.compile(
-    r"(?:\w+ )*(?:labels?|class|category|sentiment|polarity|topic|intent|entailment|judge?ment)"
-    r"|gold|target|tag|y"
-)
-_TEXT = re.compile(r"(?:\w+ )?(?:text|sentence|phrase|review|tweet|message|utterance|question)s?")
 _PARAPHRASE = re.compile(
     r"(?:paraphrase|positive|anchor|original|caption|sentence|text)s?(?: ?\w)?"
 )
 _NEAR_MISS = re.compile(r"(?:near miss(?:es)?|(?:hard )?negatives?)(?: \w+)?")
-_LABEL_FIRST = re.compile(r"(-?\d+|__label__\S+)(?: +([^\t]*\S))?")
+_LABEL_FIRST = re.compile(r"(-?\d+|__label__\S+)(?:[^\S\t]+([^\t]*\S))?")
 _TAG = re.compile(r"(?<=\S)_[A-Z]+\b")
+_COMMENTS = "#", "```", "sep="
 _USAGE = "TEXT,LABEL or FIRST,SECOND,LABEL"
 
 
@@ -48,11 +40,11 @@ def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
         return Labelled(rows)
     if len(columns) not in (0, 2, 3):
         raise CcgcompError(f"--columns takes two or three names or numbers, as {_USAGE}")
-    sheet = _sheet(path, columns, has_labels=True)
+    sheet = read_prose(path, columns, "a text and a label")
     *texts, label = choose.named_columns(sheet, columns) or _labelled_columns(sheet)
     first = sheet.rows[0].line - "".join(sheet.rows[0].cells).count("\n")
     if not any(sheet.headings) and (line := next(_lines(path), (first,))[0]) < first:
-        raise CcgcompError(f"{path}:{line}: the label is missing")  # else it would pass for a title
+        raise CcgcompError(f"{path}:{line}: the label is missing, or the line is a title to remove")
     for line, cells in sheet.rows:
         if not all(cells[index] for index in texts):
             raise CcgcompError(f"{path}:{line}: a text is missing")
@@ -64,51 +56,26 @@ def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
     return Labelled(rows, tuple(map(sheet.name, (*texts, label))) if had_choice else None)
 
 
-def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]:
-    """Read one or two texts from each row of a table, which may have labels too."""
-    usage = ",".join(["TEXT"] * count)
-    if len(columns) not in (0, count):
-        raise CcgcompError(f"this model takes --columns {usage}, by heading or by number")
-    if count == 1 and (rows := _single_column(path)):
-        return rows
-    sheet = _sheet(path, columns, has_labels=True)
-    texts = choose.named_columns(sheet, columns) or _text_columns(sheet)
-    if len(texts) > count:
-        texts = [index for index in texts if not _repeats(sheet.column(index))] or texts
-    choose.exactly(count, texts, sheet, "texts", usage)
-    return [Row(line, [cells[index] for index in texts]) for line, cells in sheet.rows]
-
-
 def texts_after_labels(path: Path, labels: Collection[str]) -> list[str]:
     """Return a file's texts if each of its lines starts with one of these labels, or else none."""
-    with suppress(CcgcompError):
-        with opened(path) as file:
-            is_likely = _LABEL_FIRST.match(file.readline(100).strip())
-        rows = _label_first(path) if is_likely else []
-        if all(label in labels for _, label in rows):
-            return [text for (text,), _ in rows]
-    return []
-
-
-def _single_column(path: Path) -> list[Row]:
-    """Return the rows of a CSV file that has one column, less any header; or else nothing."""
-    text = read_text(path, MAX_FILE_BYTES)
+    with opened(path) as file:
+        first = _LABEL_FIRST.match(file.readline(100).strip())
+    if not (first and first[1].removeprefix("__label__") in labels):
+        return []
     try:
-        rows = [Row(n, cells) for n, cells in enumerate(csv.reader(io.StringIO(text)), 1) if cells]
-    except csv.Error:
+        rows = _label_first(path)
+    except CcgcompError as error:
+        log.warning("%s; so each line is read whole, with any label", error)
         return []
-    if (
-        not rows
-        or any(len(cells) > 1 for _, cells in rows)
-        or re.search("[\t;|]", rows[0].cells[0])
-    ):
-        return []
-    return rows[bool(_TEXT.fullmatch(rows[0].cells[0].strip().lower())) :]
+    if all(label in labels for _, label in rows):
+        return [text for (text,), _ in rows]
+    log.warning("%s has labels that the model lacks, so each line is read whole", path)
+    return []
 
 
 def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
     """Tell whether a file of pairs has a score for each, rather than texts alone."""
-    sheet = _sheet(path, columns)
+    sheet = _read_groups_sheet(path, columns)
     scores = choose.score_columns(sheet)
     if columns:
         return choose.is_numeric(sheet, sheet.index(columns[-1]))
@@ -117,12 +84,14 @@ def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
 
 def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str], list[str]]]:
     """Read each row's paraphrases and near misses. A heading such as `near miss` marks those."""
-    sheet = _sheet(path, columns)
+    sheet = _read_groups_sheet(path, columns)
     indices = choose.named_columns(sheet, columns) or [
         index
         for index, heading in enumerate(sheet.headings)
         if not choose.is_numeric(sheet, index) and not _describes_group(heading)
     ]
+    if not columns:  # the text that the others paraphrase comes first, wherever its column is
+        indices.sort(key=lambda index: _names_second_text(sheet.headings[index]))
     misses = [index for index in indices if _names_misses(sheet.headings[index])]
     groups = []
     for line, cells in sheet.rows:
@@ -136,7 +105,7 @@ def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str]
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     """Yield the lines that are not blank or comments, with their numbers."""
     lines = enumerate(map(str.strip, read_text(path, MAX_FILE_BYTES).split("\n")), 1)
-    return ((number, line) for number, line in lines if line.strip(",;| ") and line[0] != "#")
+    return ((n, line) for n, line in lines if line.strip(",;| ") and not line.startswith(_COMMENTS))
 
 
 def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
@@ -157,50 +126,18 @@ def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
     return rows
 
 
-def _sheet(path: Path, names: Sequence[str], *, has_labels: bool = False) -> Sheet:
-    patterns = (_LABEL, _TEXT) if has_labels else (_PARAPHRASE, _NEAR_MISS)
-    named = {name.lower() for name in names if not name.isdecimal()}
-    record = "a text and a label" if has_labels else "two texts"
+def _read_groups_sheet(path: Path, names: Sequence[str]) -> Sheet:
+    def heads_group(cell: str) -> bool:
+        words = headings.words_of(cell)
+        return is_heading(cell) or bool(_PARAPHRASE.fullmatch(words) or _NEAR_MISS.fullmatch(words))
 
-    def is_heading(cell: str) -> bool:
-        is_known = headings.is_known_heading(cell) or cell.lower() in named
-        return is_known or any(each.fullmatch(headings.words_of(cell)) for each in patterns)
-
-    def is_record(cells: list[str]) -> bool:
-        return sum(map(bool, cells)) >= 2 and sum(len(c) < 40 and is_heading(c) for c in cells) < 2
-
-    sheet = read_sheet(
-        path,
-        names,
-        is_record,
-        record,
-        is_heading=is_heading,
-        is_ragged=not has_labels,
-        has_paragraphs=True,
-    )
-    if not any(sheet.headings) and _starts_with_header(sheet):
-        log.warning("%s:%d is taken for the header", path, sheet.rows[0].line)
-        sheet = replace(sheet, headings=sheet.rows[0].cells, rows=sheet.rows[1:])
-    if sheet.separator == " " and not any(sheet.headings):
-        raise CcgcompError(f"{path}: no row has {record}, parted by , ; | or tabs")
-    return sheet
+    return read_prose(path, names, "two texts", is_known=heads_group, is_ragged=True)
 
 
-def _starts_with_header(sheet: Sheet) -> bool:
-    """Tell whether the first row is short words, with one above labels or numbers that is none."""
-    first = sheet.rows[0].cells
-    if any(cell.count(" ") > 1 or is_number(cell) for cell in first) or len(sheet.rows) < 3:
-        return False
-    columns = ((cell, sheet.column(index)[1:]) for index, cell in enumerate(first))
-    return any(
-        cell not in rest
-        and (all(map(is_number, rest)) or (_repeats(rest) and min(Counter(rest).values()) > 1))
-        for cell, rest in columns
-    )
-
-
-def names_labels(heading: str) -> bool:
-    return _LABEL.fullmatch(headings.words_of(heading)) is not None
+def _names_second_text(heading: str) -> bool:
+    member = headings.pair_member(heading)
+    is_paraphrase = headings.words_of(heading).startswith(("paraphrase", "positive"))
+    return is_paraphrase or bool(member and member[1])
 
 
 def _names_misses(heading: str) -> bool:
@@ -214,35 +151,13 @@ def _describes_group(heading: str) -> bool:
 def _labelled_columns(sheet: Sheet) -> list[int]:
     """Return the columns of the texts, and then that of the labels."""
     every = range(len(sheet.headings))
-    labels = [i for i in every if names_labels(sheet.headings[i]) and _is_short(sheet.column(i))]
-    labels = labels or [i for i in every if _repeats(sheet.column(i))]
+    labels = [i for i in every if headings.names_labels(sheet.headings[i])]
+    labels = [i for i in labels if choose.is_short(sheet.column(i))]
+    labels = labels or [i for i in every if choose.repeats(sheet.column(i))]
     labels = labels or [i for i in every if not any(" " in cell for cell in sheet.column(i))]
     (label,) = choose.exactly(1, labels, sheet, "labels", _USAGE)
-    texts = _text_columns(sheet, label)
-    pair = [index for index in every if headings.pair_member(sheet.headings[index])]
-    if len(texts) == 1 and len(pair) == 2 and texts[0] in pair and label not in pair:
-        empty = [index for index in pair if not any(sheet.column(index))]
-        if empty:  # or a model of pairs would be trained on single texts
-            raise CcgcompError(f"{sheet.path}: the column {sheet.name(empty[0])!r} is empty")
+    texts = prose_columns(sheet, 1, label)
     return [*choose.exactly(min(2, len(texts)) or 1, texts, sheet, "texts", _USAGE), label]
-
-
-def _text_columns(sheet: Sheet, label: int | None = None) -> list[int]:
-    texts = [index for index in choose.text_columns(sheet) if index != label]
-    if all(headings.pair_member(sheet.headings[index]) for index in texts):
-        return texts
-    named = [i for i in texts if _TEXT.fullmatch(headings.words_of(sheet.headings[i]))]
-    return named or [i for i in texts if not headings.describes_texts(sheet.headings[i])]
-
-
-def _is_short(column: list[str]) -> bool:
-    return all(cell.count(" ") < 4 for cell in column)
-
-
-def _repeats(column: list[str]) -> bool:
-    """Tell whether a column looks like labels: a few short values, each of which recurs."""
-    cells = [cell for cell in column if not is_blank(cell)]
-    return 2 * len(cells) > len(column) and _is_short(cells) and 2 * len(set(cells)) <= len(cells)
 
 
 def _warn_of_lookalikes(path: Path, labels: set[str]) -> None:
@@ -254,5 +169,5 @@ def _warn_of_lookalikes(path: Path, labels: set[str]) -> None:
 
 
 def _label(cell: str) -> str:
-    """Return a cell's label, less the decimals with which a spreadsheet saves 1 as 1.0."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)
+    """Return a cell's label, with its accents composed, and 1 for a spreadsheet's 1.0."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", unicodedata.normalize("NFC", cell))

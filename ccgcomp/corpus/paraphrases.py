@@ -1,22 +1,25 @@
 """Files of texts that say the same, or nearly: PAWS, SugarCrepe++, triples and edits."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.corpus.sheets import columns as choose
-from ccgcomp.corpus.sheets.headings import is_known_heading, words_of
-from ccgcomp.corpus.sheets.layout import Row, read_sheet
+from ccgcomp.corpus.sheets.headings import names_scores, words_of
+from ccgcomp.corpus.sheets.layout import HEADER_LINES
+from ccgcomp.corpus.sheets.numbers import is_number
+from ccgcomp.corpus.sheets.rows import Row
+from ccgcomp.corpus.sheets.texts import is_heading, read_prose
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.text_files import read_text
+from ccgcomp.support.text_files import opened, read_text
 
 TRIPLE_COLUMNS = "sentence", "paraphrase", "near_miss"
 EDIT_COLUMNS = "first", "second", "expected"
 
-_USAGE = "FIRST,SECOND"
 _VERDICTS = {"same": True, "different": False}
 
 
@@ -38,41 +41,50 @@ class Edit(NamedTuple):
     """The kind of their main difference, where the file gives one."""
 
 
+def intended_columns(path: Path) -> Sequence[str]:
+    """Return the columns of triples or of edits if a table's header has most of them, or else none.
+
+    A table with a column of scores in place of a missing column is neither.
+    """
+    with opened(path) as file:
+        start = islice(iter(lambda: file.readline(500), ""), HEADER_LINES)
+        lines = [re.split(r'[\t,;|]|" "', line.strip()) for line in start]
+    rows = [set(map(_name, cells)) - {""} for cells in lines]
+    has_numbers = any(is_number(cell.strip('" ')) for cells in lines for cell in cells[1:])
+    has_verdicts = any(row & _VERDICTS.keys() for row in rows)
+    for row in rows:
+        if row >= set(TRIPLE_COLUMNS):
+            return TRIPLE_COLUMNS
+        if row >= set(EDIT_COLUMNS) and has_verdicts:
+            return EDIT_COLUMNS
+        for names in (TRIPLE_COLUMNS, EDIT_COLUMNS):
+            is_meant = names[-1] in row or row <= {*names, "kind"}
+            is_rated = has_numbers or any(map(names_scores, row))
+            if len(row & set(names)) > 1 and is_meant and not is_rated:
+                return names
+    return ()
+
+
 def read_columns(path: Path, names: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """Read some headed columns of a table. A missing column of `optional` is read as empty.
 
     A heading is matched by its words, so the name `near_miss` finds `Near miss` and `nearMiss`.
     """
-    sheet = read_sheet(
-        path, names, lambda cells: sum(map(bool, cells)) >= len(names), "enough columns"
+    sheet = read_prose(
+        path, (), _listed(names), is_known=lambda cell: _name(cell) in names or is_heading(cell)
     )
-    headings = [words_of(heading).replace(" ", "_") for heading in sheet.headings]
+    headings = list(map(_name, sheet.headings))
+    if missing := [name for name in names if name not in headings]:
+        raise CcgcompError(f"{path} has no column {missing[0]!r}: it needs {_listed(names)}")
     indices = [replace(sheet, headings=headings).index(name) for name in names]
     rows = []
     for line, cells in sheet.rows:
         required = [cells[index] for index in indices]
         if not all(required):
-            raise CcgcompError(f"{path}:{line}: the {names[required.index('')]} is missing")
+            raise CcgcompError(f"{path}:{line}: the column {names[required.index('')]!r} is empty")
         others = [cells[headings.index(name)] if name in headings else "" for name in optional]
         rows.append(Row(line, required + others))
     return rows
-
-
-def read_pairs(path: Path, columns: Sequence[str] = ()) -> list[Row]:
-    """Read two texts from each row of a table, from the columns that are named or evident."""
-    if columns and len(columns) != 2:
-        raise CcgcompError(f"--columns takes two names or numbers, as {_USAGE}")
-
-    def is_record(cells: list[str]) -> bool:
-        return sum(map(bool, cells)) >= 2 and sum(map(is_known_heading, cells)) < 2
-
-    sheet = read_sheet(path, columns, is_record, "two texts")
-    if sheet.separator == " ":
-        raise CcgcompError(f"{path}: no row has two texts, parted by , ; | or tabs")
-    indices = choose.named_columns(sheet, columns) or choose.exactly(
-        2, choose.text_columns(sheet), sheet, "texts", _USAGE
-    )
-    return [Row(line, [cells[index] for index in indices]) for line, cells in sheet.rows]
 
 
 def read_triples(path: Path) -> list[Triple]:
@@ -107,6 +119,24 @@ def read_sugarcrepe(path: Path) -> list[Triple]:
     """Read a published file of SugarCrepe++."""
     keys = "caption", "caption2", "negative_caption"
     try:
-        return [Triple(*(row[key].strip() for key in keys)) for row in json.loads(read_text(path))]
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
-        raise CcgcompError(f"{path} is not a file of SugarCrepe++") from None
+        rows = json.loads(read_text(path))
+    except (RecursionError, ValueError) as error:
+        raise CcgcompError(f"{path} is not JSON: {error}") from None
+    triples = []
+    for number, row in enumerate(rows if isinstance(rows, list) else [{}], 1):
+        try:
+            triples.append(Triple(*(row[key].strip() for key in keys)))
+        except (AttributeError, KeyError, TypeError):
+            raise CcgcompError(
+                f"{path} is not a file of SugarCrepe++: item {number} of its list needs the texts"
+                f" {_listed(keys)}"
+            ) from None
+    return triples
+
+
+def _name(heading: str) -> str:
+    return words_of(heading).replace(" ", "_")
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}"

@@ -89,6 +89,9 @@ def _texts(lines: Iterable[str], path: Path) -> Iterator[str]:
         try:
             fields = {key.lower(): value for key, value in json.loads(line).items()}
             yield from fields["text"].splitlines()
+        except json.JSONDecodeError as error:
+            cause = f"each line must be a whole JSON object: {error.msg.lower()}"
+            raise CcgcompError(f"{path}:{number}:{error.colno}: {cause}") from None
         except (AttributeError, KeyError, RecursionError, ValueError):
             raise CcgcompError(f'{path}:{number}: not a JSON object with a "text" string') from None
 

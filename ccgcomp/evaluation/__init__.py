@@ -54,6 +54,7 @@ def evaluate(
     >>> [result.pairs for result in evaluate("role-swap", "additive")]
     [100]
     """
+    from ccgcomp.corpus.sheets.columns import column_names
     from ccgcomp.evaluation import results, sweeps
     from ccgcomp.evaluation.classification import LabelledSet, load_for, score_labels
     from ccgcomp.evaluation.datasets import at_hand
@@ -64,8 +65,7 @@ def evaluate(
     folder = Path(data_dir) if data_dir else None
     names = [datasets] if isinstance(datasets, str | Path) else list(datasets)
     names = [*([dev] if dev else []), *(name for name in names or at_hand(folder) if name != dev)]
-    listed = columns.split(",") if isinstance(columns, str) and columns else columns
-    headings = [str(column).strip() for column in listed]
+    headings = column_names(columns)
     models = [models] if isinstance(models, str | Path) else models
     scorers = results.load_scorers(models or results.USUAL_MODELS, lexicon, parser, device, params)
     groups = sweeps.variants(scorers, sweep or {}, params or {})

@@ -11,7 +11,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ccgcomp.corpus.examples import names_labels, read_labelled
+from ccgcomp.corpus.examples import read_labelled
+from ccgcomp.corpus.paraphrases import intended_columns
+from ccgcomp.corpus.sheets.headings import names_labels
 from ccgcomp.corpus.sheets.numbers import is_number
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.datasets import load_dataset, registry
@@ -60,7 +62,9 @@ def load_for(
 
 
 def _has_labels_alone(path: Path, columns: Sequence[str]) -> bool:
-    """Tell a file of labels from a faulty file of ratings, for which its own error is better."""
+    """Tell a file of labels from a faulty file of another kind, whose own error is better."""
+    if intended_columns(path):
+        return False
     try:
         labelled = read_labelled(path, columns)
     except CcgcompError:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +10,15 @@ from ccgcomp.comparison.pairs import composed_pairs
 from ccgcomp.composer import Composer
 from ccgcomp.corpus import paraphrases
 from ccgcomp.corpus.paraphrases import Edit, Triple
-from ccgcomp.corpus.sheets.headings import words_of
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.scorers import Scored
-from ccgcomp.support.text_files import format_suffix, opened
+from ccgcomp.support.text_files import format_suffix
 
 log = logging.getLogger(__name__)
 
 COMPARE = "compare"
 READERS = "paws", "sugarcrepe"
-
-_HEADER_LINES = 10
 
 
 class ComparingScorer:
@@ -58,17 +54,11 @@ def read_own(path: Path) -> Dataset | None:
     """Read a user's file of triples, of edits or of SugarCrepe++. Any other file gives None."""
     if format_suffix(path) == ".json":
         return of_triples(path.name, paraphrases.read_sugarcrepe(path))
-    with opened(path) as file:
-        start = [
-            words_of(line) for line in islice(iter(lambda: file.readline(500), ""), _HEADER_LINES)
-        ]
-    if any(all(words_of(name) in line for name in paraphrases.TRIPLE_COLUMNS) for line in start):
-        return of_triples(path.name, paraphrases.read_triples(path))
-    has_verdicts = any("same" in line or "different" in line for line in start)
-    if has_verdicts and any(
-        all(name in line for name in paraphrases.EDIT_COLUMNS) for line in start
-    ):
-        return of_edits(path.name, paraphrases.read_edits(path))
+    match paraphrases.intended_columns(path):
+        case paraphrases.TRIPLE_COLUMNS:
+            return of_triples(path.name, paraphrases.read_triples(path))
+        case paraphrases.EDIT_COLUMNS:
+            return of_edits(path.name, paraphrases.read_edits(path))
     return None
 
 

@@ -2,18 +2,16 @@
 
 import logging
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from ccgcomp.corpus.glossaries import read_descriptions
 from ccgcomp.corpus.readers import chunks, corpus_files
-from ccgcomp.corpus.sheets.layout import Row, read_sheet
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.extension import check_output, write_extended
 from ccgcomp.lexicon.manifest import VECTORS
@@ -22,14 +20,10 @@ from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.parsers.lemmas import base_form, normalised
 from ccgcomp.support.progress import progress
-from ccgcomp.support.text_files import read_text
 
 log = logging.getLogger(__name__)
 
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
-_HEADINGS = ("word", "words", "term", "lemma")
-_MEANINGS = ("description", "definition", "meaning", "gloss")
-_HEADER_LINES = 10
 _WINDOW = 6  # words on each side
 _COMMON = 1e-4  # a word this frequent counts half
 _DESCRIPTION = 2.5  # its weight, beside that of a word's parts and spelling
@@ -72,47 +66,6 @@ def add_words(
     sources = [path.name for path in (*filter(None, [words]), *corpus)]
     write_extended(source, output, additions, {"method": "lexicon add", "corpus": sources})
     return new
-
-
-def read_descriptions(path: Path) -> dict[str, str]:
-    """Read a glossary, and return each of its words with its description, which may be empty."""
-    descriptions: dict[str, str] = {}
-    text = read_text(path)
-    for number, (word, *rest) in _headed_entries(path, text) or _entries(text):
-        word = normalised(unicodedata.normalize("NFC", word).strip().strip("\"'").strip())
-        if len(word.split()) > 1:
-            raise CcgcompError(
-                f"{path}:{number}: {word[:40]!r} is not one word: put a tab before a description"
-            )
-        if word and not (word in _HEADINGS and not descriptions):
-            described = " ".join([descriptions.get(word, ""), *rest]).strip()
-            descriptions[word] = unicodedata.normalize("NFC", described)
-    if not descriptions:
-        raise CcgcompError(f"{path} lists no words")
-    return descriptions
-
-
-def _entries(text: str) -> list[Row]:
-    """Return a word from each line, and any description after a tab, comma, colon or semicolon."""
-    return [
-        Row(number, re.split(r"[\t,;]|: ", line, maxsplit=1))
-        for number, line in enumerate(text.splitlines(), 1)
-        if not line.lstrip().lower().startswith(("# ", "```", "sep="))
-    ]
-
-
-def _headed_entries(path: Path, text: str) -> list[Row]:
-    """Return the words and descriptions of a table whose header names both; or else nothing."""
-    for line in text.splitlines()[:_HEADER_LINES]:
-        cells = [cell.strip("\"' ").lower() for cell in re.split(r"[\t,;|]", line)]
-        words, meanings = ([c for c in cells if c in names] for names in (_HEADINGS, _MEANINGS))
-        if words and meanings:
-            names = words[0], meanings[0]
-            with suppress(CcgcompError):  # a list typed by hand may have a header, yet be no table
-                sheet = read_sheet(path, names, lambda row: len(row) > 1, has_paragraphs=True)
-                columns = [sheet.index(name) for name in names]
-                return [Row(number, [row[i] for i in columns]) for number, row in sheet.rows]
-    return []
 
 
 class _Keys(dict[str, str]):

@@ -3,6 +3,7 @@
 import gzip
 import json
 
+import numpy as np
 import pytest
 
 AUTO = r"(<T S[dcl] 1 2> (<L NP X X Mice NP>) (<L S[dcl]\NP X X slept S[dcl]\NP>) )"
@@ -55,3 +56,16 @@ def test_a_run_that_fails_wholly_leaves_the_old_output(cli, tmp_path, name):
     result = cli("compose", "--derivations", bad, "--output", old)
     assert result.exit_code == 1 and "left as it was" in result.stderr
     assert old.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_an_output_is_compressed_if_its_name_says_so(cli, tmp_path):
+    cli("parse", "owls hunt", "--output", trees := tmp_path / "trees.auto.gz")
+    cli("compose", "--derivations", trees, "--output", tmp_path / "rows.npy.gz")
+    with gzip.open(tmp_path / "rows.npy.gz") as file:
+        assert len(np.load(file)) == 1
+
+
+@pytest.mark.parametrize("name", ["texts.csv", "texts.jsonl", "trees.auto"])
+def test_a_file_that_holds_more_than_texts_gets_a_warning(cli, tmp_path, name):
+    (tmp_path / name).write_text("owls hunt\n")
+    assert "is read whole as a text" in cli("parse", "--input", tmp_path / name).stderr

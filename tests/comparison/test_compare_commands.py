@@ -83,8 +83,8 @@ def test_a_failed_row_keeps_its_place_and_cells_stay_text(cli, tmp_path):
     (path := tmp_path / "pairs.tsv").write_text(
         f"first\tsecond\n=1+1 owls\t{SAW}\n{SAW}\t\n{SAW}\t{SWAP}\n"
     )
-    result = cli("compare", "--input", path, "--format", "csv")
-    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    result = cli("compare", "--input", path, "--output", tmp_path / "out.csv")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text())))
     assert result.exit_code == 1 and "pairs.tsv:3" in result.stderr
     assert rows[0]["first"] == "'=1+1 owls" and rows[1]["error"] and not rows[1]["verdict"]
     assert rows[2]["differences"] == 'roles: "owl" -> "fox"'

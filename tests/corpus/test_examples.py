@@ -3,8 +3,10 @@
 import pytest
 
 from ccgcomp import CcgcompError
-from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled, read_texts
-from ccgcomp.corpus.paraphrases import read_edits, read_pairs
+from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
+from ccgcomp.corpus.paraphrases import read_edits
+from ccgcomp.corpus.sheets.texts import read_texts
+from ccgcomp.evaluation.classification import load_for
 from ccgcomp.evaluation.datasets import load_dataset
 
 TEXTS = ["cooks bake bread", "we write code, daily", "chefs boil soup", "users run software"]
@@ -22,6 +24,8 @@ def saved(tmp_path, text, name="data.txt"):
         ("", "{text}\t{label}"),
         ("", "{label}\t{text}"),
         ("", "{label}  {text}"),
+        ("", "{label}\u00a0{text}"),
+        ("sep=;\n", "{text};{label}"),
         ("", "__label__{label} {text}"),
         ("text,label\n", '"{text}",{label}'),
         ("\ufeffLabel;Sentence\r\n", "{label}.0;{text}\r"),
@@ -85,20 +89,6 @@ def test_groups(tmp_path):
     assert read_groups(path) == [(["a b", "c d"], ["e f"]), (["g h"], ["i j"])]
 
 
-def test_texts_to_label(tmp_path):
-    for text in (
-        'text\n"a, b"\nc d\n',
-        'label,text\n1,"a, b"\n0,c d\n',
-        'id,text\n1,"a, b"\n2,c d\n',
-    ):
-        assert read_texts(saved(tmp_path, text), 1) == [(2, ["a, b"]), (3, ["c d"])]
-
-
-def test_markdowns_fence_is_no_row(tmp_path):
-    path = saved(tmp_path, "```csv\nfirst,second\ndogs bark,cats purr\n```\n")
-    assert [cells for _, cells in read_pairs(path)] == [["dogs bark", "cats purr"]]
-
-
 def test_a_pair_with_an_empty_column_is_not_read_as_single_texts(tmp_path):
     path = saved(tmp_path, "first,second,label\n,dogs bark,yes\n,cats purr,no\n")
     with pytest.raises(CcgcompError, match="the column 'first' is empty"):
@@ -117,7 +107,34 @@ def test_a_verdict_as_it_is_typed(tmp_path):
     assert [edit.is_same for edit in read_edits(path)] == [False, True]
 
 
-def test_a_missing_column_is_not_blamed_on_quoting(tmp_path):
-    path = saved(tmp_path, "paraphrase,near_miss\nwe paid 3 men,we paid\nwe paid 4 men a fee,no\n")
-    with pytest.raises(CcgcompError, match="no row has two texts and a number"):
-        load_dataset(path)
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("paraphrase,near_miss\nwe paid 3 men,we paid\n", "has no column 'sentence'"),
+        ("sentence,paraphrase\nA sued B,B was sued\n", "has no column 'near_miss'"),
+        ("second,expected\n" + "A won,same\nB won,different\n" * 2, "has no column 'first'"),
+        ("first,second,expected\n,A won,same\n", "data.txt:2: the column 'first' is empty"),
+        ("first,second,expected\n" + "A won,B won,no\nA won,A won,yes\n" * 2, "found 'no'"),
+        ("sentence,paraphrase,near_miss\n", "no row of data below its header"),
+        ("first,second,score\nA won,B won,high\n", r"none of the columns \(first, .* the scores"),
+    ],
+)
+def test_eval_names_what_triples_and_edits_lack(tmp_path, text, message):
+    with pytest.raises(CcgcompError, match=message):
+        load_for([], saved(tmp_path, text), None, (), "spearman")
+
+
+def test_ratings_may_have_the_headings_of_triples_and_edits(tmp_path):
+    for header in ("sentence,paraphrase,score", "first,second,expected"):
+        path = saved(tmp_path, f"{header}\nA won,B won,1\nA won,A has won,5\n")
+        assert [pair.mean for pair in load_dataset(path).pairs] == [1, 5]
+
+
+def test_a_label_is_one_label_however_its_accent_is_stored(tmp_path):
+    path = saved(tmp_path, "text,label\na b,caf\u00e9\nc d,cafe\u0301\n")
+    assert {label for _, label in read_labelled(path).rows} == {"caf\u00e9"}
+
+
+def test_the_anchor_of_a_group_comes_first(tmp_path):
+    path = saved(tmp_path, "near miss,paraphrase,sentence\ne f,c d,a b\n")
+    assert read_groups(path) == [(["a b", "c d"], ["e f"])]

@@ -38,6 +38,13 @@ def test_predict(cli, trained, tmp_path):
     assert "is an input" in cli("predict", "--input", path, "-o", path, *options).stderr
 
 
+@pytest.mark.parametrize("text", ["label\nfood\n=IT\n", "food\n=IT\n", ",food\n,=IT\n"])
+def test_labels_are_not_classified(cli, trained, tmp_path, text):
+    (path := tmp_path / "labels.csv").write_text(text)
+    result = cli("predict", "--input", path, "--model", "additive", "--lexicon", trained)
+    assert result.exit_code == 1 and "label" in result.stderr and not result.stdout
+
+
 def test_predict_from_lambeqs_file_to_csv(cli, tmp_path):
     (tmp_path / "out").mkdir()
     lines = "1  cooks_N bake_TV bread_N\n0  users_N run_TV software_N\n"

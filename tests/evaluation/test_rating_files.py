@@ -69,7 +69,10 @@ def test_no_row_is_lost_silently(tmp_path, caplog):
         ("a,b,1,5\nc,d,3,2\n", r"2 columns \(3, 4\) could hold the scores"),
         ("Nr;A;B;Wert\n1;a;b;3\n2;c;d;1\nAverage;;;2\n", "r.csv:4: a text is missing"),
         ("s1,s2,score\na,b,4,2\nc,d,3,1\n", "r.csv:2: 4 columns"),
-        ("id,s1,s2,score\n7,a,b,high\n9,c,d,low\n", "0 columns could hold the scores"),
+        (
+            "id,s1,s2,score\n7,a,b,high\n9,c,d,low\n",
+            r"none of the columns \(id, s1, s2, score\) holds",
+        ),
         ("just some text\n", "no row has two texts and a number"),
     ],
 )

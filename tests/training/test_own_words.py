@@ -5,11 +5,11 @@ import pytest
 import torch
 
 from ccgcomp import Composer
+from ccgcomp.corpus.glossaries import read_descriptions
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.training import train
-from ccgcomp.training.own_words import read_descriptions
 
 WORDS = ["dog", "bark", "tail", "database", "query", "table", "the"]
 
@@ -52,12 +52,29 @@ def test_a_description_gives_the_meaning(cli, small, tmp_path, line):
         "word,meaning\nzqx,a dog, or a fox\nvrk\n",
         'Our glossary\n\nTerm,Definition\nzqx,"a dog, or a fox"\nvrk,\n',
         "Values\t\nword\tmeaning\tauthor\nzqx\ta dog, or a fox\tAnna\nvrk\t\tBen\n",
+        '1,zqx,"a dog, or a fox"\n2,vrk\n',
         "description;word\na dog, or a fox;zqx\n;vrk\n",
     ],
 )
 def test_a_glossarys_layouts(tmp_path, text):
     (tmp_path / "words.csv").write_text(text)
     assert read_descriptions(tmp_path / "words.csv") == {"zqx": "a dog, or a fox", "vrk": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Glossary\nzqx\ta dog\nvrk\ta fox\n", "'Glossary'"),
+        ("Norvex,\nzqx,a dog\nvrk,a fox\n", "'Norvex'"),
+        ("Our own words\n\nzqx\nvrk\n", "'Our own words'"),
+        ("Zqx\nvrk\n", None),
+        ("a big dog\tzqx\na fox, red\tvrk\n", None),
+    ],
+)
+def test_a_title_is_no_word_and_the_guess_is_said(tmp_path, caplog, text, title):
+    (tmp_path / "words.txt").write_text(text)
+    assert list(read_descriptions(tmp_path / "words.txt")) == ["zqx", "vrk"]
+    assert f"words.txt:1: {title} is taken for a title" in caplog.text if title else not caplog.text
 
 
 def test_a_corpus_gives_the_words_and_their_meanings(cli, small, tmp_path):

@@ -1,5 +1,6 @@
 """Users' tables of texts with scores or labels, as people, spreadsheets and R save them.
 
-`layout` finds a file's header and rows, `columns` says which column holds what, and `numbers`
-reads a column of scores.
+`rows` splits a file into cells, `layout` finds its separator and its header, `columns` says which
+column holds what, and `numbers` reads a column of scores. `texts` reads the tables that need not
+have any score.
 """

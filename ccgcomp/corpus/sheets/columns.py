@@ -1,11 +1,17 @@
 """Which columns of a sheet hold its texts and its scores. Where that is unclear, none is chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ccgcomp.corpus.sheets import headings
 from ccgcomp.corpus.sheets.layout import Sheet
 from ccgcomp.corpus.sheets.numbers import is_blank, is_number
 from ccgcomp.errors import CcgcompError
+
+
+def column_names(columns: str | Iterable[object]) -> list[str]:
+    """Return the names in a value of `--columns`, which commas part unless it is a list."""
+    listed = columns.split(",") if isinstance(columns, str) and columns else columns
+    return [str(column).strip() for column in listed]
 
 
 def named_columns(sheet: Sheet, names: Sequence[str]) -> list[int]:
@@ -30,6 +36,10 @@ def text_columns(sheet: Sheet) -> list[int]:
     pairs = firsts & {name for (name, side), _ in paired if side == 1}
     if pairs:
         return [index for (name, _), index in paired if name in pairs]
+    halves = {(name, 1 - side) for (name, side), _ in paired}
+    for index, heading in enumerate(sheet.headings):
+        if headings.pair_member(heading) in halves and not any(sheet.column(index)):
+            raise CcgcompError(f"{sheet.path}: the column {heading!r} is empty")
     if len(candidates) <= 2:
         return candidates
     texts = [index for index in candidates if not headings.describes_texts(sheet.headings[index])]
@@ -55,16 +65,33 @@ def exactly(count: int, candidates: list[int], sheet: Sheet, what: str, usage: s
     """Return the candidates if there are `count`, and otherwise say how to choose among them."""
     if len(candidates) == count:
         return candidates
-    names = f" ({', '.join(map(sheet.name, candidates))})" * bool(candidates)
+    names = ", ".join(map(sheet.name, candidates or range(len(sheet.headings))))
+    if not candidates:
+        cause = f"none of the columns ({names}) holds the {what}"
+    elif len(candidates) < count:
+        cause = f"two columns of {what} are needed, and only one ({names}) holds any"
+    else:
+        cause = f"{len(candidates)} columns ({names}) could hold the {what}"
     raise CcgcompError(
-        f"{sheet.path}: {len(candidates)} column{'s' * (len(candidates) != 1)}{names} could hold"
-        f" the {what}: choose with --columns {usage}, by heading or by number"
+        f"{sheet.path}: {cause}: choose with --columns {usage}, by heading or by number"
     )
 
 
 def is_numeric(sheet: Sheet, index: int) -> bool:
+    """Say whether most of a column's first values are numbers."""
     cells = [cell for cell in sheet.column(index) if not is_blank(cell)][:1000]
     return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def is_short(column: list[str]) -> bool:
+    """Say whether each of a column's cells has at most four words."""
+    return all(cell.count(" ") < 4 for cell in column)
+
+
+def repeats(column: list[str]) -> bool:
+    """Say whether a column looks like labels: a few short values, each of which recurs."""
+    cells = [cell for cell in column if not is_blank(cell)]
+    return 2 * len(cells) > len(column) and is_short(cells) and 2 * len(set(cells)) <= len(cells)
 
 
 def _counts_up(column: list[str]) -> bool:

@@ -22,6 +22,11 @@ _ABOUT_TEXTS = re.compile(
     r"\b(?:id|pos|tag|notes?|comments?|remarks?|genre|type|category|split|date|label|class"
     r"|sentiment|domain|dataset|condition|language|file|url|author)\b"
 )
+_LABELS = re.compile(
+    r"(?:\w+ )*(?:labels?|class|category|sentiment|polarity|topic|intent|entailment|judge?ment)"
+    r"|gold|target|tag|y|expected|verdict"
+)
+_TEXTS = re.compile(r"(?:\w+ )?(?:text|sentence|phrase|review|tweet|message|utterance|question)s?")
 _RATER = re.compile(r"(?:rater|annotator|participant|worker)(?: (?:id|name|number))?")
 
 
@@ -60,7 +65,18 @@ def describes_texts(heading: str) -> bool:
     return bool(_ABOUT_TEXTS.search(words_of(heading))) or names_raters(heading)
 
 
+def names_texts(heading: str) -> bool:
+    """Say whether a heading names single texts, as `review` and `input text` do."""
+    return _TEXTS.fullmatch(words_of(heading)) is not None
+
+
+def names_labels(heading: str) -> bool:
+    """Say whether a heading names labels, as `class` and `gold label` do."""
+    return _LABELS.fullmatch(words_of(heading)) is not None
+
+
 def names_raters(heading: str) -> bool:
+    """Say whether a heading names who gave a score, as `annotator id` does."""
     return _RATER.fullmatch(words_of(heading)) is not None
 
 

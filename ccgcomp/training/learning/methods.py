@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
+from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.language.loader import load_model
@@ -94,9 +95,7 @@ class _Step(Generic[S]):
         values = dict(values)
         self.method, self.job, self.model_name = method, job, str(values.pop("model"))
         self.files: list[Sequence[Path]] = [values.pop(name, ()) for name in DATA_FILES]
-        columns = values.pop("columns", ())
-        listed = columns.split(",") if isinstance(columns, str) else columns
-        self.columns = [str(column).strip() for column in listed]
+        self.columns = column_names(values.pop("columns", ()))
         model = load_model(self.model_name)
         self.settings, params = kind.read_with_params(values, model)
         model = load_model(self.model_name, params)

@@ -1,0 +1,93 @@
+"""Tables of single texts and of pairs, which `predict` and `compare` read."""
+
+import pytest
+
+from ccgcomp import CcgcompError
+from ccgcomp.corpus.sheets.texts import read_texts
+
+PAIRS = 'dogs bark,"cats, too, purr"\nowls hunt mice,mice are hunted\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def cells(text, count, columns=()):
+        (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+        return [row.cells for row in read_texts(tmp_path / "t.csv", count, columns)]
+
+    return cells
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"#1, he said"\nc d\n',
+        'text\n"#1, he said"\n  \nc d\n',
+        "text\n#1, he said\nc d\n",
+        'text,\n"#1, he said",\nc d,\n',
+        "Review;\n#1, he said;\nc d;\n",
+        '```csv\ntext\n"#1, he said"\nc d\n```\n',
+        '# Exported today\nOur reviews\n\ntext\n"#1, he said"\nc d\n',
+        'label,text\n1,"#1, he said"\n0,c d\n',
+        'text,label\n"#1, he said",\nc d,\n',
+        'id,text\n1,"#1, he said"\n2,c d\n',
+        'text,notes\n"#1, he said",\nc d,\n',
+    ],
+)
+def test_single_texts(read, caplog, text):
+    assert read(text, 1) == [["#1, he said"], ["c d"]] and not caplog.text
+
+
+def test_an_unknown_heading_is_named_or_is_a_guess_that_is_said(read, caplog):
+    text = "Satz\ndogs bark\nowls hunt\n"
+    assert read(text, 1, ["satz"]) == [["dogs bark"], ["owls hunt"]] and not caplog.text
+    assert read(text, 1) == [["dogs bark"], ["owls hunt"]]
+    assert "t.csv:1 is taken for the header" in caplog.text
+    assert read("claim,evidence\n" + PAIRS, 2) == read(PAIRS, 2)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "",
+        "```csv\nfirst,second\n",
+        "Details,\ntext,rewrite text\n",
+        "Exported,2025-11-17\nBy,Anna\n\nfirst,second\n",
+        "first,second\n---,---\n",
+    ],
+)
+def test_pairs(read, top):
+    assert read(top + PAIRS, 2) == [
+        ["dogs bark", "cats, too, purr"],
+        ["owls hunt mice", "mice are hunted"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["dog,cat\nleft,right\nup,down\n", "First sentence.,Second sentence.\na b,c d\ne f,g h\n"],
+)
+def test_data_that_looks_like_a_header_is_kept(read, text):
+    assert read(text, 2) == [line.split(",") for line in text.splitlines()]
+
+
+def test_a_paragraph_is_one_text(read):
+    assert read('"Well, no.\nYes, then.",b c\nd e,f g\n', 2)[0] == ["Well, no.\nYes, then.", "b c"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "message"),
+    [
+        ("label\nfood\nIT\n", 1, r"none of the columns \(label\) holds the texts"),
+        ("text,label\n,food\n,IT\n", 1, "none of the columns"),
+        ("text\n", 1, "no row of data below its header"),
+        ("\n", 1, "is empty"),
+        ("second\ndogs bark at night\nowls hunt\n", 2, "has only one column"),
+        ("dogs bark\nwell, owls hunt\ncats purr\n", 2, "has only one column"),
+        ("first,second\n,dogs bark\n", 2, "the column 'first' is empty"),
+        ("text,label\ndogs bark,yes\n", 2, r"only one \(text\) holds any"),
+        ('{"first": "a b", "second": "c d"}\n', 2, "is JSON, and not a table"),
+    ],
+)
+def test_faults_are_named(read, text, count, message):
+    with pytest.raises(CcgcompError, match=message):
+        read(text, count)
