@@ -83,6 +83,14 @@ KINDS = {
         "it/N/2/nsubj cost/V/0/root $/$/4/nmod 5/CD/2/dobj",
         "cost subject it, cost object $, $ modifier 5",
     ),
+    "a proviso": (
+        "ann/N/2/nsubj stay/V/0/root provided/VN/2/advcl that/P/6/mark ben/N/6/nsubj pay/V/3/ccomp",
+        "stay subject ann, pay subject ben, stay provided pay",
+    ),
+    "an active verb with a by phrase": (
+        "ann/N/2/nsubj travel/V/0/root by/P/2/agent train/N/3/pobj",
+        "travel subject ann, travel by train",
+    ),
     "a quotation round its verb": (
         "it/N/6/nsubj ,/./4/punct ann/N/4/nsubj say/V/6/parataxis ,/./4/punct work/V/0/root",
         "work subject it, say subject ann, work modifier say",

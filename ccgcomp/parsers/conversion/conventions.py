@@ -23,8 +23,11 @@ def standardise(root: Word) -> Word:
     for word in words:
         if word.label == "agent" and (noun := word.child("pobj")):
             is_number = noun.tag == "CD" and not noun.child("prep") and not noun.form.isalpha()
-            word.label = "prep" if is_number or noun.lemma in TIMES_AND_AMOUNTS else "agent"
+            if is_number or noun.lemma in TIMES_AND_AMOUNTS or _follows_active(word):
+                word.label = "prep"
     for word in words:
+        if word.form.lower() in ("provided", "providing"):
+            _open_proviso(word)
         if word.label == "prep" and word.pos == "VERB" and word.right[:1] == [word.child("prep")]:
             word.label = "advcl"  # "based on", "depending on"
         elif word.label == "prep":
@@ -82,6 +85,21 @@ def _raise_currency(currency: Word) -> None:
     for child in list(number.children):
         if not currency.index < child.index < number.index:
             child.attach(currency)
+
+
+def _follows_active(by: Word) -> bool:
+    """Tell whether a "by" phrase's verb is plainly active, as in "she won the race by a yard"."""
+    verb = by.head
+    if not verb or verb.child("auxpass", "nsubjpass") or not verb.child("nsubj"):
+        return False
+    return verb.tag in ("VBZ", "VBP") or (verb.tag == "VBD" and by not in verb.right[:2])
+
+
+def _open_proviso(opener: Word) -> None:
+    """Make the "provided" of "provided that it rains" a preposition, and no verb."""
+    clause = opener.child("ccomp", "pcomp")
+    if clause and opener.label in ("prep", "advcl") and opener.children == [clause]:
+        opener.pos, opener.tag, opener.label, clause.label = "ADP", "IN", "prep", "pcomp"
 
 
 def _share_preposition(first: Word) -> None:

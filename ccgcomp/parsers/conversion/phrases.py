@@ -165,6 +165,9 @@ def _modifier(word: Word, host: Category, slash: str) -> Derivation:
         return Node(category, (_natural(word),))
     mark = word.after if slash == "/" else word.before
     is_loose = word.label in ("appos", "parataxis", "ccomp", "dep", "list", "npadvmod", "conj")
+    is_loose |= (
+        bool(word.child(*SUBJECTS)) and not word.child("mark", "fronted") and word.label == "advcl"
+    )
     if mark and is_loose and (word.label != "npadvmod" or host is NP or slash == "/"):
         phrase = _natural(word)
         if slash == "/":

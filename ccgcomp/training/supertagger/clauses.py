@@ -17,6 +17,8 @@ _UNUSABLE = ("ccomp", "csubj", "dep", "expl", "meta")
 _REPORTING = ["argue", "believe", "claim", "estimate", "expect", "fear", "feel", "hope", "insist"]
 _REPORTING += ["know", "say", "suspect", "think"]
 _SPEAKING = [*_REPORTING, "agree", "announce", "ask", "buy", "decide", "pay", "tell", "want"]
+_PERIODS = ("minute", "hour", "day", "week", "month", "year")
+_UNITS = ("gram", "litre", "liter", "mole", "ounce", "tonne", "unit")
 _ACTOR_ENDINGS = ("er", "or", "ist", "ian", "ant", "ee", "man")
 _DEED_ENDINGS = ("tion", "sion", "ment", "val", "sal", "ure", "ase", "over", "ery")
 
@@ -50,19 +52,15 @@ class Clauses:
         labels = [child.label for child in noun.left]
         if noun.pos == "NOUN" and noun.lemma.endswith(_ACTOR_ENDINGS) and noun.label == "nsubj":
             self._add_actor(noun)
+        is_compound = noun.pos == "NOUN" and labels in (["compound"], ["det", "compound"])
+        if is_compound and noun.label == "pobj" and noun.left[-1].word.endswith("ing"):
+            self.pools["-ing compound"].append(noun._replace(right=()))
         if noun.tag == "NNS" and noun.word.islower():
             self.pools["plural"].append(noun._replace(left=(), right=()))
         if noun.pos == "PROPN" and noun.label != "compound" and _is_usable(_pruned(noun), 4):
             title = _pruned(noun).changed(lambda child: child._replace(word=child.word.title()))
             self.pools["title"].append(title)
-        if labels == ["nummod"] and noun.lemma in (
-            "minute",
-            "hour",
-            "day",
-            "week",
-            "month",
-            "year",
-        ):
+        if labels == ["nummod"] and noun.lemma in _PERIODS:
             self.pools["duration"].append(noun._replace(right=()))
         if noun.tag == "NN" and noun.word.endswith(_DEED_ENDINGS) and _has_of(noun):
             deed = _pruned(noun._replace(right=noun.right[:1]))
@@ -75,7 +73,8 @@ class Clauses:
             and relative.left[0].word == "who"
         ):
             self._add_actor(noun)
-        if labels == ["nummod"] and len(noun.word) < 4 and noun.left[0].word.isdigit():
+        is_unit = len(noun.word) < 4 or noun.lemma in _UNITS
+        if labels == ["nummod"] and is_unit and noun.left[0].word.isdigit():
             self.pools["measure"].append(noun._replace(right=()))
         elif noun.left and noun.left[0].tag == "$":
             self.pools["money"].append(noun._replace(right=()))
@@ -129,16 +128,18 @@ def _kinds(clause: Tree) -> list[str]:
     labels = [child.label for child in clause.right]
     has_noun, has_object = clause.left[0].pos in NOUNS, labels[:1] == ["dobj"]
     is_passive = bool(clause.child("auxpass"))
+    is_transitive = has_object and not is_passive and clause.right[0].pos in NOUNS
     holds = {
         "any": True,
         "with noun": has_noun,
-        "transitive": has_object and not is_passive and clause.right[0].pos in NOUNS,
+        "transitive": is_transitive,
         "intransitive": has_noun and not is_passive and {*labels} <= {"advmod", "npadvmod", "prep"},
         "passive": has_noun and is_passive,
         "ditransitive": labels[:2] == ["dative", "dobj"] and not clause.right[0].right,
         "phrasal": labels[:2] == ["prt", "dobj"],
         "naming": "oprd" in labels,
         "prepositional": labels[-1:] == ["prep"] and bool(clause.right[-1].child("pobj")),
+        "object and phrase": is_transitive and labels == ["dobj", "prep"],
         "raising": labels == ["xcomp"] and not is_passive and bool(clause.right[0].child("aux")),
         "measured": "npadvmod" in labels,
     }

@@ -129,6 +129,8 @@ class Ellipses(Recombiner):
         first, second = (self.draw(pool) for _ in range(2))
         remnants = second.before(*[COMMA] * self.chance(0.1), remnant.labelled("orphan"))
         clause = clause.replacing("nsubj", first)
+        if self.chance(0.1):  # with no conjunction
+            return clause.before(COMMA, remnants.labelled("conj"))
         if self.chance(0.25):  # "Anna plays chess, Sue tennis and Ben golf"
             clause = clause.before(COMMA, remnants.labelled("conj"))
             last = self.about(clause.right[0], "dobj", kind).right[-1]

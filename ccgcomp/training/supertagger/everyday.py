@@ -25,6 +25,7 @@ _SEEDS = {
     " text telephone train truck transfer ballot decree vote mistake accident default force",
     "sort": "air bank express postal electronic registered debit direct freight",
     "time": "Monday Tuesday Wednesday Thursday Saturday Sunday March June October noon tomorrow",
+    "margin": "margin majority vote factor third half",
     "boundary": "start close middle beginning deadline time date morning weekend",
     "period": "day week month quarter year season decade hour morning night",
     "unit": "% % % percent percent points cents",
@@ -39,15 +40,15 @@ class Everyday(Recombiner):
             lambda: self.draw("transitive"): 12,
             self._deal: 8,
             self._intransitive: 12,
-            self._correlative: 2,
             self._phrasal: 4,
             self._naming: 4,
             self._change: 4,
             self._deed: 3,
             self._passive: 12,
+            self._placed: 5,
             self._circumstance: 7,
             self._coordinated_passives: 6,
-            self._ditransitive: 7,
+            self._ditransitive: 9,
             self._control: 7,
             self._shared_object: 6,
             self._participle: 5,
@@ -145,6 +146,16 @@ class Everyday(Recombiner):
             return self.draw("passive")
         return self.passivised(self.draw("transitive"), 0.6)
 
+    def _placed(self) -> Tree:
+        """Return a clause whose last phrase is the verb's, though it follows a noun."""
+        clause = self.draw("object and phrase")
+        if self.chance(0.4):  # "in the waiting room", which looks like a gerund and its object
+            place = _phrase(
+                self.random.choice(["in", "in", "at", "on"]), self.draw("-ing compound")
+            )
+            clause = clause._replace(right=(clause.right[0], place))
+        return self.passivised(clause, 0.85) if self.chance(0.5) else clause
+
     def _circumstance(self) -> Tree:
         """Return a passive with a "by" phrase that is no agent."""
         clause = self.passivised(self.draw("transitive"), 0.1)
@@ -160,6 +171,7 @@ class Everyday(Recombiner):
             word(self._seed("time"), "NNP", "pobj"),
             *[boundary.before(*[period] * self.chance(0.8))] * 2,
             self._amount("pobj"),
+            word(self._seed("margin"), "NN", "pobj").after(word("a", "DT", "det")),
             self._when(),
             self.draw("duration"),
         ]
@@ -188,7 +200,8 @@ class Everyday(Recombiner):
         theme = theme.without("det", "poss") if self.chance(0.3) else theme
         clause = self._clause(lemma, self.actor().labelled("dative"), theme)
         if clause.lemma == lemma and self.chance(0.3):
-            return self.passivised(clause, 0.5)
+            clause = clause.replacing("nsubj", self.draw("role"))
+            return self.passivised(clause, 0.6)
         return clause.before(*[self.draw("prepositional").right[-1]] * self.chance(0.25))
 
     def _control(self) -> Tree:
@@ -236,19 +249,6 @@ class Everyday(Recombiner):
                 first = in_form(clause, tag)
                 right.insert(0, clause.right[0]._replace(left=(), right=()))
         return first._replace(left=last.left, right=tuple(right))
-
-    def _correlative(self) -> Tree:
-        """Return a clause such as "she not only sings but also dances"."""
-        first, second = (
-            self.draw(self.random.choice(["transitive", "intransitive"])) for _ in "12"
-        )
-        tag = self.random.choice(["VBZ", "VBD"])
-        first, second = (in_form(clause, tag)._replace(left=()) for clause in (first, second))
-        if self.chance(0.5):
-            first, second = (clause.without("prep", "advmod") for clause in (first, second))
-        also = second.after(word("also", "RB", "advmod")).labelled("conj")
-        opener = word("not", "RB", "preconj").before(word("only", "RB", "advmod"))
-        return first.after(self.actor(), opener).before(word("but", "CC", "cc"), also)
 
     def _participle(self) -> Tree:
         clause = self.draw("with noun")

@@ -6,6 +6,7 @@ from random import Random
 from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.syntax.english import ARTICLES
 from ccgcomp.training.supertagger.clauses import NOUNS, SUBJECTS, Clauses
+from ccgcomp.training.supertagger.connectives import Connectives
 from ccgcomp.training.supertagger.constructions import inflected
 from ccgcomp.training.supertagger.ellipses import Ellipses
 from ccgcomp.training.supertagger.everyday import Everyday
@@ -22,6 +23,7 @@ class Writer:
     def __init__(self, clauses: Clauses, random: Random) -> None:
         self.random, self.recombiner = random, Everyday(clauses, random)
         self._extractions, self._ellipses = Extractions(clauses, random), Ellipses(clauses, random)
+        self._connectives = Connectives(clauses, random)
         self._styles: dict[Callable[[Tree], Tree], int] = {
             lambda tree: tree: 26,
             self._headline: 26,
@@ -38,6 +40,9 @@ class Writer:
                 tree = self._extractions.sentence()
             elif self._chance(0.11):
                 tree = self._ellipses.sentence()
+            elif self._chance(0.07):
+                tree = self._connectives.sentence()
+                tree = self._names(tree) if self._chance(0.2) else tree
             else:
                 (style,) = self.random.choices(list(self._styles), list(self._styles.values()))
                 tree = style(self.recombiner.sentence())
@@ -78,11 +83,11 @@ class Writer:
         return present(self._clipped(tree))
 
     def _note(self, tree: Tree) -> Tree:
-        if (noun := tree.child("dobj")) and noun.pos == "NOUN" and self._chance(0.12):
+        if (noun := tree.child("dobj")) and noun.pos == "NOUN" and self._chance(0.16):
             measure = self.recombiner.draw("measure").labelled("compound")
             route = word(self.recombiner.draw("word").word[:2].upper(), "RB", "advmod")
             noun = self._coined_noun(noun) if self._chance(0.5) else noun
-            dose = noun._replace(left=(measure,), right=(route,) * self._chance(0.4))
+            dose = noun._replace(left=(measure,), right=(route,) * self._chance(0.5))
             tree = tree.replacing("dobj", dose)
         tree = self._clipped(self._with_nouns(tree, self._coined_noun, 0.12), articles=0.2)
         return tree.without("nsubj") if self._chance(0.06) else tree
