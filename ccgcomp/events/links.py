@@ -7,6 +7,7 @@ from ccgcomp.events.english import LINKS, RESULTS
 from ccgcomp.events.graph import Arc, WordGraph
 
 _PROVIDED = "provided", "providing"
+_INVERTING = "had", "should", "were"
 
 
 def link_clauses(graph: WordGraph, clauses: Clauses) -> None:
@@ -65,6 +66,10 @@ def _link(graph: WordGraph, clauses: Clauses, clause: Clause, arc: Arc) -> bool:
                 other.links.append(("because", clause))
             return True
         kind = "purpose"
+    elif is_verbal and arc.role == "modifier" and _is_inverted_condition(graph, clause, arc.node):
+        kind = "if"
+        for other in others:
+            other.modality = [each for each in other.modality if each not in ("question", "should")]
     elif is_verbal and arc.role == "modifier":
         is_infinitive = any(graph.words[n] == "to" for n in graph.markers.get(arc.node, ()))
         kind = "purpose" if is_infinitive else None
@@ -75,3 +80,11 @@ def _link(graph: WordGraph, clauses: Clauses, clause: Clause, arc: Arc) -> bool:
         for each in (clause, *others):
             each.modality.append("conditional")
     return is_verbal
+
+
+def _is_inverted_condition(graph: WordGraph, main: Clause, verb: int) -> bool:
+    """Tell whether a verb is that of a condition with no "if": "had it rained, we would stay"."""
+    return verb < main.verb and any(
+        graph.leaves[node].category.target.feature == "q" and graph.words[node] in _INVERTING
+        for node in graph.markers.get(verb, ())
+    )
