@@ -7,9 +7,10 @@
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, lemma, normalised
+from ccgcomp.support.imports import import_alone
 from ccgcomp.syntax.category import S
 from ccgcomp.syntax.derivation import Derivation, Leaf
 from ccgcomp.syntax.english import AUXILIARIES, CONJUNCTIONS
@@ -110,6 +111,9 @@ def _is_common(form: str) -> bool:
 
 
 def _is_function_word(form: str) -> bool:
-    from spacy.lang.en.stop_words import STOP_WORDS
+    return form in _function_words()
 
-    return form in STOP_WORDS or form in _MINOR or form in ("wo", "sha")
+
+@cache
+def _function_words() -> frozenset[str]:
+    return _MINOR.union(import_alone("spacy.lang.en", "stop_words").STOP_WORDS, ["wo", "sha"])

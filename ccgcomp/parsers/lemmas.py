@@ -2,8 +2,10 @@
 
 import unicodedata
 from functools import cache, lru_cache
+from types import ModuleType
 from typing import Any
 
+from ccgcomp.support.imports import import_alone
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf
 
@@ -85,14 +87,17 @@ def dictionary_lemmas(form: str) -> dict[str, tuple[str, ...]]:
 
 
 @cache
+def _lemminflect() -> ModuleType:
+    """Return LemmInflect's module for lemmas. Importing its package would import spaCy too."""
+    return import_alone("lemminflect", "core.Lemmatizer")
+
+
+@cache
 def _dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
     """Load LemmInflect's tables, since its own look-up makes two deep copies for each word."""
-    from lemminflect import config
-    from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
-    from lemminflect.codecs.OverridesCodec import OverridesCodec
-
-    entries = LemmaLUCodec.load(config.lemma_lu_fn)
-    for form, overrides in OverridesCodec.load(config.lemma_overrides_fn).items():
+    module = _lemminflect()
+    entries = module.LemmaLUCodec.load(module.config.lemma_lu_fn)
+    for form, overrides in module.OverridesCodec.load(module.config.lemma_overrides_fn).items():
         entries.setdefault(form, {}).update(overrides)
     return entries
 
@@ -100,9 +105,7 @@ def _dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
 @lru_cache(maxsize=1 << 14)
 def _guessed_lemma(form: str, part: str) -> str:
     """Ask LemmInflect's network for the lemma of a word that is not in the dictionary."""
-    import lemminflect
-
-    return str(lemminflect.getAllLemmasOOV(form, part)[part][0]) or form
+    return str(_lemminflect().Lemmatizer().getAllLemmasOOV(form, part)[part][0]) or form
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,8 +1,7 @@
 """What nouns and names stand for: a person, a thing or a group. The `pronouns` recipe finds out."""
 
-import csv
 import gzip
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -28,10 +27,26 @@ Kinds = Mapping[str, Kind]
 """The kinds of common nouns, in lower case, and of the capitalised words of names."""
 
 
+class _SavedKinds(Mapping[str, Kind]):
+    """The rows of a file, each converted when it is asked for, as a text needs few of them."""
+
+    def __init__(self, rows: dict[str, str]) -> None:
+        self._rows = rows
+
+    def __getitem__(self, word: str) -> Kind:
+        return Kind(*[int(cell) / 100 for cell in self._rows[word].split("\t")])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+
 def read_kinds(path: Path) -> Kinds:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        _, *rows = csv.reader(file, delimiter="\t")
-    return {word: Kind(*[int(cell) / 100 for cell in cells]) for word, *cells in rows}
+    """Read the kinds that `write_kinds` wrote."""
+    _, *lines = gzip.decompress(path.read_bytes()).decode().rstrip("\n").split("\n")
+    return _SavedKinds(dict(line.split("\t", 1) for line in lines))
 
 
 def write_kinds(kinds: Kinds, path: Path) -> None:
