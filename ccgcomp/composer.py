@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ccgcomp.comparison.comparer import Comparer
 from ccgcomp.comparison.records import Comparison
 from ccgcomp.compiler.batches import Item, batches, checked, holds_numbers
 from ccgcomp.compiler.binding import check_fit, signature_of
@@ -35,6 +34,9 @@ from ccgcomp.support.progress import progress
 from ccgcomp.support.workers import spread
 from ccgcomp.syntax.category import Category, parse_category
 from ccgcomp.syntax.term import Term
+
+if TYPE_CHECKING:
+    from ccgcomp.comparison.comparer import Comparer
 
 __all__ = ["Comparison", "Composer", "Composition", "Item", "Program", "Token"]
 
@@ -212,6 +214,8 @@ class Composer:
         >>> comparison.verdict, comparison.differences[0].kind
         ('different', 'roles')
         """
+        from ccgcomp.comparison.comparer import Comparer  # only now, as SciPy is slow to import
+
         comparer = self._comparer = self._comparer or Comparer(self.lexicon)
         return comparer.compare(first, second, lambda new: self._compositions(list(checked(new))))
 
@@ -310,11 +314,10 @@ class Composer:
         return CcgcompError(f"{message} for {text[:60]!r}")
 
     def _vectors(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
-        with collector_paused():  # until the compositions are gone, so that it need not walk them
-            return [
-                each if isinstance(each, CcgcompError) else each.vector
-                for each in self._compositions(batch)
-            ]
+        return [
+            each if isinstance(each, CcgcompError) else each.vector
+            for each in self._compositions(batch)
+        ]
 
     def _as_rows(self, side: Any) -> Vectors:
         """Return a new array of some vectors, or of some texts' vectors."""

@@ -2,6 +2,9 @@
 
 import os
 import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import count, islice
@@ -12,9 +15,12 @@ from distributed import LocalCluster
 from toys import assert_close
 
 from ccgcomp import CcgcompError, Composer
+from ccgcomp.support.pools import can_fork
 from ccgcomp.support.workers import WorkerDied, spread
 
 LINES = [f"{number} tenants were sued by the landlord." for number in range(1, 12)]
+
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
 
 
 class _Fatal:
@@ -64,6 +70,39 @@ def test_every_core_means_those_that_the_process_may_use(monkeypatch):
 
 def test_a_dead_worker_loses_no_other_item():
     assert _results_around_a_fatal_item(workers=2) == [0, 1, 3, 4, 5]
+
+
+def _run_alone(script):
+    """Run a script in a process of its own, as this one may have threads and so cannot fork."""
+    source = "import os, time\nfrom ccgcomp.support.workers import spread\n" + script
+    return subprocess.check_output([sys.executable, "-c", source], text=True, timeout=60).split()
+
+
+@only_on_linux
+def test_forks_inherit_the_work_and_a_dead_one_loses_no_other_item():
+    printed = _run_alone(
+        "work = lambda batch: [os._exit(1) if item == 2 else item for item in batch]\n"
+        "for result in spread(work, [[0, 1], [2, 3], [4, 5]], workers=2, fork=True):\n"
+        "    print(result if isinstance(result, int) else type(result).__name__)"
+    )
+    assert printed == ["0", "1", "WorkerDied", "3", "4", "5"]
+
+
+@only_on_linux
+def test_forks_end_with_a_parent_that_is_killed():
+    # The output ends only when every process that holds it has gone.
+    printed = _run_alone(
+        "work = lambda batch: [time.sleep(seconds) or 'slept' for seconds in batch]\n"
+        "results = spread(work, [[0], [100], [100]], workers=2, fork=True)\n"
+        "print(next(results), flush=True)\n"
+        "os._exit(0)"
+    )
+    assert printed == ["slept"]
+
+
+def test_a_process_with_threads_is_not_forked():
+    with ThreadPoolExecutor(1) as threads:
+        assert not threads.submit(can_fork).result()
 
 
 def test_a_dead_worker_of_a_cluster_loses_no_other_item(cluster):

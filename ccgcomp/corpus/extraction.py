@@ -15,9 +15,9 @@ from ccgcomp.corpus import annotators
 from ccgcomp.corpus.readers import CHUNK_CHARACTERS, Chunk, chunks, corpus_files
 from ccgcomp.corpus.shard import Shard
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.pools import dask_client
 from ccgcomp.support.progress import progress
 from ccgcomp.support.resources import cache_folder
-from ccgcomp.support.workers import dask_client
 
 log = logging.getLogger(__name__)
 

@@ -2,35 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
-import logging
-import os
-import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, suppress
-from functools import lru_cache
 from itertools import chain, islice
 from numbers import Integral
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from ccgcomp.errors import CcgcompError
-
-log = logging.getLogger(__name__)
+from ccgcomp.support.pools import Cluster, Forks, NewProcesses, Pool, can_fork, run_batch
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-_IDLE_SECONDS = 120  # for which a process waits for the next call, as starting one takes seconds
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-
-_lock = Lock()
-_unpickled: dict[str, Any] = {}
 
 
 class WorkerDied(CcgcompError):
@@ -42,11 +25,16 @@ def spread(
     batches: Iterable[list[T]],
     workers: int = 1,
     cluster: str | None = None,
+    *,
+    fork: bool = False,
 ) -> Iterator[R | WorkerDied]:
     """Yield the result for each item of each batch, keeping only a few batches in memory.
 
     `work` is pickled once, and a worker keeps it for later calls. A batch whose worker dies is
     run again, and then in halves, so that no item is lost but one that is the cause.
+
+    With `fork`, the workers are copies of this process, where that is safe. They start at once,
+    but end with the call, so this suits a command that makes only one.
     """
     if workers == -1:
         import loky
@@ -62,38 +50,18 @@ def spread(
         batches, workers = chain(first, batches), workers if first[1:] else 1
     if workers == 1 and not cluster:
         for batch in batches:
-            yield from work(batch)
+            yield from run_batch(work, batch)
         return
     with ExitStack() as stack:
-        pool = _Cluster(cluster, stack) if cluster else _Processes(workers, stack)
-        pool.share(pickle.dumps(work))
+        pool: Pool
+        if cluster:
+            pool = Cluster(work, cluster, stack)
+        else:
+            pool = (Forks if fork and can_fork() else NewProcesses)(work, workers, stack)
         yield from _in_order(pool, batches)
 
 
-def dask_client(address: str) -> Any:
-    """Return a client of a Dask scheduler, to be closed by the caller."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise CcgcompError("--cluster needs Dask: pip install 'ccgcomp[cluster]'") from None
-    try:
-        return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
-        raise CcgcompError(f"no Dask scheduler answers at {address}") from None
-
-
-class _Pool(Protocol):
-    death: type[BaseException]
-    """What a batch's future raises if its worker died."""
-
-    def capacity(self) -> int: ...
-
-    def share(self, work: bytes) -> None: ...
-
-    def submit(self, batch: list[Any]) -> Any: ...
-
-
-def _in_order(pool: _Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
+def _in_order(pool: Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
     """Yield the batches' results in order, with at most two batches waiting for each worker."""
     running: deque[tuple[list[Any], Any]] = deque()
     try:
@@ -115,7 +83,7 @@ def _in_order(pool: _Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
             future.cancel()
 
 
-def _alone(pool: _Pool, batch: list[Any]) -> Iterator[Any]:
+def _alone(pool: Pool, batch: list[Any]) -> Iterator[Any]:
     """Run a batch while no other runs, and halve it for as long as it kills its worker."""
     try:
         yield from pool.submit(batch).result()
@@ -129,78 +97,3 @@ def _alone(pool: _Pool, batch: list[Any]) -> Iterator[Any]:
             return
         yield from _alone(pool, batch[: len(batch) // 2])
         yield from _alone(pool, batch[len(batch) // 2 :])
-
-
-class _Processes:
-    death: type[BaseException] = BrokenProcessPool
-
-    def __init__(self, count: int, stack: ExitStack) -> None:
-        self._count = count
-        self._file = Path(stack.enter_context(TemporaryDirectory())) / "work.pickle"
-
-    def capacity(self) -> int:
-        return self._count
-
-    def share(self, work: bytes) -> None:
-        self._file.write_bytes(work)
-        self._digest = hashlib.sha256(work).hexdigest()
-
-    def submit(self, batch: list[Any]) -> Future[Any]:
-        key, task = (self._count, os.getpid(), Path.cwd()), (self._digest, self._file, batch)
-        try:
-            return _executor(*key).submit(_run, *task)
-        except BrokenProcessPool:
-            log.warning("a worker died, and its texts are given to a new one")
-            _executor.cache_clear()
-            return _executor(*key).submit(_run, *task)
-
-
-@lru_cache(maxsize=1)
-def _executor(count: int, _process: int, _folder: Path) -> Any:
-    """Return a pool of processes, which is kept until the count, process or folder changes.
-
-    Unlike the standard pool's workers, loky's do not run the caller's script again.
-    """
-    import loky
-
-    threads = dict.fromkeys(_THREAD_VARIABLES, str(max(1, loky.cpu_count() // count)))
-    return loky.ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, env=threads)
-
-
-class _Cluster:
-    def __init__(self, address: str, stack: ExitStack) -> None:
-        self._client = stack.enter_context(dask_client(address))
-        from distributed import KilledWorker
-
-        self.death: type[BaseException] = KilledWorker
-        if not self._client.nthreads():
-            log.warning("waiting for a worker: start one with `dask worker %s`", address)
-
-    def capacity(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
-
-    def share(self, work: bytes) -> None:
-        import dask
-
-        # As a task, the scheduler keeps it for new workers; scattered data dies with its holders.
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-            self._work = self._client.submit(bytes, work, pure=False)
-        self._digest = hashlib.sha256(work).hexdigest()
-
-    def submit(self, batch: list[Any]) -> Any:
-        # Pickled, so that Dask does not search the batch for tasks.
-        task = self._digest, self._work, pickle.dumps(batch)
-        return self._client.submit(_run_pickled, *task, pure=False)
-
-
-def _run(digest: str, work: Path | bytes, batch: list[Any]) -> list[Any]:
-    with _lock:
-        if digest not in _unpickled:
-            _unpickled.clear()
-            _unpickled[digest] = pickle.loads(work.read_bytes() if isinstance(work, Path) else work)
-        function = _unpickled[digest]
-    return list(function(batch))
-
-
-def _run_pickled(digest: str, work: bytes, batch: bytes) -> list[Any]:
-    return _run(digest, work, pickle.loads(batch))
