@@ -19,7 +19,7 @@ from ccgcomp.compiler.executor import execute
 from ccgcomp.compiler.graph import concatenate
 from ccgcomp.compiler.program import Program
 from ccgcomp.compiler.resolving import resolve_batch
-from ccgcomp.compiler.tracer import MAX_NUMBERS, Compiler
+from ccgcomp.compiler.tracer import MAX_NUMBERS, Compiler, MissingTables
 from ccgcomp.composition import Composition, Token
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
@@ -234,8 +234,7 @@ class Composer:
         for batch in batches(checked(texts), 1):
             with collector_paused():
                 resolved = resolve_batch(batch, self.parser_name, category)
-                terms = list(_raising((term for term, _ in resolved), done))
-                graph, outcomes = compiler.trace(terms)
+                graph, outcomes = compiler.trace(term for term, _ in resolved)
             done += len(list(_raising(outcomes, done)))
             graphs.append(graph.subgraph(graph.roots))
         whole = concatenate(graphs or [compiler.trace([])[0]])
@@ -283,16 +282,16 @@ class Composer:
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Composition | CcgcompError]:
         """Return for each text its composition, or the error that it alone met."""
-        with collector_paused(), torch.no_grad():
-            resolved, compiler = resolve_batch(batch, self.parser_name, root), self._compiler()
-            graph, outcomes = compiler.trace([t for t, _ in resolved if isinstance(t, Term)])
-            vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
-            composed = zip(vectors, np.isfinite(vectors).all(1).tolist(), outcomes, strict=True)
+        with collector_paused():
+            resolved = resolve_batch(batch, self.parser_name, root)
+            vectors, outcomes = self._composed(batch, (term for term, _ in resolved))
             return [
-                self._composition(item, term, scores, *next(composed))
-                if isinstance(term, Term)
-                else term
-                for item, (term, scores) in zip(batch, resolved, strict=True)
+                outcome
+                if isinstance(outcome, CcgcompError)
+                else self._composition(item, unless_error(term), scores, vector, outcome)
+                for item, (term, scores), vector, outcome in zip(
+                    batch, resolved, vectors, outcomes, strict=True
+                )
             ]
 
     def _composition(
@@ -301,23 +300,30 @@ class Composer:
         term: Term,
         scores: Vectors | None,
         vector: Vectors,
-        is_finite: bool,
-        missing: Any,
-    ) -> Composition | CcgcompError:
-        if isinstance(missing, CcgcompError):
-            return missing
-        text = item if isinstance(item, str) else " ".join([leaf.word for leaf in term.leaves])
-        if is_finite:
-            parser = self.parser_name if isinstance(item, str) else None
-            return Composition(text, vector, term, missing, self.model.atoms, parser, scores)
-        message = f"model {self.model.name} gives numbers that are not finite"
-        return CcgcompError(f"{message} for {text[:60]!r}")
+        missing: MissingTables,
+    ) -> Composition:
+        text, parser = (item, self.parser_name) if isinstance(item, str) else (term.text, None)
+        return Composition(text, vector, term, missing, self.model.atoms, parser, scores)
 
     def _vectors(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
-        return [
-            each if isinstance(each, CcgcompError) else each.vector
-            for each in self._compositions(batch)
-        ]
+        """Return for each text its vector, or the error that it alone met."""
+        terms = [term for term, _ in resolve_batch(batch, self.parser_name)]
+        pairs = zip(*self._composed(batch, terms), strict=True)
+        return [outcome if isinstance(outcome, CcgcompError) else row for row, outcome in pairs]
+
+    def _composed(
+        self, batch: Sequence[Item], terms: Iterable[Term | CcgcompError]
+    ) -> tuple[Vectors, list[MissingTables | CcgcompError]]:
+        """Return a row for each text of a batch, and its back-offs or its error."""
+        compiler = self._compiler()
+        graph, outcomes = compiler.trace(terms)
+        with torch.no_grad():
+            vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
+        for index in np.flatnonzero(~np.isfinite(vectors).all(1)):
+            text = item if isinstance(item := batch[index], str) else item.text
+            message = f"model {self.model.name} gives numbers that are not finite"
+            outcomes[index] = CcgcompError(f"{message} for {text[:60]!r}")
+        return vectors, outcomes
 
     def _as_rows(self, side: Any) -> Vectors:
         """Return a new array of some vectors, or of some texts' vectors."""

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from ccgcomp.compiler.fused import run_fused
+from ccgcomp.compiler.fused import Buffer, run_fused
 from ccgcomp.compiler.operations import Operation
 from ccgcomp.compiler.primitives import PRIMITIVES
 from ccgcomp.compiler.program import Program, Segment
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.lexicon.tables import Parts
+from ccgcomp.lexicon.tables import Dense, Parts
 
 _CPU_CALL_NUMBERS = 1 << 18  # in one call, so that wide operands stay in the cache
 _GPU_CALL_NUMBERS = 1 << 22
@@ -102,14 +103,26 @@ class Executor:
     def _roots(self, segment: Segment) -> Tensor:
         return self.indices[segment.end - segment.texts : segment.end]
 
+    @cached_property
+    def _matrices(self) -> dict[str, Buffer]:
+        """The tables in which each word has a whole matrix of its own, in float32."""
+        matrices = {}
+        for name, table in self.tables.items():
+            if isinstance(table, Dense) and not table.is_shared("weights"):
+                values = self.weights[name]["weights"]
+                if values.dim() == 3 and values.dtype is torch.float32:
+                    matrices[name] = values.detach().numpy()
+        return matrices
+
     def _fill(self, segment: Segment, buffers: Buffers, fused: bool) -> None:
         """Run a segment's batches in order."""
-        operations, arrays = self.program.graph.operations, {}
+        operations = self.program.graph.operations
         if fused:
             arrays = {width: buffer.numpy() for width, buffer in buffers.items()}
+            run = partial(run_fused, arrays, self._matrices)
             indices = self.indices.numpy()[segment.start :]
         for number, size, slot, start in segment.batches.tolist():
-            if not (fused and run_fused(operations[number], arrays, slot, size, indices[start:])):
+            if not (fused and run(operations[number], slot, size, indices[start:])):
                 for call in self._calls(segment, number, size, slot, start):
                     self._run(call, segment, buffers)
 

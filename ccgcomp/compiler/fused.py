@@ -1,4 +1,4 @@
-"""The commonest operations as one kernel, which reads and writes the CPU's buffers in place.
+"""The commonest operations as kernels, which read and write the CPU's buffers in place.
 
 Through torch, each would copy its operands and its result, and cost several calls.
 """
@@ -20,13 +20,23 @@ _CODES = {"add": _ADD, "subtract": _SUBTRACT, "multiply": _MULTIPLY, "unit": _UN
 
 
 def run_fused(
-    operation: Operation, buffers: Mapping[int, Buffer], slot: int, size: int, operands: Indices
+    buffers: Mapping[int, Buffer],
+    matrices: Mapping[str, Buffer],
+    operation: Operation,
+    slot: int,
+    size: int,
+    operands: Indices,
 ) -> bool:
-    """Run a batch if the kernel has its operation, and tell whether it did.
+    """Run a batch if a kernel has its operation, and tell whether it did.
 
-    `operands` starts with the slots of each node's first operand, and then those of its second.
+    `matrices` has the tables that hold a float32 matrix for each word. `operands` starts with the
+    slots of each node's first operand, and then those of its second.
     """
-    name, width, _, inputs = operation
+    name, width, detail, inputs = operation
+    if name == "table" and detail in matrices and matrices[detail].shape[1:] == (width, *inputs):
+        results = buffers[width][slot : slot + size]
+        _apply_matrices(results, matrices[detail], buffers[inputs[0]], operands)
+        return True
     code = _CODES.get(name)
     if code is None or (code != _MULTIPLY and min(inputs) != width):
         return False
@@ -36,6 +46,21 @@ def run_fused(
         left, right, first, second = right, left, second, first
     _run(code, buffers[width][slot : slot + size], left, first, right, second)
     return True
+
+
+@partial(jit, fastmath={"reassoc", "contract"})
+def _apply_matrices(results: Buffer, matrices: Buffer, vectors: Buffer, indices: Indices) -> None:
+    """Multiply a matrix by a vector for each result, with no copy of the matrix.
+
+    `indices` starts with the row of each result's matrix, and then the slots of their vectors.
+    """
+    for node in range(len(results)):
+        matrix, vector = matrices[indices[node]], vectors[indices[len(results) + node]]
+        for row in range(len(matrix)):
+            total = np.float32(0)
+            for i in range(len(vector)):
+                total += matrix[row, i] * vector[i]
+            results[node, row] = total
 
 
 @partial(jit, fastmath={"reassoc"})

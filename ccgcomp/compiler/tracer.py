@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from ccgcomp.compiler.meanings import Context, Meaning, WordKind
 from ccgcomp.compiler.operations import NO_ROW
 from ccgcomp.compiler.staging import Staged
 from ccgcomp.compiler.templates import Template
-from ccgcomp.errors import LimitError
+from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.language.model import Model
 from ccgcomp.lexicon.spelling import standard_keys, with_whole_numbers
 from ccgcomp.lexicon.store import Lexicon, variants
@@ -51,15 +51,20 @@ class Compiler:
         self._classes = lru_cache(maxsize=1 << 14)(self._word_class)
         self.word = lru_cache(maxsize=1 << 16)(self._word)
 
-    def trace(self, terms: Sequence[Term]) -> tuple[Graph, list[MissingTables | LimitError]]:
-        """Return the graph of some terms. One that is past a limit has its error, and zeros."""
+    def trace(
+        self, terms: Iterable[Term | CcgcompError]
+    ) -> tuple[Graph, list[MissingTables | CcgcompError]]:
+        """Return the graph of some terms, and for each term its back-offs or its error.
+
+        A term that is past a limit, or an error in place of a term, gets a vector of zeros.
+        """
         tracer = GraphTracer(self)
         outcomes = [tracer.trace(term) for term in terms]
         graph = tracer.graph()
         vars(tracer).clear()  # its closures refer to it, and cycles are slow to collect
         roots, zero = graph.roots[1:], graph.roots[0]
         if graph.widths().sum() > MAX_NUMBERS:
-            for index in range(len(terms)):
+            for index in range(len(outcomes)):
                 if graph.subgraph(roots[index : index + 1]).widths().sum() > MAX_NUMBERS:
                     message = f"a text may take at most {MAX_NUMBERS:,} numbers to compose"
                     roots[index], outcomes[index] = zero, LimitError(message)
@@ -125,8 +130,11 @@ class GraphTracer(Evaluator):
         self._missing: MissingTables = {}
         self._results = [self._step(Meaning.of_zeros)]
 
-    def trace(self, term: Term) -> MissingTables | LimitError:
-        """Add a term's vector to the results."""
+    def trace(self, term: Term | CcgcompError) -> MissingTables | CcgcompError:
+        """Add a term's vector to the results, and return its back-offs or its error."""
+        self._results.append(self._results[0])
+        if isinstance(term, CcgcompError):
+            return term
         self._missing = {}
         if self.model.respells:
             term = with_whole_numbers(term)
@@ -136,16 +144,16 @@ class GraphTracer(Evaluator):
                 atom, value = N, self._bare_words(term)
             result = self._step(Meaning.of_output, self.model.atoms.declared(atom))(value)
         except LimitError as error:
-            self._results.append(self._results[0])
             return error
-        self._results.append(result or self._results[0])
+        if result:
+            self._results[-1] = result
         return self._missing
 
     def graph(self) -> Graph:
         """Return the graph of all the calls. Its roots are zeros and then each term's vector."""
         rows = np.empty((len(self._rows), len(self._rows[0]) + 1), np.int32)
         rows[:, :-1], rows[:, -1] = self._rows, np.arange(len(rows))
-        calls, results = np.array(self.calls, np.int32), np.array(self._results, np.int32)
+        calls, results = (np.fromiter(each, np.int32) for each in (self.calls, self._results))
         return expand(calls, results, rows, self._lemmas, *self.compiler.context.library.contents())
 
     def emit(self, template: Template, *operands: int) -> int:

@@ -107,9 +107,11 @@ class Lexicon:
 
 def variants(*spellings: str) -> list[str]:
     """Return the keys to try for a word: as it is spelt, then in lower case, then unaccented."""
-    changes = (str.lower,) if all(map(str.isascii, spellings)) else (_composed, _lower, _plain)
-    changed = [change(spelling) for change in changes for spelling in spellings]
-    return list(dict.fromkeys([*spellings, *changed]))
+    keys, letters = list(spellings), "".join(spellings)
+    if not (letters.isascii() and letters.islower()):
+        for change in (str.lower,) if letters.isascii() else (_composed, _lower, _plain):
+            keys += map(change, spellings)
+    return list(dict.fromkeys(keys))
 
 
 def _composed(word: str) -> str:

@@ -3,7 +3,6 @@
 import unicodedata
 from functools import cache, lru_cache
 from types import ModuleType
-from typing import Any
 
 from ccgcomp.support.imports import import_alone
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
@@ -29,13 +28,7 @@ _QUOTES = str.maketrans("’‘ʼ", "'''")
 
 def lemmatised(derivation: Derivation) -> Derivation:
     """Return the derivation with a lemma for every word that lacked one."""
-    trees: list[Any] = [derivation]
-    for tree in trees:
-        if tree.children:
-            trees += tree.children
-        elif not tree.lemma:
-            break
-    else:
+    if derivation.has_lemmas:
         return derivation
     return derivation.fold(
         lambda w: w if w.lemma else Leaf(w.category, w.word, lemma(w.word, w.category), w.pos),

@@ -5,9 +5,8 @@ These are a passive's "by" phrase, a dative's "to" phrase, and a gerund that is 
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import islice
-from operator import or_
 
 from ccgcomp.syntax.bracketing import rebracket, rebracket_above
 from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
@@ -22,7 +21,7 @@ from ccgcomp.syntax.english import (
     TIMES_AND_AMOUNTS,
     object_control,
 )
-from ccgcomp.syntax.participles import OPENER, read_opener
+from ccgcomp.syntax.participles import read_openers
 from ccgcomp.syntax.phrases import Call, Phrase, Resolution
 from ccgcomp.syntax.term import Neutral
 
@@ -34,42 +33,37 @@ _TRANSITIVE = Functor(VP, "/", NP)
 # The default scheme hands the object to the gerund of a word that modifies a transitive verb.
 _CONTROLLING = Functor(Functor(_TRANSITIVE, "\\", _TRANSITIVE), "/", _GERUND)
 
-_ALTERNATES, _CONTROLS, _TAKES_GERUND, _UNTENSED = 1, 2, 4, 8
-
 Slot = tuple[Category, Phrase | Neutral | int]
 
 
 def resolve_alternations(resolution: Resolution) -> None:
     """Read each passive verb, and each dative with "to", as the active verb with its objects."""
-    cues = [_cues(leaf.lemma, leaf.category) for leaf in resolution.leaves]
-    present = reduce(or_, cues, 0)
-    wanted = _ALTERNATES | (_CONTROLS if present & _TAKES_GERUND else 0)
-    if present & wanted:
-        for word, own in zip(resolution.words, cues, strict=True):
-            if own & wanted:
-                read_alternation(word)
-    if present & _UNTENSED and any(tree.category is OPENER for tree in resolution.trees):
-        for phrase in resolution.phrases:
-            if phrase.category is OPENER:
-                read_opener(phrase)
+    verbs, has_gerund = [], False
+    for index, leaf in enumerate(resolution.leaves):
+        lemma, category = leaf.lemma, leaf.category
+        if lemma in DATIVE_VERBS or category.target.feature == "pss":
+            verbs.append(index)
+        if lemma in CONTROL_PREPOSITIONS and category.arguments[:1] == (_GERUND,):
+            has_gerund = True
+    for index in range(len(resolution.leaves)) if has_gerund else verbs:
+        leaf = resolution.leaves[index]
+        if _may_alternate(leaf.lemma, leaf.category):
+            read_alternation(resolution.words[index])
+    read_openers(resolution)
 
 
 @lru_cache(maxsize=1 << 16)
-def _cues(lemma: str, category: Category) -> int:
-    """Return the bits that say which readings a word could take part in."""
+def _may_alternate(lemma: str, category: Category) -> bool:
+    """Tell whether a word is a passive, or a verb that can take a dative or control a gerund."""
     feature = category.target.feature
-    is_verbal = is_verb(category) and feature != "adj"
-    return (
-        _ALTERNATES * (is_verbal and (feature == "pss" or lemma in DATIVE_VERBS))
-        | _CONTROLS * (is_verbal and lemma in object_control())
-        | _TAKES_GERUND * (lemma in CONTROL_PREPOSITIONS and category.arguments[:1] == (_GERUND,))
-        | _UNTENSED * (feature in ("ng", "pss", "to"))
-    )
+    if not is_verb(category) or feature == "adj":
+        return False
+    return feature == "pss" or lemma in DATIVE_VERBS or lemma in object_control()
 
 
 def read_alternation(word: Phrase) -> None:
     """Give a word the active verb's frame, if it is a verb that alternates and has no reading."""
-    if word.reading is None and _cues(word.lemma, word.category) & (_ALTERNATES | _CONTROLS):
+    if word.reading is None and _may_alternate(word.lemma, word.category):
         rebracket_above(word, _REACH)
         _Verb(word).read()
 

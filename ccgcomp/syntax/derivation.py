@@ -22,13 +22,13 @@ T = TypeVar("T")
 
 
 def is_punctuation(word: str) -> bool:
-    return _MARKS.fullmatch(word) is not None
+    return not word.isalpha() and _MARKS.fullmatch(word) is not None
 
 
 class Derivation:
     """A `Leaf` or a `Node`. It is not changed once made, and no method of it recurses."""
 
-    __slots__ = ("category", "children", "depth", "fallback", "size")
+    __slots__ = ("category", "children", "depth", "fallback", "has_lemmas", "size")
 
     category: Category
     children: tuple[Derivation, ...]
@@ -37,6 +37,8 @@ class Derivation:
     depth: int
     fallback: bool
     """Whether some sentence in it is fragments, for want of a full parse."""
+    has_lemmas: bool
+    """Whether every word has its lemma."""
 
     def postorder(self) -> list[Derivation]:
         """Return every subtree, children before their parent and left before right."""
@@ -121,6 +123,7 @@ class Leaf(Derivation):
     def __init__(self, category: Category, word: str, lemma: str = "", pos: str = "") -> None:
         self.category, self.word, self.lemma, self.pos = category, word, lemma, pos
         self.children, self.size, self.depth, self.fallback = (), 1, 0, False
+        self.has_lemmas = bool(lemma)
 
     @property
     def is_punctuation(self) -> bool:
@@ -140,10 +143,12 @@ class Node(Derivation):
             self.size = left.size + right.size
             self.depth = max(left.depth, right.depth) + 1
             self.fallback = left.fallback or right.fallback
+            self.has_lemmas = left.has_lemmas and right.has_lemmas
         elif len(children) == 1:
             (child,) = children
             self.rule = identify(category, child.category)
             self.size, self.depth, self.fallback = child.size, child.depth + 1, child.fallback
+            self.has_lemmas = child.has_lemmas
         else:
             raise CcgcompError(f"a step to {category} has {len(children)} children, not 1 or 2")
         self.category, self.children = category, tuple(children)
@@ -181,6 +186,7 @@ class _Series(Node):
         self.depth = max(child.depth for child in children) + 1
         glued = rule.combinator is Combinator.FRAGMENTS
         self.fallback = glued or any(child.fallback for child in children)
+        self.has_lemmas = all(child.has_lemmas for child in children)
         self._check_limits()
 
     def with_children(self, children: Sequence[Derivation]) -> Derivation:

@@ -3,15 +3,25 @@
 from ccgcomp.syntax.bracketing import rebracket, rebracket_above
 from ccgcomp.syntax.category import NP, VP, Category, Functor, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.phrases import Phrase, joined
+from ccgcomp.syntax.phrases import Phrase, Resolution, joined
 
-OPENER = Functor(S, "/", S)
-
+_OPENER = Functor(S, "/", S)
 _ADVERB = Functor(VP, "\\", VP)
+_UNTENSED = ("ng", "pss", "to")
 _REACH = 8  # marks and modifiers that may stand between the phrase and its clause
 
 
-def read_opener(phrase: Phrase) -> None:
+def read_openers(resolution: Resolution) -> None:
+    """Give a reading to each participle or infinitive that opens a sentence."""
+    if _OPENER not in [tree.category for tree in resolution.trees]:
+        return
+    if any(leaf.category.target.feature in _UNTENSED for leaf in resolution.leaves):
+        for phrase in resolution.phrases:
+            if phrase.category is _OPENER:
+                _read_opener(phrase)
+
+
+def _read_opener(phrase: Phrase) -> None:
     """Read "Having lost, they left" and "After losing, they left" as if the phrase came last."""
     adverb = _as_adverb(phrase) if phrase.reading is None else None
     if adverb and (predicate := _predicate_after(phrase)):
@@ -25,7 +35,7 @@ def read_opener(phrase: Phrase) -> None:
 
 
 def _is_untensed(category: Category) -> bool:
-    return category.bare is VP and category.target.feature in ("ng", "pss", "to")
+    return category.bare is VP and category.target.feature in _UNTENSED
 
 
 def _as_adverb(phrase: Phrase) -> Phrase | None:

@@ -8,7 +8,7 @@ r"""From a derivation to its term, by the grammar that no model should have to r
 sequence(sing@1(anna@0), do@3(sing@1.1)(ben@2))
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from ccgcomp.errors import LimitError
@@ -45,12 +45,23 @@ def resolve(derivation: Derivation) -> Term:
         steps = _read_steps(resolution.phrases[-1])
         resolution.release()
     else:
-        token = -1
-        steps = [
-            _step(tree) if tree.children else _word(token := token + 1, 0, tree.category)
-            for tree in resolution.trees
-        ]
+        steps = _written_steps(resolution.trees)
     return Term(tuple(steps), tuple(resolution.leaves), tuple(resolution.ellipses), derivation)
+
+
+def _written_steps(trees: list[Any]) -> list[Step]:
+    """Return the steps of a derivation in which nothing has a reading, given its postorder."""
+    steps: list[Step] = []
+    token = 0
+    for tree in trees:
+        if not tree.children:
+            steps.append(_word((token, 0, tree.category)))
+            token += 1
+        elif tree.rule.combinator:
+            steps.append(_step(tree))
+        else:
+            steps.append(_APPLICATIONS[tree.rule.forward])
+    return steps
 
 
 def _read_steps(root: Phrase) -> list[Step]:
@@ -79,7 +90,7 @@ def _read_steps(root: Phrase) -> list[Step]:
                 steps.append(Word(token, copies[token], phrase.category))
             else:
                 is_used[token] = True
-                steps.append(_word(token, 0, phrase.category))
+                steps.append(_word((token, 0, phrase.category)))
     return steps
 
 
@@ -99,7 +110,7 @@ def _step(node: Any) -> Step:
 
 
 _APPLICATIONS = Application.BACKWARD, Application.FORWARD
-_word = lru_cache(maxsize=1 << 14)(Word)  # finding a word is quicker than making one
+_word = partial(tuple.__new__, Word)  # from a tuple of its fields, in half the time of `Word`
 
 
 @lru_cache(maxsize=1 << 12)

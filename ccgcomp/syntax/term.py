@@ -97,6 +97,11 @@ class Term:
     ellipses: tuple[ResolvedEllipsis, ...]
     derivation: Derivation = field(compare=False)
 
+    @property
+    def text(self) -> str:
+        """The words, with spaces between them."""
+        return " ".join([leaf.word for leaf in self.leaves])
+
     def words(self) -> list[Word]:
         """Return every use of a token, in the order of evaluation."""
         return [step for step in self.steps if isinstance(step, Word)]

@@ -77,12 +77,13 @@ def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
     has_infinitive = lemma_at(leaves, after) == "to" and ends_clause(leaves, after + 1)
     if has_infinitive or not is_verb(category) or _has_later_verb(leaves, after):
         return None
+    if lemma == "be":
+        if not _lacks_predicate(leaves, index, after):
+            return None
+        return Site(index, len(arguments) - 1, is_certain=lemma_at(leaves, after) in MARKERS)
     site = Site(index, len(arguments) - 1)
     if lemma == "do" and (proform := _proform(leaves, index)):
         return site._replace(proform=proform)
-    if lemma == "be":
-        site = site._replace(is_certain=lemma_at(leaves, after) in MARKERS)
-        return site if _lacks_predicate(leaves, index, after) else None
     if lemma == "have" and category.target.feature == "ng":
         return None
     if lemma == "do" and after == index + 1 and _is_main_do(leaves, index):
@@ -165,9 +166,11 @@ def _proform(leaves: Sequence[Leaf], index: int) -> range:
 def _lacks_predicate(leaves: Sequence[Leaf], index: int, after: int) -> bool:
     """Tell whether "be" is as in "Ben is too", and not "here it is" or "where he was"."""
     category = leaves[index].category
-    opener, position = opener_of(leaves, index)
     if category.bare is not VP:
-        return category.arguments[0] is PP and (opener == "than" or lemma_at(leaves, after) == "by")
+        return category.arguments[0] is PP and (
+            lemma_at(leaves, after) == "by" or opener_of(leaves, index)[0] == "than"
+        )
+    opener, position = opener_of(leaves, index)
     before = {lemma_at(leaves, index - offset) for offset in (1, 2, 3)}
     if opener in QUESTION_WORDS - {"when"} or opener in ("whatever", "way") or before & {"here"}:
         return False
