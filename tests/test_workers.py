@@ -75,7 +75,7 @@ def test_a_dead_worker_loses_no_other_item():
 def _run_alone(script):
     """Run a script in a process of its own, as this one may have threads and so cannot fork."""
     source = "import os, time\nfrom ccgcomp.support.workers import spread\n" + script
-    return subprocess.check_output([sys.executable, "-c", source], text=True, timeout=60).split()
+    return subprocess.check_output([sys.executable, "-c", source], text=True, timeout=180).split()
 
 
 @only_on_linux
@@ -98,6 +98,21 @@ def test_forks_end_with_a_parent_that_is_killed():
         "os._exit(0)"
     )
     assert printed == ["slept"]
+
+
+@only_on_linux
+def test_a_command_forks_its_workers_and_gives_one_processs_rows(tmp_path):
+    source, output = tmp_path / "lines.txt", tmp_path / "vectors.npy"
+    source.write_text("\n".join(LINES))
+    printed = _run_alone(
+        "from ccgcomp.cli import main\n"
+        "from ccgcomp.compiler import batches\n"
+        "batches._TEXTS = 2\n"
+        "os.register_at_fork(after_in_parent=lambda: print('forked', flush=True))\n"
+        f"main(['compose', '--input={source}', '--output={output}', '--workers=2', '--device=cpu'])"
+    )
+    assert printed == ["forked"] * 2
+    assert_close(np.load(output), Composer.load().encode(LINES))
 
 
 def test_a_process_with_threads_is_not_forked():

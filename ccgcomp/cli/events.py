@@ -62,7 +62,8 @@ def command(
     composer = Composer.load("additive", parser=parser, device="cpu")  # no vector is printed
     to_send, to_report = tee(inputs)
     work = partial(_events.rendered, composer, query, format_)
-    parts = spread(work, batches((given.item for given in to_send), composer.dim), workers, None)
+    items = batches((given.item for given in to_send), composer.dim)
+    parts = spread(work, items, workers, fork=True)
     with failures.writing(output) as file:
         writer = _events.Writer(file, format_, keeps_failures=query is None)
         for number, (part, given) in enumerate(zip(parts, to_report, strict=True), 1):
