@@ -12,6 +12,8 @@ from text_to_num import alpha2digit
 from ccgcomp.events.dates import MONTHS, WEEKDAYS, find_moments
 from ccgcomp.events.knowledge import knowledge
 from ccgcomp.events.records import Value
+from ccgcomp.parsers.offsets import traced
+from ccgcomp.parsers.tidying import is_tidy
 
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"trillion": 1e12}
@@ -25,6 +27,8 @@ _BOUNDS = {
     "less than": "(?:less|fewer) than|under|below",
     "about": "about|around|approximately|roughly|nearly|almost|close to|some|an estimated",
 }
+_SIGNS = ">=|≥", "<=|≤", ">", "<", "~|≈"  # of each bound in turn
+_UNIT_ALIASES = {"mcg": "µg", "ug": "µg"}
 
 _SMALL = (
     r"(?:zero|one|two|three|(?:four|six|seven|nine)(?:teen|ty)?|five|eight(?:een|y)?|ten|eleven"
@@ -53,8 +57,13 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _BOUND = re.compile(
-    rf"\b(?:{'|'.join(f'({spellings})' for spellings in _BOUNDS.values())}) $", re.IGNORECASE
+    "|".join(
+        rf"((?:\b(?:{words}) |(?<![-=<>~])(?:{signs}) ?)$)"
+        for words, signs in zip(_BOUNDS.values(), _SIGNS, strict=True)
+    ),
+    re.IGNORECASE,
 )
+_REPEATED = re.compile(r" \( ?([^()]{1,30}?) ?\)")
 _OPEN_END = re.compile(r" or (?:(more|over|above)|less|fewer|under|below)\b")
 _UNIT = re.compile(r"[- ]?(%|(?:° ?)?[^\W\d][\w/²³]*|°)((?:[- ][^\W\d]+)?)((?: [^\W\d]+)?)")
 _SHARE = re.compile(r"[- ]?(?:%|per ?cent\b|pct\b)", re.IGNORECASE)
@@ -89,6 +98,16 @@ def find_values(text: str) -> list[Mention]:
     >>> [(mention.value.amount, mention.value.unit) for mention in find_values("$2.5m for 2 km")]
     [(2500000.0, 'USD'), (2000.0, 'meter')]
     """
+    if is_tidy(text):
+        return _values(text)
+    text, sources = traced(text)
+    return [
+        Mention(sources[start][0], sources[end - 1][1], value)
+        for start, end, value in _values(text)
+    ]
+
+
+def _values(text: str) -> list[Mention]:
     words = set(_WORD.findall(text.lower()))
     mentions = []
     if not _MOMENT_CUES.isdisjoint(words) or _DIGIT_MOMENT.search(text):
@@ -116,6 +135,7 @@ def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
             start = code.end()
             continue
         mention = _with_smaller_unit(text, mention, end)
+        mention = mention._replace(end=_past_repetition(text, mention.end, end, mention.value))
         before = text[max(0, mention.start - _REACH) : mention.start]
         if whole := _range(text, before.lower(), match, mention, end):
             mention = whole
@@ -128,6 +148,14 @@ def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
             mention = Mention(mention.start, tail.end(), value)
         start = mention.end
         yield mention
+
+
+def _past_repetition(text: str, stop: int, end: int, value: Value) -> int:
+    """Return the end of any brackets that only repeat a value, as in "ten dollars ($10)"."""
+    brackets = _REPEATED.match(text, stop, end)
+    if brackets and [each.value for each in _values(brackets[1])] == [value]:
+        return brackets.end()
+    return stop
 
 
 def _with_smaller_unit(text: str, first: Mention, end: int) -> Mention:
@@ -175,6 +203,7 @@ def _amount(
     number += 0.5 * bool(match["and_half"])
     number *= _SCALES.get((match["scale"] or last["scale"] or "").lower(), 1)
     start, stop, units = match.start(), last.end(), knowledge().units
+    stop = _past_repetition(text, stop, end, Value(number))
     following = _UNIT.match(text, stop, end)
     symbol = match["currency"] or ""
     if currency := units.get("CA$" if symbol == "C$" else symbol):
@@ -189,7 +218,10 @@ def _amount(
     for group in (3, 2, 1) if following else ():
         assert following
         spelling = text[following.start(1) : following.end(group)]
-        if unit := units.get(spelling) or (len(spelling) > 3 and units.get(spelling.lower())):
+        lower = _UNIT_ALIASES.get(spelling.lower(), spelling.lower())
+        # Among small letters, a few capitals are seldom a unit: "2 CT scans", but "5 MG".
+        is_loose = len(spelling) > (1 if text.isupper() or lower.endswith("g") else 3)
+        if unit := units.get(spelling) or (is_loose and units.get(lower)):
             name, factor, offset = unit
             stop = following.end(group)
             if spelling.lower().startswith("pound") and not _is_weight(text, start, stop):

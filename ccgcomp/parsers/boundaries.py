@@ -11,6 +11,7 @@ import re
 _LEADING = r"mrs?|dr|prof|messrs|vs?|cf|viz|approx|incl|e\.g|i\.e|(?-i:M[st]|G(?:en|ov)|Re[pv]|Sen)"
 _TRAILING = (
     r"inc|ltd|corp|co|bros|dept|univ|assn|jr|sr|esq|st|ave|blvd|etc|al|ph\.d|(?:[a-z]\.)+[a-z]"
+    r"|pty|pte|pvt|govt|hosp|pts?"
     r"|jan|feb|apr|jun|jul|aug|sept?|oct|nov|dec|capt|sgt|lt|col|adm|ariz|calif|colo|conn|fla|okla"
     r"|(?-i:Ala|Ark|Ga|Ill|Ky|Mass|Md|Mich|Minn|Miss|Mo|Neb|Nev|Ore|Pa|Tenn|Va|Wash|Wis)"
 )
@@ -21,8 +22,8 @@ ABBREVIATION = f"{_LEADING}|{_TRAILING}|{_NUMBERED}|[a-z]"
 # With a capital, these begin a sentence rather than go on with a name.
 _OPENER = (
     r"(?-i:The|An?|Th(?:is|at|ese|ose|ere|eir|ey|en)|He|She|Its?|We|You|I|His|Her|Our|My|Your|But"
-    r"|And|So|If|In|On|At|As|For|After|Wh(?:en|at|ile|y|o)|How(?:ever)?|Both|Each|All|Some|Neither)"
-    r"(?![\w.-])"
+    r"|And|So|If|In|On|At|As|For|After|Wh(?:en|at|ile|y|o)|How(?:ever)?|Both|Each|All|Some|Neither"
+    r"|No(?:body|ne|thing)?|Any|Every|Please)(?![\w.-])"
 )
 _CLOSERS = r"""[”’»)\]"']*+(?: [”’»)\]](?!\w))*+"""
 _STOP = re.compile(
@@ -35,6 +36,7 @@ _LAST_WORD = re.compile(
     re.IGNORECASE,
 )
 _OPENS = re.compile(rf""" ?[“‘"'(]? ?{_OPENER}""")
+_NUMBER = re.compile(r"[\d#§(]|[A-Z]+-?\d|(?:[VX]|[IVX]{2,})\b(?!-)")  # 4, A-12, IV
 _STUCK_STOP = re.compile(rf"(?<![\w.|/'’&-])(?:{_NUMBERED}|[a-z])(?=\.\W*$)", re.IGNORECASE)
 _REACH = 12  # in characters, which hold any abbreviation
 
@@ -65,7 +67,7 @@ def _ends_sentence(text: str, stop: re.Match[str], end: int) -> bool:
     if word["leading"]:
         return False
     if word["numbered"]:
-        return not (following[0].isdigit() or following[0] in "#§(")
+        return not _NUMBER.match(following)
     if word["letter"] and _is_a_party(text, word.start(), following):
         return True
     return _OPENS.match(following) is not None

@@ -4,6 +4,7 @@ Parsers carry no positions, as most callers want only vectors. Positions are wor
 by tidying the text again while following its characters, and then counting off each word's.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -11,6 +12,8 @@ from ccgcomp.parsers.tidying import REWRITES, Rewrite, is_tidy
 from ccgcomp.parsers.tokens import category_spans
 
 Span = tuple[int, int]
+
+_SPACES = Rewrite(re.compile(r"\s+"), lambda _: " ")
 
 
 def offsets(text: str, words: Iterable[str]) -> list[Span]:
@@ -21,9 +24,7 @@ def offsets(text: str, words: Iterable[str]) -> list[Span]:
     """
     if text.isascii() and "|" not in text and is_tidy(text):
         return _located(text, words)
-    sources = [(index, index + 1) for index in range(len(text))]
-    for rewrite in REWRITES:
-        text, sources = _rewritten(text, sources, rewrite)
+    text, sources = traced(text)
     skipped = {index for span in category_spans(text) for index in range(*span)}
     # An accented letter is one character or two, so both sides are counted in decomposed form.
     sources = [
@@ -37,6 +38,14 @@ def offsets(text: str, words: Iterable[str]) -> list[Span]:
         start, end = end, end + len(unicodedata.normalize("NFD", word))
         spans.append((sources[start][0], sources[end - 1][1]))
     return spans
+
+
+def traced(text: str) -> tuple[str, list[Span]]:
+    """Return a text rewritten and with single spaces, and where each of its characters was."""
+    sources = [(index, index + 1) for index in range(len(text))]
+    for rewrite in (*REWRITES, _SPACES):
+        text, sources = _rewritten(text, sources, rewrite)
+    return text, sources
 
 
 def _located(text: str, words: Iterable[str]) -> list[Span]:

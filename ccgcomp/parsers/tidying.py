@@ -50,12 +50,13 @@ REWRITES = (
     _rewrite(r"\x1b\[[\d;]*m", ""),  # a terminal's colours, as in a log
     _rewrite(r"[\x00-\x1f\x7f-\x9f]", " "),
     _rewrite(r"(?i)-[LR][RSC]B-|``|''", lambda match: _TREEBANK[match[0].upper()]),
+    _rewrite(r"(?<![^ (“])`(?=[^`]{1,400}'(?!\w))", "‘"),  # a treebank's, and not one around code
     # A contraction that has come apart: "wasn 't", "wasn' t", "wasn ' t".
     _rewrite(r"(?i)(?<=[a-z]n)(?: +['’] *|['’] +)(?=t\b(?!-))", "'"),
 )
 """What is done to a text, in order. `offsets` follows the same steps, to trace words back."""
 
-_SIGNS = ("  ", "``", "''", "B-", "b-", " '", "' ", " ’", "’ ", "\u2010")
+_SIGNS = ("  ", "`", "''", "B-", "b-", " '", "' ", " ’", "’ ", "\u2010")
 
 
 def is_tidy(text: str) -> bool:

@@ -70,6 +70,8 @@ def test_words(text, expected):
         "The U.S. Senate met John F. Kennedy.",
         "Ann works at Acme Inc.¶She likes it.",
         "He said no.¶She left.",
+        "See Art. IV and order No. A-12.¶He said no.¶I left.",
+        "Pt. denies pain.¶Bolt Pty. Ltd. paid at 3 p.m.¶Nobody saw it.",
         "A sued B.¶B won.",
         "Firm A sued Firm B.¶Firm B won.",
         "dogs bark.¶cats mew?!¶ok",
@@ -118,6 +120,7 @@ def test_a_sentence_may_lack_the_space_after_it():
         ("Ann wasn't paid.", "Ann wasn’t paid."),
         ('"We won," Ann said.', "`` We won , '' Ann said ."),
         ('"We won," Ann said.', "“We won,” Ann said."),
+        ("Ann called it 'fraud'.", "Ann called it ` fraud ' ."),
         ("The firm (a bank) failed.", "The firm -LRB- a bank -RRB- failed ."),
         ("The court fined the bank.", "The court\r\n  fined the\nbank."),
         ("A well-known firm was interested.", "A well-\nknown firm was inter-\r\nested."),
@@ -128,7 +131,7 @@ def test_a_spelling_changes_no_result(composer, plain, untidy):
     assert composition.relations == expected.relations != []
     assert_close(composition.vector, expected.vector, 1e-5)
     for token, (start, end) in zip(composition.tokens, composition.offsets, strict=True):
-        assert tidied(untidy[start:end]) == token.word or token.word == "n't"
+        assert tidied(untidy[start:end]) == token.word or token.word in ("n't", "‘")
 
 
 @pytest.mark.parametrize("text", ["The US paid the WHO for IT", "Kiss Tom", "Party A sued NASA"])
