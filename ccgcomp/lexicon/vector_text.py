@@ -35,26 +35,28 @@ _FALSE_WORDS = {
     r".+[,;:]": "a mark follows each word: remove it",
 }
 _COUNT_COLUMN = re.compile(r"\S+[\s,;]+\d\d+(?:[\s,;]+-?\d*\.\d+(?:e[-+]?\d+)?)++")
-# "version 2.0" is a word, where "cat -0.31" is a line with one number too many.
-_SPARE_NUMBER = re.compile(r"\s(?:-\d*\.|0?\.|\d+\.\d{3})\d*(?:e[-+]?\d+)?$|\d\s+\d+\.\d+$")
+# "version 2.0" and ". . ." are words, where "cat -0.31" is a line with one number too many.
+_SPARE_NUMBER = re.compile(r"\s(?:-\d+\.|0\.|-?\.\d|\d+\.\d{3})\d*(?:e[-+]?\d+)?$|\d\s+\d+\.\d+$")
+_EMPTY_ROW = re.compile(r"[\s,;]*")
 
 
 def read_text_vectors(file: Iterable[str], path: Path) -> Iterator[Entry]:
     """Yield each word with its vector. A word may hold spaces, and a bad byte in it is replaced."""
-    lines = ((n, line.strip(" \t\r\n")) for n, line in enumerate(file, 1) if line.strip())
+    stripped = (line.strip(" \t\r\n") for line in file)
+    lines = ((n, line) for n, line in enumerate(stripped, 1) if not _EMPTY_ROW.fullmatch(line))
     sample = list(islice(lines, _SAMPLE))
     if header := HEADER.fullmatch(sample[0][1]) if sample else None:
         del sample[0]
     separator = max(_SEPARATORS, key=lambda separator: _usual_dim(sample, separator))
     dim = int(header[2]) if header else _usual_dim(sample, separator)
     is_table = separator != " " or any("\t" in line for _, line in sample[:1])
-    if dim and is_table and _is_headings(_fields(sample[0][1], separator)):
+    if dim and is_table and _is_headings(_fields(sample[0][1], separator), dim):
         del sample[0]
     _check_columns(sample, separator, dim, path)
     count, warned = 0, set()
     for number, line in chain(sample, lines):
         word, vector = _entry(line, separator, dim)
-        if vector is None or "\0" in word or _SPARE_NUMBER.search(word):
+        if vector is None or "\0" in word or "\t" in word or _SPARE_NUMBER.search(word):
             checked(line, path, number, _ADVICE)
             wanted = f"{dim} numbers" if dim else "numbers"
             raise CcgcompError(f"{path}:{number}: expected a word and {wanted}")
@@ -112,10 +114,11 @@ def _usual_dim(sample: list[Line], separator: str) -> int:
     return max(sorted(counts), key=lambda count: (counts[count], count > 0), default=0)
 
 
-def _is_headings(cells: list[str]) -> bool:
+def _is_headings(cells: list[str], dim: int) -> bool:
     """Say whether a table's first row names its columns, or numbers them as pandas does."""
     is_numbered = len(cells) > 2 and cells[1:] == list(map(str, range(len(cells) - 1)))
-    return is_numbered or not any(re.fullmatch(_NUMBER, cell) for cell in cells)
+    is_named = len(cells) >= dim and not any(re.fullmatch(_NUMBER, cell) for cell in cells)
+    return is_numbered or is_named
 
 
 def _check_columns(sample: list[Line], separator: str, dim: int, path: Path) -> None:
@@ -125,7 +128,8 @@ def _check_columns(sample: list[Line], separator: str, dim: int, path: Path) -> 
         return
     for pattern, cause in _FALSE_WORDS.items():
         if all(re.fullmatch(pattern, word) for word in words):
-            raise CcgcompError(f"{path}:{sample[0][0]}: {cause}")
+            read_as = f"the first word would be {words[0][:40]!r}"
+            raise CcgcompError(f"{path}:{sample[0][0]}: {cause} ({read_as})")
     if all(_COUNT_COLUMN.fullmatch(line) for _, line in sample):
         raise CcgcompError(f"{path}:{sample[0][0]}: a count or an id follows each word: remove it")
 

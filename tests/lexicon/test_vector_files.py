@@ -31,12 +31,18 @@ def test_a_word_may_hold_spaces_and_numbers(tmp_path, text):
         ',0,1\ndog,0.5,-1.25\n"1,000",2,0.25\nnew york,0.75,3\n',
         "word;x;y\ndog;0,5;-1,25;\n1,000;2;0,25;\nnew york;0,75;3;\n",
         "word\tx\ty\ndog\t0.5\t-1.25\n1,000\t2\t0.25\nnew york\t0.75\t3\n",
+        'dog,0.5,-1.25\n,,\n"1,000",2,0.25\nnew york,0.75,3\n,,\n',
         "dog 0,5 -1,25\n1,000 2 0,25\nnew york 0,75 3\n",
         '"dog"\t"0.5"\t"-1.25"\n"1,000"\t"2"\t"0.25"\n"new york"\t"0.75"\t"3"\n',
     ],
 )
 def test_tables_of_vectors(tmp_path, text):
     assert read(tmp_path, text) == PAIRS
+
+
+@pytest.mark.parametrize("word", [". . .", ".\u00a0.\u00a0.", "at name@domain.com", ","])
+def test_the_odd_words_of_glove(tmp_path, word):
+    assert read(tmp_path, f"dog 1 2\n{word} 3 4\ncat 5 6\n")[word] == [3, 4]
 
 
 def test_a_guess_at_a_word_is_said_once(tmp_path, caplog):
@@ -62,6 +68,9 @@ def test_compressed_vectors(tmp_path):
         ("0,dog,0.1,0.2\n1,cat,0.3,0.4\n", "v.txt:1: a column of row numbers"),
         ("0.1\t0.2\t0.3\n0.4\t0.5\t0.6\n", "v.txt:1: .* only numbers"),
         ("dog\tN\t0.1\t0.2\nrun\tV\t0.3\t0.4\n", "v.txt:1: another column"),
+        ("dog\t1\t2\nowl\tabout 3\t4\ncat\t5\t6\n", "v.txt:2: expected a word and 2 numbers"),
+        ('"new\nyork",1,2\ndog,3,4\n', "v.txt:1: expected a word and 2 numbers"),
+        ("dog,\u22121,2\ncat,\u22123,4\n", "the first word would be 'dog,\u22121'"),
         ("dog 5012 0.1 0.2\ncat 377 0.3 0.4\n", "v.txt:1: a count"),
         ('"dog" 0.1 0.2\n"cat" 0.3 0.4\n', "v.txt:1: the words are in quotes"),
         ("dog: 0.1 0.2\ncat: 0.3 0.4\n", "v.txt:1: a mark follows"),
