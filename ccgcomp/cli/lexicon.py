@@ -43,9 +43,9 @@ def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
     """
     import json
 
+    from ccgcomp.corpus.glossaries import read_words
     from ccgcomp.lexicon.files import read_table
     from ccgcomp.lexicon.manifest import read_manifest, shipped_lexicon
-    from ccgcomp.training.recipes import read_words
 
     folder = _either(folder, lexicon, "the lexicon") or shipped_lexicon()
     wanted = read_words(words) if words else None

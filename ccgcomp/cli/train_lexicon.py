@@ -109,6 +109,7 @@ def command(
       ccgcomp train-lexicon --method code --corpus texts/ --output offsets
       ccgcomp train-lexicon --recipe paper --data-dir data/
     """
+    from ccgcomp.corpus.glossaries import read_words
     from ccgcomp.support.settings import without_clashes
     from ccgcomp.training import recipes, train
 
@@ -123,6 +124,6 @@ def command(
     given: dict[str, Any] = without_clashes([*typed, *overrides.items()])
     if clash := given.keys() & {"output", "words", "recipe", "report", *job}:
         raise click.UsageError(f"give {min(clash)} as a flag, and not with --set")
-    listed = recipes.read_words(words) if words else None
+    listed = read_words(words) if words else None
     usage = train(output, words=listed, recipe=recipe, report=click.echo, **job, **given)
     click.echo(f"Wrote {output}. Use it with:\n  {usage}")

@@ -18,9 +18,8 @@ from ccgcomp.support.text_files import format_suffix, opened, read_text
 log = logging.getLogger(__name__)
 
 _PARAPHRASE = re.compile(
-    r"(?:paraphrase|positive|anchor|original|caption|sentence|text)s?(?: ?\w)?"
+    r"(?:paraphrase|positive|anchor|query|original|caption|sentence|sent|text)s?(?: ?\w)?"
 )
-_NEAR_MISS = re.compile(r"(?:near miss(?:es)?|(?:hard )?negatives?)(?: \w+)?")
 _LABEL_FIRST = re.compile(r"(-?\d+|__label__\S+)(?:[^\S\t]+([^\t]*\S))?")
 _TAG = re.compile(r"(?<=\S)_[A-Z]+\b")
 _COMMENTS = "#", "```", "sep="
@@ -79,20 +78,15 @@ def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
     scores = choose.score_columns(sheet)
     if columns:
         return choose.is_numeric(sheet, sheet.index(columns[-1]))
-    return bool(scores) and len(sheet.headings) > 2 and not any(map(_names_misses, sheet.headings))
+    has_misses = any(map(headings.names_near_misses, sheet.headings))
+    return bool(scores) and len(sheet.headings) > 2 and not has_misses
 
 
 def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str], list[str]]]:
     """Read each row's paraphrases and near misses. A heading such as `near miss` marks those."""
     sheet = _read_groups_sheet(path, columns)
-    indices = choose.named_columns(sheet, columns) or [
-        index
-        for index, heading in enumerate(sheet.headings)
-        if not choose.is_numeric(sheet, index) and not _describes_group(heading)
-    ]
-    if not columns:  # the text that the others paraphrase comes first, wherever its column is
-        indices.sort(key=lambda index: _names_second_text(sheet.headings[index]))
-    misses = [index for index in indices if _names_misses(sheet.headings[index])]
+    indices = choose.named_columns(sheet, columns) or _group_columns(sheet)
+    misses = [index for index in indices if headings.names_near_misses(sheet.headings[index])]
     groups = []
     for line, cells in sheet.rows:
         texts = [cells[index] for index in indices if cells[index] and index not in misses]
@@ -128,31 +122,53 @@ def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
 
 def _read_groups_sheet(path: Path, names: Sequence[str]) -> Sheet:
     def heads_group(cell: str) -> bool:
-        words = headings.words_of(cell)
-        return is_heading(cell) or bool(_PARAPHRASE.fullmatch(words) or _NEAR_MISS.fullmatch(words))
+        is_paraphrase = _PARAPHRASE.fullmatch(headings.words_of(cell)) is not None
+        return is_heading(cell) or is_paraphrase or headings.names_near_misses(cell)
 
     return read_prose(path, names, "two texts", is_known=heads_group, is_ragged=True)
 
 
+def _group_columns(sheet: Sheet) -> list[int]:
+    """Return the columns of a group's texts, starting with the text that the others paraphrase."""
+    indices = [
+        index
+        for index, heading in enumerate(sheet.headings)
+        if not choose.is_numeric(sheet, index) and headings.words_of(heading) != "kind"
+    ]
+    for index in indices if len(indices) > 2 else ():
+        if _holds_verdicts(sheet, index):
+            raise CcgcompError(
+                f"{sheet.path}: the column {sheet.name(index)!r} holds labels, so some rows may be"
+                " no paraphrases: use --method classify, or name the texts with --columns"
+            )
+    texts = [index for index in indices if not choose.holds_notes(sheet, index)]
+    return sorted(texts, key=lambda index: _names_second_text(sheet.headings[index]))
+
+
+def _holds_verdicts(sheet: Sheet, index: int) -> bool:
+    """Say whether a column sorts the rows into kinds, as `entailment` and `contradiction` do."""
+    heading, cells = sheet.headings[index], sheet.column(index)
+    if heading:
+        is_labels = headings.names_labels(heading) and not headings.pair_member(heading)
+    else:
+        has_phrases = any(" " in cell for cell in sheet.rows[0].cells)
+        is_labels = has_phrases and choose.repeats(cells) and " " not in "".join(cells)
+    return is_labels and len(set(cells)) > 1
+
+
 def _names_second_text(heading: str) -> bool:
     member = headings.pair_member(heading)
-    is_paraphrase = headings.words_of(heading).startswith(("paraphrase", "positive"))
+    is_paraphrase = headings.words_of(heading).startswith(("paraphrase", "pos"))
     return is_paraphrase or bool(member and member[1])
-
-
-def _names_misses(heading: str) -> bool:
-    return _NEAR_MISS.fullmatch(headings.words_of(heading)) is not None
-
-
-def _describes_group(heading: str) -> bool:
-    return headings.describes_texts(heading) or headings.words_of(heading) == "kind"
 
 
 def _labelled_columns(sheet: Sheet) -> list[int]:
     """Return the columns of the texts, and then that of the labels."""
     every = range(len(sheet.headings))
-    labels = [i for i in every if headings.names_labels(sheet.headings[i])]
-    labels = [i for i in labels if choose.is_short(sheet.column(i))]
+    headed = [i for i in every if headings.names_labels(sheet.headings[i])]
+    labels = [i for i in headed if choose.is_short(sheet.column(i))]
+    # Phrases under "label" are labels, but under "topic" or "target" they may be texts.
+    labels = labels or [i for i in headed if re.search("(?i)label|class", sheet.headings[i])]
     labels = labels or [i for i in every if choose.repeats(sheet.column(i))]
     labels = labels or [i for i in every if not any(" " in cell for cell in sheet.column(i))]
     (label,) = choose.exactly(1, labels, sheet, "labels", _USAGE)

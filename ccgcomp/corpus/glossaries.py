@@ -1,4 +1,4 @@
-"""Users' glossaries: a word on each line, perhaps with a description."""
+"""Users' lists of words, and glossaries, in which a word may have a description."""
 
 import logging
 import re
@@ -7,16 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.corpus.sheets.layout import HEADER_LINES, read_sheet
+from ccgcomp.corpus.sheets.layout import HEADER_LINES, read_sheet, read_table_text
+from ccgcomp.corpus.sheets.numbers import is_number
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.lemmas import normalised
-from ccgcomp.support.text_files import read_text
 
 log = logging.getLogger(__name__)
 
 _WORDS = ("word", "words", "term", "terms", "lemma", "name", "acronym", "abbreviation")
 _MEANINGS = ("description", "definition", "meaning", "gloss", "explanation", "expansion")
 _BREAK = re.compile(r"[\t,;]|: ")
+_COMMENTS = "# ", "```", "sep="
+_LISTED_WORD = re.compile(r"""'([^\s,;']+)'(?!\w)|([^\s,;"\[\]]+)""")
 
 
 class _Entry(NamedTuple):
@@ -25,9 +27,24 @@ class _Entry(NamedTuple):
     description: str
 
 
+def read_words(path: Path) -> frozenset[str]:
+    """Read lemmas that are parted by line ends, spaces, commas or semicolons.
+
+    Comments are left out, and so are the header and the numbers of a table of words and counts.
+    """
+    lines = unicodedata.normalize("NFC", read_table_text(path)).lower().splitlines()
+    listed = (_LISTED_WORD.findall(line) for line in lines if not line.startswith(_COMMENTS))
+    rows = [[quoted or bare for quoted, bare in row] for row in listed if row]
+    if rows[1:] and all(row[1:] and is_number(row[-1]) for row in rows[1:]):
+        rows = [row[:-1] for row in rows if is_number(row[-1])]
+    if not (words := frozenset(word for row in rows for word in row)):
+        raise CcgcompError(f"{path} lists no words")
+    return words
+
+
 def read_descriptions(path: Path) -> dict[str, str]:
     """Read a glossary, and return each of its words with its description, which may be empty."""
-    text = read_text(path)
+    text = read_table_text(path)
     descriptions: dict[str, str] = {}
     for line, typed, description in _headed_entries(path, text) or _listed_entries(path, text):
         word = normalised(unicodedata.normalize("NFC", typed))
@@ -64,7 +81,7 @@ def _listed_entries(path: Path, text: str) -> list[_Entry]:
     entries = [
         _entry(number, line)
         for number, line in enumerate(text.split("\n"), 1)
-        if line.strip('\t,;" ') and not line.lstrip().lower().startswith(("# ", "```", "sep="))
+        if line.strip('\t,;" ') and not line.lstrip().lower().startswith(_COMMENTS)
     ]
     if _has_title(entries):
         message = "%s:%d: %r is taken for a title: if it is a word, describe it or move it down"
@@ -76,6 +93,9 @@ def _listed_entries(path: Path, text: str) -> list[_Entry]:
     is_reversed = all(" " in each.word and len(each.description.split()) == 1 for each in entries)
     if entries[1:] and is_reversed:
         return [_Entry(line, description, word) for line, word, description in entries]
+    if wide := next((each for each in entries if "\t" in each.description), None):
+        message = "%s:%d: every column after the first is read as the description: to choose one,"
+        log.warning(f"{message} head two columns 'word' and 'meaning'", path, wide.line)
     return entries
 
 

@@ -43,6 +43,8 @@ def corpus_files(paths: Iterable[Path], *, quiet: bool = False) -> list[Path]:
             others = [file for file in every if not _is_corpus_file(file)]
             if listed and others and not quiet:
                 log.info("Skipping %d files of other kinds, such as %s", len(others), others[0])
+        elif format_suffix(path) in (".csv", ".tsv") and not quiet:
+            log.info("Reading each line of %s whole as text, with all its columns", path)
         if not listed:
             raise CcgcompError(f"{path} holds no .txt, .jsonl or .conllu file, compressed or not")
         files.update((file.resolve(), file) for file in listed)

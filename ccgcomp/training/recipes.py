@@ -1,9 +1,7 @@
 """Recipes: TOML files that name a training method and hold its settings."""
 
 import logging
-import re
 import tomllib
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -131,15 +129,6 @@ def read_recipe(name: str | Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CcgcompError(f"{path} is not TOML: {error}") from None
-
-
-def read_words(path: Path) -> frozenset[str]:
-    """Read a list of lemmas, parted by line ends, spaces, commas or semicolons."""
-    text = read_text(path)
-    words = frozenset(re.findall(r'[^\s,;"]+', unicodedata.normalize("NFC", text).lower()))
-    if not words:
-        raise CcgcompError(f"{path} lists no words")
-    return words
 
 
 class _Header(Settings):

@@ -138,3 +138,33 @@ def test_a_label_is_one_label_however_its_accent_is_stored(tmp_path):
 def test_the_anchor_of_a_group_comes_first(tmp_path):
     path = saved(tmp_path, "near miss,paraphrase,sentence\ne f,c d,a b\n")
     assert read_groups(path) == [(["a b", "c d"], ["e f"])]
+
+
+def test_a_label_may_be_a_phrase(tmp_path):
+    lost, pay = "about a lost or stolen card", "transfer"
+    rows = (
+        f"my card is gone,{lost},dev\nI lost it,{lost},dev\npay Ben,{pay},test\npay it,{pay},test"
+    )
+    labelled = read_labelled(saved(tmp_path, f"text,label,split\n{rows}\n"))
+    assert [label for _, label in labelled.rows] == [lost, lost, pay, pay]
+
+
+@pytest.mark.parametrize("header", ["query,pos,neg", "sent0,sent1,hard_neg"])
+def test_short_headings_of_paraphrases_and_near_misses(tmp_path, caplog, header):
+    path = saved(tmp_path, f"{header}\na b,c d,e f\ng h,i j,k l\n")
+    assert read_groups(path) == [(["a b", "c d"], ["e f"]), (["g h", "i j"], ["k l"])]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("header", ["premise,hypothesis,label\n", "first,second,expected\n", ""])
+def test_labelled_pairs_are_not_all_taken_for_paraphrases(tmp_path, header):
+    path = saved(tmp_path, header + "a b,c d,same\ne f,g h,different\n" * 2)
+    with pytest.raises(CcgcompError, match="holds labels, so some rows may be no paraphrases"):
+        read_groups(path)
+    assert read_groups(path, ["1", "2"])[0] == (["a b", "c d"], [])
+
+
+def test_a_long_topic_is_no_label(tmp_path):
+    rows = "we should ban all cars,yes we should do that,for\nwe should ban all cars,no,against\n"
+    labelled = read_labelled(saved(tmp_path, "topic,text,stance\n" + rows * 2))
+    assert labelled.rows[0] == (("yes we should do that",), "for")

@@ -91,3 +91,16 @@ def test_a_paragraph_is_one_text(read):
 def test_faults_are_named(read, text, count, message):
     with pytest.raises(CcgcompError, match=message):
         read(text, count)
+
+
+def test_an_unknown_header_above_empty_cells_or_codes(read, caplog):
+    assert read("old,new\na b,c d\n,e f\ng h,\ni j,k l\n", 2)[0] == ["a b", "c d"]
+    assert "t.csv:1 is taken for the header" in caplog.text
+    with pytest.raises(CcgcompError, match=r"3 columns \(clause, before, after\)"):
+        read("clause,before,after\n1(a),a b,c d\n1(b),e f,g h\n", 2)
+
+
+def test_positives_are_no_parts_of_speech(read):
+    assert read("anchor,pos,rewrite\na b,N,c d\ne f,V,g h\n", 2)[0] == ["a b", "c d"]
+    with pytest.raises(CcgcompError, match=r"3 columns \(query, pos, neg\)"):
+        read("query,pos,neg\na b,c d,e f\ng h,i j,k l\n", 2)

@@ -42,8 +42,18 @@ def text_columns(sheet: Sheet) -> list[int]:
             raise CcgcompError(f"{sheet.path}: the column {heading!r} is empty")
     if len(candidates) <= 2:
         return candidates
-    texts = [index for index in candidates if not headings.describes_texts(sheet.headings[index])]
+    texts = [index for index in candidates if not holds_notes(sheet, index)]
     return texts if len(texts) >= 2 else candidates
+
+
+def holds_notes(sheet: Sheet, index: int) -> bool:
+    """Say whether a column's heading names facts about the texts, such as their genre."""
+    heading = sheet.headings[index]
+    # Beside "neg", "pos" is short for "positive", and is no part of speech.
+    is_positive = "pos" in headings.words_of(heading).split() and any(
+        map(headings.names_near_misses, sheet.headings)
+    )
+    return headings.describes_texts(heading) and not is_positive
 
 
 def score_columns(sheet: Sheet) -> list[int]:

@@ -27,6 +27,7 @@ _LABELS = re.compile(
     r"|gold|target|tag|y|expected|verdict"
 )
 _TEXTS = re.compile(r"(?:\w+ )?(?:text|sentence|phrase|review|tweet|message|utterance|question)s?")
+_NEAR_MISS = re.compile(r"(?:near miss(?:es)?|(?:hard )?neg(?:ative)?s?)(?: \w+)?")
 _RATER = re.compile(r"(?:rater|annotator|participant|worker)(?: (?:id|name|number))?")
 
 
@@ -73,6 +74,11 @@ def names_texts(heading: str) -> bool:
 def names_labels(heading: str) -> bool:
     """Say whether a heading names labels, as `class` and `gold label` do."""
     return _LABELS.fullmatch(words_of(heading)) is not None
+
+
+def names_near_misses(heading: str) -> bool:
+    """Say whether a heading names texts that are no paraphrases, as `near miss` and `neg` do."""
+    return _NEAR_MISS.fullmatch(words_of(heading)) is not None
 
 
 def names_raters(heading: str) -> bool:

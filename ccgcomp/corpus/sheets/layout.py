@@ -76,7 +76,7 @@ def read_sheet(
     A ragged table's rows may have any number of cells. A table of prose may have one column, which
     spaces do not part, and a quoted cell is one text even if some of its lines look like rows.
     """
-    text = _read_table_text(path)
+    text = read_table_text(path)
 
     def merit(rows: list[Row]) -> tuple[bool, int]:
         fit = sum(is_record(cells) for _, cells in rows) if is_ragged else _fit(rows, is_record)
@@ -116,7 +116,8 @@ def read_sheet(
     return Sheet(path, separator, headings, rows)
 
 
-def _read_table_text(path: Path) -> str:
+def read_table_text(path: Path) -> str:
+    """Read a file's text, and refuse a workbook or JSON, which would be misread as a table."""
     if format_suffix(path) in _WORKBOOKS:
         raise CcgcompError(f"{path} is not a table in plain text: save it as CSV")
     text = read_text(path, MAX_FILE_BYTES)

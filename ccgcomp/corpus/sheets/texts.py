@@ -84,15 +84,15 @@ def prose_columns(sheet: Sheet, least: int, label: int | None = None) -> list[in
     if len(texts) > 1 and all(members):
         return texts
     named = [index for index in texts if headings.names_texts(sheet.headings[index])]
-    others = [index for index in texts if _names_no_text(sheet.headings[index])]
+    others = [index for index in texts if _is_headed_otherwise(sheet, index)]
     plain = [index for index in texts if index not in others]
     # A column headed "comment" holds the texts if it has sentences, and too few others do.
     long = [index for index in texts if index in plain or not choose.is_short(sheet.column(index))]
     return next((each for each in (named, plain) if len(each) >= least), long)
 
 
-def _names_no_text(heading: str) -> bool:
-    return headings.describes_texts(heading) or headings.names_labels(heading)
+def _is_headed_otherwise(sheet: Sheet, index: int) -> bool:
+    return choose.holds_notes(sheet, index) or headings.names_labels(sheet.headings[index])
 
 
 def _starts_with_header(sheet: Sheet) -> bool:
@@ -101,9 +101,14 @@ def _starts_with_header(sheet: Sheet) -> bool:
     if any(cell.count(" ") > 1 or is_number(cell) for cell in first) or len(sheet.rows) < 3:
         return False
     columns = [(cell, sheet.column(index)[1:]) for index, cell in enumerate(first)]
-    if all(cell.isidentifier() and all(" " in text for text in rest) for cell, rest in columns):
+    are_names = all(cell.isidentifier() and cell not in rest for cell, rest in columns)
+    if are_names and any(_holds_phrases(rest) for _, rest in columns):
         return True
     return any(cell not in rest and _holds_values(rest) for cell, rest in columns)
+
+
+def _holds_phrases(column: list[str]) -> bool:
+    return any(column) and all(" " in cell for cell in column if cell)
 
 
 def _holds_values(column: list[str]) -> bool:
