@@ -111,6 +111,10 @@ class Arguments:
         """Leave some tokens out of the dependants of every argument."""
         self._dropped |= tokens
 
+    def make_universal(self, node: int) -> None:
+        """Give a phrase the quantifier `all`, as "nobody" has in "nobody did not sign"."""
+        self._nominals[node] = self.nominal(node)._replace(quantifier="all")
+
     def _span(self, tokens: range) -> tuple[int, int]:
         return self._offsets[tokens.start][0], self._offsets[tokens.stop - 1][1]
 

@@ -8,6 +8,7 @@ from ccgcomp.events.graph import Arc
 from ccgcomp.syntax.english import AUXILIARIES
 
 _CUES = frozenset({"not", "never", "no", "neither", "nor", "without", "instead", "rather"})
+_NOBODY = frozenset({"nobody", "nothing", "none", "one", "no-one"})
 _REACH = 12  # tokens after a cue, within which the head of its phrase is sought
 _QUESTION_REACH = 24  # tokens between "whether" and "or not"
 
@@ -18,6 +19,8 @@ class Denials:
     def __init__(self, arguments: Arguments, clauses: Clauses) -> None:
         self.graph, self.arguments, self.clauses = arguments.graph, arguments, clauses
         self._spent: set[int] = set()
+        self._cues: dict[Clause, int] = {}
+        """For each clause that a "not" or a "never" denies, that word."""
 
     def apply(self) -> None:
         """Read every cue of the text, and then split the clauses that hold a contrast."""
@@ -35,7 +38,11 @@ class Denials:
             if self._spent:
                 clause.arcs = [a for a in clause.arcs if graph.tokens[a.node] not in self._spent]
             negatives = [arc.node for arc in clause.arcs if self._is_negative(clause, arc)]
-            clause.negated |= bool(negatives)
+            if len(negatives) == 1 and self._is_denied_again(clause, negatives[0]):
+                clause.negated = False
+                arguments.make_universal(negatives[0])
+            else:
+                clause.negated |= bool(negatives)
             absorbed += negatives
         arguments.excluded.difference_update(absorbed)
         arguments.drop(self._spent)
@@ -82,9 +89,32 @@ class Denials:
                 self._spent.add(token)
         elif lemma in ("not", "never") and not is_denied_quantifier(graph, token):
             scope = self._scope(node)
-            self._deny(*scope)
+            for clause in self.clauses.at(*scope):
+                self._deny_by(clause, node)
             self.arguments.excluded.update(head for head in scope if head not in self.clauses)
             self._spent.add(token)
+
+    def _deny_by(self, clause: Clause, cue: int) -> None:
+        """Deny a clause, or affirm it if the cue is the second of two, as in "never did not"."""
+        graph, first = self.graph, self._cues.pop(clause, None)
+        cancels = (
+            first is not None
+            and first < cue < clause.node < graph.size
+            and graph.lemmas[cue] == "not"
+            and all(graph.lemmas[token] in AUXILIARIES for token in range(first + 1, cue))
+        )
+        clause.negated = not cancels
+        if not cancels:
+            self._cues[clause] = cue
+
+    def _is_denied_again(self, clause: Clause, subject: int) -> bool:
+        """Tell "nobody did not sign" from "did not sign nothing" and "no news is not good"."""
+        graph, cue = self.graph, self._cues.get(clause, -1)
+        is_pronoun = graph.words[subject] in _NOBODY
+        is_in_order = (
+            subject < cue < clause.node < graph.size and "," not in graph.words[subject:cue]
+        )
+        return is_pronoun and is_in_order and graph.lemmas[cue] == "not"
 
     def _read_without(self, token: int) -> None:
         """Deny the event of "without paying", "without payment" and "without her paying"."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ccgcomp.events.arguments import Arguments, Offsets
 from ccgcomp.events.clauses import Clause, Clauses, draft_clauses, move_to_complements
+from ccgcomp.events.clusters import split_clusters
 from ccgcomp.events.english import CORE_ROLES
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.implied import attach_to_nouns, fill_from_nouns, participles, share_objects
@@ -54,6 +55,7 @@ def read_events(term: Term, text: str, offsets: Offsets | None) -> Reading:
     mark_tense_and_modality(graph, clauses)
     link_clauses(graph, clauses)
     nominalisations.take_from_light_verbs()
+    split_clusters(graph, clauses)
 
     ordered = sorted(clauses.all, key=lambda clause: _position(graph, clause))
     indices = {clause: index for index, clause in enumerate(ordered)}

@@ -9,6 +9,7 @@ from ccgcomp.syntax.english import AUXILIARIES, MODALS
 
 _FINITE = "dcl", "q", "inv"
 _REACH = 100  # tokens, within which the end of a sentence is sought
+_CLAUSE_ENDS = frozenset([*".!?,;:(\"“‘'-–—", "but"])
 _PRESENT_FORMS = frozenset({"am", "are", "'m", "'re", "'ve", "’m", "’re", "’ve", "ai"})
 _PLURAL_PRONOUNS = frozenset({"i", "you", "we", "they", "people"})
 
@@ -26,7 +27,7 @@ def mark_tense_and_modality(graph: WordGraph, clauses: Clauses) -> None:
             markers.insert(0, clause.node)
         verbs = [n for n in reversed(markers) if n == clause.verb or _is_auxiliary(graph, n)]
         _read_verbs(graph, clause, verbs)
-        if _is_question(graph, markers):
+        if _is_question(graph, markers) or (clause.tense and _ends_in_query(graph, clause.verb)):
             clause.modality.append("question")
         if any(graph.lemmas[n] in HEARSAY or role == "according to" for role, n in clause.arcs):
             clause.modality.append("reported")
@@ -94,6 +95,14 @@ def _is_question(graph: WordGraph, markers: list[int]) -> bool:
     return next((word for word in rest if word in (".", "!", "?")), "?") == "?"
 
 
+def _ends_in_query(graph: WordGraph, verb: int) -> bool:
+    """Tell whether a main clause asks by its mark alone, as "The firm paid?" does."""
+    if verb not in graph.roots:
+        return False
+    rest = graph.words[verb : min(graph.size, verb + _REACH)]
+    return next((word for word in rest if word in _CLAUSE_ENDS), "") == "?"
+
+
 def _read_going_to(graph: WordGraph, clauses: Clauses, going: Clause) -> None:
     """Read "is going to sell" as a sale in the future."""
     heirs = clauses.at(*(n for n in going.nodes("complement") if graph.predicates.get(n)))
@@ -112,9 +121,20 @@ def _read_report(graph: WordGraph, clauses: Clauses, report: Clause) -> None:
     if not report.nodes("complement", "object"):  # a quotation before its verb may modify it
         quoted = [n for n in report.nodes("modifier") if any(c.tense for c in clauses.at(n))]
         report.arcs = [Arc("complement", a.node) if a.node in quoted else a for a in report.arcs]
+        if not quoted and report.tense:
+            _read_interruption(graph, clauses, report)
     for clause in clauses.at(*report.nodes("complement")):
         if clause.kind == "nominalisation":
             continue
         is_perfect = any(graph.lemmas[n] == "have" for n in graph.markers.get(clause.verb, ()))
         if (clause.tense or is_perfect) and "question" not in clause.modality:
             clause.modality.append("reported")
+
+
+def _read_interruption(graph: WordGraph, clauses: Clauses, report: Clause) -> None:
+    """Give the verb of "The bank, said Anna, lied" the clause that it stands within."""
+    governors = [node for role, node in graph.governors[report.node] if role == "modifier"]
+    for quoted in clauses.at(*governors):
+        if quoted.tense:
+            quoted.arcs = [arc for arc in quoted.arcs if arc.node != report.node]
+            report.arcs.append(Arc("complement", quoted.verb))

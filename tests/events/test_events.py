@@ -71,6 +71,14 @@ def argument(event, role):
         ("Nobody who smoked survived.", "smoke(subject=nobody) not survive(subject=nobody)"),
         ("Not all of the plants survived.", "survive(subject=plant)"),
         ("Anna left but Ben did not.", "leave(subject=anna) not leave(subject=ben)"),
+        # Two denials.
+        ("The bank never did not pay.", "pay(subject=bank)"),
+        ("The bank cannot not pay.", "pay(subject=bank)"),
+        ("Nobody did not sign.", "sign(subject=nobody)"),
+        ("She did not sign nothing.", "not sign(subject=she object=nothing)"),
+        ("He never never pays.", "not pay(subject=he)"),
+        ("Nobody who did not sign was paid.", "not sign(subject=nobody) not pay(object=nobody)"),
+        ("Anna did not pay and Ben did not.", "not pay(subject=anna) not pay(subject=ben)"),
     ],
 )  # fmt: skip
 def test_who_did_what_and_whether(compose, text, expected):
@@ -109,6 +117,9 @@ def test_what_denies_nothing(compose, text):
         ("She has to sell it.", "present", ("have to",)),
         ("She wants to sell it.", None, ()),
         ("Did she sell it?", "past", ("question",)),
+        ("She sold it?", "past", ("question",)),
+        ("She sold it. Who paid?", "past", ()),
+        ('"The firm," said Anna, "sold it."', "past", ("reported",)),
         ("I wonder whether she sold it.", "past", ("question",)),
         ("If she sells it, we will leave.", "present", ("conditional",)),
         ("Police said that she sold it.", "past", ("reported",)),
@@ -118,6 +129,19 @@ def test_what_denies_nothing(compose, text):
 def test_tense_and_modality(event, text, tense, modality):
     sale = event(text, "sell")
     assert (sale.tense, sale.modality) == (tense, modality)
+
+
+def test_nobody_that_did_not_is_everybody(event):
+    assert argument(event("None of the tenants did not pay.", "pay"), "subject").quantifier == "all"
+
+
+def test_each_set_of_a_verbs_arguments_is_an_event(compose):
+    give = r"give|((S[b]\NP)/NP)/NP"
+    first, second = compose(f"She must {give} Tom a book or Ben|N a pen.").events
+    assert summary(first) == "give(subject=she object=book indirect-object=tom)"
+    assert summary(second) == "give(subject=she object=pen indirect-object=ben)"
+    assert (second.elided, second.modality, second.links) == (True, ("must",), (Link("or", 0),))
+    assert len(compose(f"She must {give} Tom and Ben|N a book and a pen.").events) == 1
 
 
 def test_a_past_that_is_spelt_as_the_lemma(event):
