@@ -195,11 +195,13 @@ def _amended(relations: list[float], first: Word, second: Word) -> list[float]:
     )
     contrast = (particle, other_particle) if verb == other_verb else (first.key, second.key)
     is_negated = not any(relations) and english.is_negated_form(first.key, second.key)
+    is_negated |= f"un{first.form}" == second.form or f"un{second.form}" == first.form
+    is_closed = {first.word_class, second.word_class} in ({"quantifier"}, {"pronoun"})
     if is_negated or frozenset(contrast) in english.OPPOSITE_MARKERS:
         holding = ["exclusive", "opposite"]
     elif first.form == second.form and not (particle and other_particle):
         holding = ["synonym", "wider", "derived"]
-    elif first.word_class == second.word_class and first.word_class in ("quantifier", "pronoun"):
+    elif is_closed or english.are_two_parties(first.key, second.key):
         holding = ["exclusive"]
     else:
         return relations

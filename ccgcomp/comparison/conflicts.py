@@ -14,6 +14,7 @@ from ccgcomp.comparison import english
 from ccgcomp.comparison.agreement import RELATIONS, TRAITS
 from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.records import Kind
+from ccgcomp.comparison.symbols import is_code
 from ccgcomp.comparison.words import Marker, Word
 from ccgcomp.events.records import Value
 
@@ -52,6 +53,8 @@ def word_conflicts(alignment: Alignment, side: Side, other: Side) -> Iterator[Co
     markers = set()
     for position, word in enumerate(side.words):
         partner = side.partners[position]
+        if word.joiner and position and (conflict := _rejoined(side, other, position)):
+            yield conflict
         if word.is_auxiliary and (partner < 0 or other.words[partner].is_auxiliary):
             continue
         if partner < 0:
@@ -65,12 +68,40 @@ def word_conflicts(alignment: Alignment, side: Side, other: Side) -> Iterator[Co
             conflict = _replaced(alignment, side, other, position, relations)
             is_flipped &= "cancelled" not in conflict.features
             yield conflict
+        if _is_prevented_alike(side, other, word):
+            continue
         for kind, here, there, features in _marks(side, other, word, counterpart, is_flipped):
             if here not in markers:
                 markers.add(here)
                 yield Conflict(
                     side.index, kind, here, there, codes, features | {"reworded": bool(relations)}
                 )
+
+
+def _rejoined(side: Side, other: Side, position: int) -> Conflict | None:
+    """Return the conflict of an "and" before a word with an "or" in the other text, if any."""
+    before, after = side.partners[position - 1 : position + 1]
+    # Its place there is before the same word, after the word before, or where the two are swapped.
+    places = (after, before + 1, before) if before >= 0 else (after,)
+    partner = next((p for p in places if 0 <= p < len(other.words) and other.words[p].joiner), -1)
+    ours, theirs = (
+        side.words[position].joiner,
+        other.words[partner].joiner if partner >= 0 else None,
+    )
+    if not (ours and theirs) or ours.sense == theirs.sense:
+        return None
+    features: Features = {"marker": 1, "opposite markers": 1, "marker in place": 1}
+    codes = word_code(side, position), word_code(other, partner)
+    return Conflict(side.index, "link", ours, theirs, codes, features)
+
+
+def _is_prevented_alike(side: Side, other: Side, word: Word) -> bool:
+    """Tell whether a word is denied by "bars it from", where the other text has just "bars"."""
+    marker = word.modality.get(english.FORBIDDEN)
+    if not (marker and word.negation and word.negation.start == marker.start):
+        return False
+    partners = (side.partners[governor] for _, governor in word.governors)
+    return any(p >= 0 and not other.words[p].is_auxiliary for p in partners)
 
 
 def _is_said_elsewhere(side: Side, other: Side, position: int) -> bool:
@@ -184,7 +215,9 @@ def _replaced(
         features["hedges"] = abs(change[_AFFIRMS])
     if word.value and counterpart.value:
         features |= _value_features(word.value, counterpart.value)
-    elif word.word_class != "value":
+    elif is_code(word.form) and is_code(counterpart.form):
+        features |= {"values clash": 1, "cosine": 0}
+    elif word.word_class != "value" and not english.are_two_parties(word.key, counterpart.key):
         likeness = SequenceMatcher(None, word.key[:30], counterpart.key[:30])
         features["spelt alike"] = (
             likeness.quick_ratio() > 0.7 and max(0, likeness.ratio() - 0.6) * 2.5
@@ -233,7 +266,7 @@ def _kind(side: Side, other: Side, position: int, features: Features) -> Kind:
     classes = {word.word_class for word in words}
     if features.get("hedges", 0) > 0.5:
         return "modality"
-    if any(word.value and (word.value.date or word.value.time) for word in words):
+    if any(w.key in english.DAYS or (w.value and (w.value.date or w.value.time)) for w in words):
         return "circumstance"
     if classes & {"value", "quantifier"}:
         return "quantity"
@@ -267,10 +300,12 @@ def _marks(
         }
         yield "negation", _stretched(word.negation, word), counterpart, features
     for sense, marker in word.modality.items():
-        if sense not in counterpart.modality:
-            instead = next(iter(counterpart.modality.values()), None)
+        if not any(_modals_agree(sense, each, is_flipped) for each in counterpart.modality):
+            theirs, instead = next(iter(counterpart.modality.items()), ("", None))
             is_moved = any(sense in each.modality for each in other.words)
-            senses = "/".join(sorted([sense, instead.sense if instead else ""]))
+            senses = "/".join(
+                sorted(english.PLAIN_MODALITIES.get(each, each) for each in (sense, theirs))
+            )
             features = {"modality": 1, f"modality={senses}": 1, "modality moved": is_moved}
             features["modality replaced"] = bool(instead)
             yield "modality", marker, instead or counterpart, features
@@ -280,6 +315,13 @@ def _marks(
             yield "modality", word, counterpart, {"tense": 1, f"tense={tenses}": 1}
     elif word.is_plural and counterpart.word_class == "noun" and not counterpart.is_plural:
         yield "quantity", word, counterpart, {"plural": 1}
+    yield from _marker_changes(side, other, word, counterpart)
+
+
+def _marker_changes(
+    side: Side, other: Side, word: Word, counterpart: Word
+) -> Iterator[tuple[Kind, Place, Place, Features]]:
+    """Yield the change of a word's preposition or conjunction, if its counterpart has another."""
     ours, theirs = word.marker, counterpart.marker
     if side.turned and ours and theirs and {ours.sense, theirs.sense} == {"to", "from"}:
         return
@@ -287,7 +329,7 @@ def _marks(
         senses = "/".join(sorted([ours.sense, theirs.sense]))
         is_opposite = frozenset((ours.sense, theirs.sense)) in english.OPPOSITE_MARKERS
         position = side.words.index(word)
-        features = {
+        features: Features = {
             "marker": 1,
             "plain markers": (ours.sense in _PLAIN) + (theirs.sense in _PLAIN),
             f"marker={ours.sense}": 1,
@@ -308,6 +350,15 @@ def _marks(
             w.is_event and w.tense for w in side.words[position : position + 3]
         )
         yield "link" if is_link and not is_time else "circumstance", ours, theirs, features
+
+
+def _modals_agree(first: str, second: str, is_flipped: bool) -> bool:
+    """Tell whether two modalities are one, leaving aside that only one of them may be denied."""
+    senses = {first, second}
+    if is_flipped and senses == {english.OPTIONAL, "must"}:
+        return True
+    is_forbidden = english.FORBIDDEN in senses and not senses.isdisjoint(english.FORBIDDING)
+    return first == second or is_forbidden
 
 
 def _stretched(marker: Marker, word: Word) -> Marker:

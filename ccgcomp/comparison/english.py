@@ -68,12 +68,20 @@ PRONOUNS = _groups(
 )
 MODALITIES = _groups(
     """may, might, could, perhaps, maybe, possibly; can; probably, likely; would; should, ought;
-    must, shall, have to; question; reported, allegedly, reportedly, supposedly, apparently"""
+    must, shall, have to; question; reported, allegedly, reportedly, supposedly, apparently;
+    almost, nearly; hardly, barely, scarcely"""
 )
+FORBIDDEN, OPTIONAL = "forbidden", "optional"
+"""The senses of "may" and "must" under a denial: "is not allowed to", "does not have to"."""
+DENIED_MODALITIES = {"may": FORBIDDEN, "must": OPTIONAL}
+PLAIN_MODALITIES = {FORBIDDEN: "must", OPTIONAL: "may"}
+"""What each weighs as: "must not" and "may not"."""
+FORBIDDING = _words("can may must")
+"""Before "not", each of these may say that a thing is forbidden."""
 SEMI_MODALS = {
     **dict.fromkeys(_words("need require oblige obligate"), "must"),
     **dict.fromkeys(_words("allow permit entitle"), "may"),
-    **{"able": "can", "suppose": "should"},
+    **{"able": "can", "unable": "can", "suppose": "should"},
 }
 """Each is a modal before an infinitive with the same subject, as in "is allowed to leave"."""
 CAUSATIVES = {
@@ -88,6 +96,7 @@ SILENT = _words(
     " either also however indeed"
 )
 """Words that say nothing which the events do not hold."""
+DAYS = _words("today tonight tomorrow yesterday")
 PREFIXES = _words("anti co de e ex inter mid multi post pre re semi sub un")
 """A hyphen after one of these may be left out."""
 _NEGATIVE_PREFIXES = _words("a anti de dis il im in ir mis non non- un")
@@ -97,3 +106,9 @@ def is_negated_form(first: str, second: str) -> bool:
     """Tell whether one word is the other with a negative prefix."""
     short, long = sorted((first, second), key=len)
     return len(short) > 3 and long.removesuffix(short) in _NEGATIVE_PREFIXES
+
+
+def are_two_parties(first: str, second: str) -> bool:
+    """Tell whether two words name those who give and take one thing: "payer" and "payee"."""
+    endings = {first[-2:], second[-2:]}
+    return first[:-2] == second[:-2] and len(first) > 4 and endings in ({"ee", "er"}, {"ee", "or"})

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container, Iterator
+from functools import cached_property
+from itertools import accumulate
 from math import log1p
 from typing import NamedTuple
 
@@ -15,6 +18,7 @@ from ccgcomp.comparison.words import Word
 
 _OPPOSITE, _CONVERSE = RELATIONS.index("opposite"), RELATIONS.index("converse")
 _LIST_GLUE = english.COORDINATORS | {"as", "well"}
+_ENDS = frozenset(".!?;")
 _REACH = 12  # words between two that trade places, past which those between are not read
 
 
@@ -40,12 +44,29 @@ class WordOrder:
     def conflicts(self, excused: Container[int]) -> Iterator[Conflict]:
         """Yield each trade of places and each break between runs, but those of some words."""
         for run, (rival, features) in self.trades.items():
-            if not any(position in excused for position in (*run, *rival)):
+            is_excused = any(position in excused for position in (*run, *rival))
+            if not (is_excused or self._move_with_sentences(run, rival)):
                 yield self._trade_conflict(run, rival, features)
         for _, last in self._runs:
             is_inside = last + 1 in self.run_of and "." not in self._side.words[last + 1].glue
             if is_inside and last not in excused and last + 1 not in excused:
                 yield self._break_conflict(last)
+
+    def _move_with_sentences(self, run: Run, rival: Run) -> bool:
+        """Tell whether two runs trade places only since their sentences do."""
+        ours, theirs = self._moves.get(run.last), self._moves.get(rival.last)
+        return bool(ours and theirs and ours[0] != theirs[0] and ours[1] != theirs[1])
+
+    @cached_property
+    def _moves(self) -> dict[int, tuple[int, int]]:
+        """For each word that stays with most of its sentence, that sentence in each text."""
+        ours, theirs = (
+            list(accumulate(int(not _ENDS.isdisjoint(word.glue)) for word in side.words))
+            for side in (self._side, self._other)
+        )
+        moves = {p: (ours[p], theirs[self._side.partners[p]]) for p in self.run_of}
+        counts, sizes = Counter(moves.values()), Counter(ours[p] for p in moves)
+        return {p: move for p, move in moves.items() if 2 * counts[move] > sizes[move[0]]}
 
     def _find_runs(self) -> list[Run]:
         side, other = self._side, self._other
@@ -169,10 +190,6 @@ class WordOrder:
                 other.words[their_following - 1].word_class == word.word_class
             )
         codes = word_code(side, position), word_code(side, position + 1)
-        if gap == 1 and {following.glue, before} == {"and", "or"}:
-            return Conflict(
-                side.index, "link", following, other.words[their_following], codes, features
-            )
         return Conflict(
             side.index, kind_of(word, word), word, other.words[partner], codes, features
         )

@@ -9,6 +9,7 @@ from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import Conflict, Place
 from ccgcomp.comparison.evidence import Evidence
 from ccgcomp.comparison.records import Difference, Kind, Span
+from ccgcomp.comparison.roles import CORE_ROLES
 from ccgcomp.comparison.words import Word
 
 _LEAST_WEIGHT = 0.7  # of a difference that is shown
@@ -82,7 +83,7 @@ def _grouped(
         marks = [(family, *mark) for mark in _marks(sides, conflict, is_structure)]
         group = next((owners[mark] for mark in marks if mark in owners), None)
         if group is None:
-            is_vague = "break" in conflict.features and conflict.kind != "link"
+            is_vague = "break" in conflict.features or _follows_marker(conflict, conflicts)
             is_vague |= conflict.features.get("converse", 0) > 0.5
             side, other = sides[conflict.side], sides[1 - conflict.side]
             partner = side.partners[conflict.words[0] // 2]
@@ -97,6 +98,16 @@ def _grouped(
         for mark in marks:
             owners.setdefault(mark, group)
     return groups
+
+
+def _follows_marker(conflict: Conflict, conflicts: list[Conflict]) -> bool:
+    """Tell whether a role is lost only since a preposition or a conjunction is another."""
+    is_renamed = any(
+        name.startswith("role changed=") and CORE_ROLES.isdisjoint(name.split("=")[1].split("/"))
+        for name in conflict.features
+    )
+    is_renamed &= "role taken" not in conflict.features
+    return is_renamed and any("marker" in each.features for each in conflicts)
 
 
 def _precedence(weight: float, conflict: Conflict) -> tuple[float, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import copy
+from functools import cache
 from itertools import product
 
 from ccgcomp.comparison import english
@@ -11,6 +12,7 @@ from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement
 from ccgcomp.comparison.words import Cue, Marker, Word, WordReader
 from ccgcomp.events.reader import Reading
 from ccgcomp.events.records import Argument, Event
+from ccgcomp.syntax.english import object_control
 
 CORE_ROLES = frozenset({"subject", "object", "indirect-object", "complement"})
 
@@ -56,8 +58,12 @@ class RoleReader:
             self._read_idle_cues()
         for position, word in enumerate(words):
             for role, other in word.dependants:
-                if role in ("complement", "purpose") and "to" in words[other].glue.split():
+                glue = words[other].glue
+                is_bare = (word.key, glue) in (("need", "not"), ("need", "not be"))
+                if role in ("complement", "purpose") and ("to" in glue.split() or is_bare):
                     self._read_infinitive(word, words[other], is_next=other == position + 1)
+                elif role == "from" and _prevents(word, words[other], self._agreement):
+                    _hand_down(word, words[other], "may", denies=True)
         return self._implied
 
     def _head(self, event: Event) -> int | None:
@@ -85,7 +91,10 @@ class RoleReader:
             word.negation = self._nearest(self._reader.negators, head, *_DENIALS)
         for name in event.modality:
             if sense := english.MODALITIES.get(name):
-                word.modality[sense] = self._nearest(self._reader.modals, head, sense)
+                marker = self._nearest(self._reader.modals, head, sense)
+                if name == "have to" and word.negation and word.negation.start < marker.start:
+                    sense = english.OPTIONAL
+                word.modality[sense] = marker
 
     def _read_arguments(self, event: Event, head: int) -> None:
         """Relate an event's arguments to its word or, if that is "be", to one another."""
@@ -127,6 +136,8 @@ class RoleReader:
             self._words[head].key, self._words[head].root = predicate, verb
             for other in self._words[head + 1 : head + 1 + _REACH]:
                 if other.marker and other.marker.sense == particle:
+                    if other is self._words[head + 1]:
+                        self._words[head].end = other.marker.end
                     other.marker = None
                 elif other.key == particle:
                     other.is_auxiliary = True
@@ -180,7 +191,9 @@ class RoleReader:
         for marker, position in self._reader.negators:
             if marker not in taken:
                 word = words[min(position, self._written - 1)]
-                word.negation = None if word.negation and marker.sense == "non" else marker
+                is_second = word.is_event and word.negation not in taken and "," not in word.glue
+                cancels = word.negation and (marker.sense == "non" or is_second)
+                word.negation = None if cancels else marker
         for marker, position in self._reader.modals:
             if marker not in taken:
                 later = words[position : position + 3] or words[-1:]
@@ -189,18 +202,54 @@ class RoleReader:
 
     def _read_infinitive(self, word: Word, infinitive: Word, *, is_next: bool) -> None:
         """Read "fail to start" as a denied "start", and "be required to pay" as "must pay"."""
-        row = self._agreement.rows.get(word.key, 0)
-        denies = self._agreement.traits[row, _DENIES] > LEVELS / 2
+        denies = _denies(word.key, self._agreement)
         sense = english.SEMI_MODALS.get(word.key) if is_next else None
-        if not (denies or sense) or not infinitive.is_event or word.word_class == "noun":
-            return
-        is_denied = denies != (bool(word.negation) != bool(infinitive.negation))
-        cue = word.negation or infinitive.negation or Marker("not", word.start, word.end)
-        if sense and not (word.negation and sense == "may"):  # "not allowed" is "forbidden"
-            infinitive.modality[sense] = Marker(sense, word.start, word.end)
-        infinitive.negation, infinitive.tense = cue if is_denied else None, word.tense
-        infinitive.modality |= word.modality
-        word.negation, word.modality, word.is_auxiliary = None, {}, True
+        if (denies or sense) and infinitive.is_event and word.word_class != "noun":
+            forbids = denies and _controls_object(word, infinitive)
+            _hand_down(word, infinitive, "may" if forbids else sense, denies=denies)
+
+
+def _hand_down(word: Word, verb: Word, sense: str | None, *, denies: bool) -> None:
+    """Make a word an auxiliary, by giving the verb below it its denial, tense and modality."""
+    is_denied = denies != bool(word.negation)
+    cue = word.negation or verb.negation or Marker("not", word.start, word.end)
+    if sense:
+        sense = english.DENIED_MODALITIES.get(sense, sense) if is_denied else sense
+        verb.modality[sense] = Marker(sense, word.start, word.end)
+    verb.negation, verb.tense = cue if is_denied != bool(verb.negation) else None, word.tense
+    verb.modality |= word.modality
+    word.negation, word.modality, word.is_auxiliary = None, {}, True
+
+
+def _controls_object(word: Word, verb: Word) -> bool:
+    """Tell whether a word's object is who does the verb below it, as in "forbade him to go"."""
+    return any(
+        role == "object" and ("subject", position) in verb.dependants
+        for role, position in word.dependants
+    )
+
+
+def _prevents(word: Word, gerund: Word, agreement: Agreement) -> bool:
+    """Tell whether two words are the verbs of "barred it from selling"."""
+    has_object = any(role == "object" for role, _ in word.dependants)
+    is_gerund = gerund.form.endswith("ing") and gerund.glue == "from"
+    return has_object and is_gerund and word.key in _preventing(agreement)
+
+
+@cache
+def _preventing(agreement: Agreement) -> frozenset[str]:
+    """Return the verbs with "from" that agree with one that denies. "Exempt" is not among them."""
+    verbs = [verb for verb, prepositions in object_control().items() if "from" in prepositions]
+    denying = [verb for verb in verbs if _denies(verb, agreement)]
+    return frozenset(
+        verb
+        for verb, other in product(verbs, denying)
+        if verb == other or agreement.between(verb, other)["synonym"] > 0.5
+    )
+
+
+def _denies(lemma: str, agreement: Agreement) -> bool:
+    return bool(agreement.traits[agreement.rows.get(lemma, 0), _DENIES] > LEVELS / 2)
 
 
 def _role(role: str) -> str:

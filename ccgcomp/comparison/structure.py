@@ -33,6 +33,7 @@ class StructureConflicts:
     def __iter__(self) -> Iterator[Conflict]:
         side = self._side
         excused = {p for p, word in enumerate(side.words) if word.is_auxiliary}
+        excused -= {p for p in excused if self._forbids_in_both(p)}
         excused.update(self._symmetric_parties(), side.turned)
         movable = [p for verb in side.turned for p in self._with_dependants([verb])]
         for position, word in enumerate(side.words):
@@ -48,6 +49,17 @@ class StructureConflicts:
         if not self._order.lost:
             movable += self._listed()
         yield from self._order.conflicts(excused.union(movable))
+
+    def _forbids_in_both(self, position: int) -> bool:
+        """Tell whether both texts have an auxiliary with parties of its own, as "forbid" is."""
+        side, partner = self._side, self._side.partners[position]
+        words = side.words[position], self._other.words[partner] if partner >= 0 else None
+        return all(
+            word
+            and {"subject", "object"} <= {role for role, _ in word.dependants}
+            and any(english.FORBIDDEN in each.words[p].modality for _, p in word.dependants)
+            for each, word in zip((side, self._other), words, strict=True)
+        )
 
     def _listed(self) -> Iterator[int]:
         """Yield the words that share a role with another, as the items of a list do."""
@@ -81,8 +93,8 @@ class StructureConflicts:
         """Tell whether a predicate surely says the same with its two parties swapped."""
         traits = self._side.analysis.features[position, _SYMMETRY].tolist()
         bare, accompanied, reciprocal, collective = traits
-        if roles == {"subject", "with"}:  # most are, so one that the teacher never saw is too
-            return accompanied > 0.3 or not (bare or accompanied)
+        if roles == {"subject", "with"}:  # for a verb that the teacher never saw, the corpus tells
+            return accompanied > 0.3 or (not (bare or accompanied) and reciprocal + collective > 0)
         if roles == {"subject", "to"} and self._side.words[position].word_class == "adjective":
             return bare > 0.7
         return bare > 0.55 and collective > 0.25 and collective + reciprocal > 0.45
@@ -93,7 +105,31 @@ class StructureConflicts:
         if (role, side.partners[governor]) in other.words[side.partners[position]].governors:
             return True
         keys = translated(side, other, position), *side.analysis.keys_of(position)[1:]
-        return other.analysis.has_role(translated(side, other, governor), role, keys)
+        is_held = other.analysis.has_role(translated(side, other, governor), role, keys)
+        return is_held and not self._is_regrouped(governor, role, position)
+
+    def _is_regrouped(self, verb: int, role: str, position: int) -> bool:
+        """Tell whether a repeated verb has two of its arguments in the other text, but apart.
+
+        So it is with "sued" in "A sued B and C sued D" and "A sued D and C sued B".
+        """
+        side, other = self._side, self._other
+        namesakes = other.analysis.by_key.get(translated(side, other, verb), ())
+        if side.words[verb].word_class != "verb" or len(namesakes) < 2:
+            return False
+
+        def givers(own: str, argument: int) -> set[int]:
+            key = translated(side, other, argument)
+            return {
+                namesake
+                for namesake in namesakes
+                for theirs, filler in other.words[namesake].dependants
+                if theirs == own and key in other.analysis.keys_of(filler)
+            }
+
+        ours = givers(role, position)
+        siblings = (givers(r, p) for r, p in side.words[verb].dependants if r != role)
+        return bool(ours) and any(each and ours.isdisjoint(each) for each in siblings)
 
     def _role_conflict(self, governor: int, role: str, position: int) -> Conflict:
         side, other = self._side, self._other

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ccgcomp.comparison import english
+from ccgcomp.comparison.symbols import STOPS, is_code, is_label, is_sign, usual_spellings
 from ccgcomp.events.records import Value
 from ccgcomp.events.values import find_values
 from ccgcomp.lexicon.spelling import standard
@@ -25,9 +26,10 @@ CLASSES = "noun", "name", "verb", "adjective", "adverb", "value", "pronoun", "qu
 _CLASS_OF_PART = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective"}
 _OPENERS = frozenset(marker.split()[0] for marker in english.MARKERS)
 _LONGEST_MARKER = max(len(marker.split()) for marker in english.MARKERS)
-_STOPS = frozenset(".!?")
 _QUOTES = frozenset('"“”')
 _PARTICLES = "up", "down", "off", "in", "on"
+_AFTER_LETTER = "", ".", ",", ";", ")", "+", "-"  # none follows an article
+_VERBAL = frozenset({"be", "do", "have"})
 _FOCUSING = "only", "just"
 _WITHIN_PHRASES = frozenset({"and", "or", "'s", "’s", "this", "these", "those", "-"})
 _MODAL_WORDS = {
@@ -41,7 +43,7 @@ _CLOSED = {
     **{form: (sense, "quantifier") for form, sense in english.QUANTIFIERS.items()},
 }
 _MOST_PIECES = 5
-_PIECE = re.compile(r"[^-‐‑/]+")
+_PIECE = re.compile(r"[^-‐‑\s]+")
 
 
 class Marker(NamedTuple):
@@ -71,6 +73,8 @@ class Word:
     """Whether it follows the word before with nothing between, not even an article."""
     marker: Marker | None = None
     """The preposition or conjunction that opens its phrase."""
+    joiner: Marker | None = None
+    """The "and" or the "or" between the word before and this."""
     root: str = ""
     """The verb of a noun that names an event, or of a verb with a particle."""
     negation: Marker | None = None
@@ -106,10 +110,12 @@ class WordReader:
         self.modals: list[Cue] = []
         self._text, self._leaves, self._offsets, self._heads = text, leaves, offsets, heads
         self._forms = [leaf.word.lower() for leaf in leaves]
-        capitals = sum(leaf.word[:1].isupper() for leaf in leaves)
-        self._has_names = not text.isupper() and capitals < max(5, len(leaves) - 1)
+        self._spellings = usual_spellings(leaves)
+        capitals = sum(spelling[0].isupper() for spelling in self._spellings)
+        self._has_names = capitals < max(5, len(leaves) - 1)
         self._glue: list[str] = []
         self._marker: Marker | None = None
+        self._joiner: Marker | None = None
         self._sentence = 0
         self._is_joined = False
         self._read()
@@ -129,6 +135,9 @@ class WordReader:
                 word = Word(_spelling(value), "value", *self._span(token, stop), token, value=value)
                 self._add(word, stop)
                 self._read_rest_of_value(word)
+            elif is_label(self._forms, token):
+                stop = token + 1
+                self._read_label(token)
             elif not (stop := self._read_marker(token)):
                 stop = token + 1
                 if not self._read_function_word(token):
@@ -144,6 +153,16 @@ class WordReader:
             start = word.end - len(rest)
             self._add(Word(_key(rest), "adjective", start, word.end, word.token), word.token + 1)
 
+    def _read_label(self, token: int) -> None:
+        """Keep the letter of "clause (b)" as a name, but not one that opens an item of a list."""
+        last = self.words[-1] if self.words else None
+        is_named = last and last.word_class in ("noun", "name", "value") and self._glue == ["("]
+        is_last = self._form(token + 2) in ("", ".", ",", ";", "and", "or")
+        if is_named or is_last or (last and is_label(self._forms, last.token)):
+            self._add(
+                Word(f"({self._forms[token]})", "name", *self._offsets[token], token), token + 1
+            )
+
     def _span(self, first: int, stop: int) -> tuple[int, int]:
         return self._offsets[first][0], self._offsets[stop - 1][1]
 
@@ -152,11 +171,11 @@ class WordReader:
         word.form = word.form or word.key
         if word.word_class == "verb" and self._is_joined and not self._opens_phrase():
             self._marker = None
-        word.sentence, word.marker = self._sentence, self._marker
+        word.sentence, word.marker, word.joiner = self._sentence, self._marker, self._joiner
         for token in range(word.token, stop):
             self.positions[token] = len(self.words)
         self.words.append(word)
-        self._glue, self._is_joined = [], True
+        self._glue, self._is_joined, self._joiner = [], True, None
 
     def _opens_phrase(self) -> bool:
         """Tell whether the last word could be followed by more of its phrase."""
@@ -205,8 +224,18 @@ class WordReader:
         lemma, following = leaf.lemma, self._form(token + 1)
         if not self._is_function_word(token):
             return False
-        if lemma in english.NEGATORS:
+        if (lemma == "nor" or (lemma == "no" and self._joiner)) and self._is_in_denied_list():
+            self._joiner = Marker("or", *self._offsets[token])  # "no A and no B" is "no A or B"
+            self._glue, self._is_joined = ["or"], False
+            return True
+        if lemma in ("and", "or"):
+            first = token - 2 * (self._glue[-2:] == ["and", "/"])
+            self._joiner = Marker(
+                "".join(self._forms[first : token + 1]), *self._span(first, token + 1)
+            )
+        elif lemma in english.NEGATORS or (form, following) == ("!", "="):
             if not (lemma == "not" and (following in _FOCUSING or self._form(token - 1) == "or")):
+                self._joiner = None if self.negators else self._joiner  # "not A and not B"
                 self.negators.append(Cue(Marker("not", *self._offsets[token]), len(self.words)))
         elif sense := "must" if (lemma, following) == ("have", "to") else _MODAL_WORDS.get(lemma):
             self.modals.append(Cue(Marker(sense, *self._offsets[token]), len(self.words)))
@@ -218,21 +247,37 @@ class WordReader:
             if form not in _WITHIN_PHRASES:
                 self._marker = None
         self._is_joined = False
-        self._sentence += form in _STOPS
+        self._sentence += form in STOPS
         return True
+
+    def _is_in_denied_list(self) -> bool:
+        """Tell whether a "no" or a "neither" has been read in this sentence, and no verb since."""
+        if not self.negators:
+            return False
+        marker, position = self.negators[-1]
+        since = self.words[position:]
+        return (
+            self._text[marker.start : marker.end].lower() in ("no", "neither")
+            and bool(since)
+            and all(w.word_class != "verb" and w.sentence == self._sentence for w in since)
+            and not any(set(w.glue.split()) & _VERBAL for w in since[1:])
+        )
 
     def _is_function_word(self, token: int) -> bool:
         leaf, form = self._leaves[token], self._forms[token]
         if leaf.lemma not in _FUNCTION_WORDS:
             is_focus = form in _FOCUSING and token > 0 and self._leaves[token - 1].lemma == "not"
-            return is_focus or not (form[0].isalnum() or any(map(str.isalnum, form)))
+            is_mark = not (form[0].isalnum() or any(map(str.isalnum, form)))
+            return is_focus or (is_mark and not is_sign(self._leaves, self._offsets, token))
+        spelling = self._spellings[token]
         stands_out = len(form) > 1 or self._is_joined or _is_letter_name(leaf)
-        if leaf.word.isupper() and stands_out and self._is_name(token):
+        stands_out = stands_out or self._form(token + 1) in _AFTER_LETTER
+        if spelling.isupper() and stands_out and self._is_name(token):
             return False  # as in "the WHO", "plan A" and "A sued B"
         if leaf.lemma in ("have", "do"):
             return token not in self._heads or self._form(token + 1) == "to"
         if leaf.lemma in MODALS:  # "a can", "Theresa May"
-            is_name = leaf.word.istitle() and self._is_name(token)
+            is_name = spelling.istitle() and self._is_name(token)
             return not is_name and part_of_speech(leaf.category) != "NOUN"
         return True
 
@@ -241,41 +286,49 @@ class WordReader:
         leaf, form = self._leaves[token], self._forms[token]
         start, end = self._offsets[token]
         is_name = self._is_name(token)
-        if form in _CLOSED and not (is_name and len(form) > 1 and leaf.word.isupper()):
+        if form in _CLOSED and not (is_name and len(form) > 1 and self._spellings[token].isupper()):
             yield Word(*_CLOSED[form], start, end, token)
+            return
+        if is_code(form):
+            yield Word(form.replace("-", ""), "name", start, end, token, form)
+            return
+        if not any(map(str.isalnum, form)):  # a sign, which excludes any other as a quantifier does
+            yield Word(form, "quantifier", start, end, token)
             return
         part = part_of_speech(leaf.category)
         word_class = "name" if is_name else _CLASS_OF_PART.get(part, "adverb")
         is_whole = form.isalpha() or form in english.ORDINALS
-        pieces = [] if is_whole else list(_PIECE.finditer(self._text, start, end))
+        pieces = [] if is_whole else _PIECE.findall(form)
         if not 2 <= len(pieces) <= _MOST_PIECES or any(map(str.isdigit, form)):
             key = _key(form.replace(".", "") if is_name else leaf.lemma) or form
             word_class = "value" if key[0].isdigit() else word_class
             is_plural = word_class == "noun" and (leaf.lemma != form or form == "people")
             yield Word(key, word_class, start, end, token, form, is_plural=is_plural)
-        elif (prefix := pieces[0][0].lower()) in english.PREFIXES:
+        elif (prefix := pieces[0]) in english.PREFIXES:
             yield Word(_key(leaf.lemma.replace("-", "", 1)), word_class, start, end, token, form)
         else:
             if prefix == "non":
                 self.negators.append(Cue(Marker("non", start, end), len(self.words)))
-            for piece in pieces[prefix == "non" :]:
-                spelling = piece[0].lower()
-                if spelling not in english.MARKERS or piece is pieces[-1]:
+            spans = [piece.span() for piece in _PIECE.finditer(self._text, start, end)]
+            if len(spans) != len(pieces):  # a line breaks within a piece
+                spans = [(start, end)] * len(pieces)
+            for index, spelling in list(enumerate(pieces))[prefix == "non" :]:
+                if spelling not in english.MARKERS or index == len(pieces) - 1:
                     part = "VERB" if spelling.endswith(("ed", "ing")) else "NOUN"
                     key = _key(spelling if is_name else base_form(spelling, part))
-                    yield Word(key, word_class, *piece.span(), token, spelling)
+                    yield Word(key, word_class, *spans[index], token, spelling)
 
     def _is_name(self, token: int) -> bool:
-        word, form = self._leaves[token].word, self._forms[token]
+        word, form = self._spellings[token], self._forms[token]
         if _is_letter_name(self._leaves[token]):
             return True
         if not self._has_names or word == form or form == "i":
             return False
-        if token and self._forms[token - 1] not in _STOPS:
+        if token and self._forms[token - 1] not in STOPS:
             return True
-        following = self._leaves[min(token + 1, len(self._leaves) - 1)]
+        following = self._spellings[min(token + 1, len(self._leaves) - 1)]
         is_nominal = part_of_speech(self._leaves[token].category) == "ADJ"
-        return not dictionary_lemmas(form) or (is_nominal and following.word.istitle())
+        return not dictionary_lemmas(form) or (is_nominal and following.istitle())
 
 
 @lru_cache(maxsize=1 << 16)

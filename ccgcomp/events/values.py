@@ -69,6 +69,7 @@ _UNIT = re.compile(r"[- ]?(%|(?:° ?)?[^\W\d][\w/²³]*|°)((?:[- ][^\W\d]+)?)((
 _SHARE = re.compile(r"[- ]?(?:%|per ?cent\b|pct\b)", re.IGNORECASE)
 _YEAR = re.compile(r"1\d\d\d|20\d\d")
 _CODE = re.compile(r"\d+(?:-\d+){2,}|\d{3}-\d{4}\b")  # as a telephone number is
+_IN_CODE = re.compile(r"[^\W\d]-(?:\d+-)+$")  # before the last number of "INV-2024-001"
 _AND_A_HALF = " and a half"
 _REACH = 24  # characters before a number, within which its bound is sought
 _WORD = re.compile(r"[a-z]+|\d|[¼-¾⅐-⅞]")
@@ -133,6 +134,8 @@ def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
             continue
         if code := _CODE.match(text, mention.start, end):
             start = code.end()
+            continue
+        if _IN_CODE.search(text, max(0, mention.start - _REACH), mention.start):
             continue
         mention = _with_smaller_unit(text, mention, end)
         mention = mention._replace(end=_past_repetition(text, mention.end, end, mention.value))

@@ -51,6 +51,15 @@ def first_difference(comparison):
         ("The guide wasn 't wearing a hat", "The guide wasn't wearing a hat"),
         ("The boy not only sings but also dances", "The boy sings and dances"),
         ("She asked whether or not it rained", "She asked whether it rained"),
+        ("Guests must not bring dogs.", "Guests are not allowed to bring dogs."),
+        ("Guests must not bring dogs.", "Guests are prohibited from bringing dogs."),
+        ("Guests need not bring towels.", "Guests do not have to bring towels."),
+        ("Guests need not bring towels.", "Guests are not required to bring towels."),
+        ("The hall has no stage and no piano.", "The hall has no stage or piano."),
+        ("The lease runs for ninety (90) days.", "The lease runs for 90 days."),
+        ("Anna sued Ben. Carl sued Dora.", "Carl sued Dora. Anna sued Ben."),
+        ("Owls hunt mice; hens eat corn.", "Hens eat corn; owls hunt mice."),
+        ("Guests must (a) sign the book and (b) pay.", "Guests must sign the book and pay."),
     ],
 )
 def test_texts_that_say_the_same(composer, first, second):
@@ -85,6 +94,28 @@ def test_texts_that_say_the_same(composer, first, second):
             ("circumstance", "Monday", "Friday"),
         ),
         ("The tide rose.", "The tide fell.", ("opposite", "rose", "fell")),
+        ("Guests must not pay.", "Guests need not pay.", ("modality", "must", "need")),
+        ("Guests must not pay.", "Guests do not have to pay.", ("modality", "must", "have")),
+        (
+            "Guests must not pay.",
+            "Guests are not required to pay.",
+            ("modality", "must", "required"),
+        ),
+        ("The boat almost sank.", "The boat sank.", ("modality", "almost", "sank")),
+        ("Bring a hat and a coat.", "Bring a hat or a coat.", ("link", "and", "or")),
+        ("Bring a hat and a coat.", "Bring a coat and/or a hat.", ("link", "and", "and/or")),
+        ("Job ABC-123 failed.", "Job ABC-124 failed.", ("participant", "ABC-123", "ABC-124")),
+        (
+            "Ask ann@example.com.",
+            "Ask bob@example.com.",
+            ("participant", "ann@example.com", "bob@example.com"),
+        ),
+        ("Clause 4(a) applies.", "Clause 4(b) applies.", ("participant", "a", "b")),
+        ("The assignor pays.", "The assignee pays.", ("participant", "assignor", "assignee")),
+        ("The level was <70.", "The level was >70.", ("quantity", "<70", ">70")),
+        ("The sample is HIV+.", "The sample is HIV-.", ("quantity", "+", "-")),
+        ("We sail today.", "We sail tomorrow.", ("circumstance", "today", "tomorrow")),
+        ("Owls Hunt Mice", "Mice Hunt Owls", ("roles", "Owls", "Mice")),
     ],
 )
 def test_differences_with_their_words(composer, first, second, expected):
@@ -106,12 +137,42 @@ def test_differences_with_their_words(composer, first, second, expected):
         ("She drank tea, not coffee.", "She drank coffee, not tea.", None),
         ("Owls hunt but hens do too.", "Owls hunt but hens do not.", "negation"),
         ("load bearing", "not load bearing", "negation"),
+        ("Nobody did not sign.", "Nobody signed.", "negation"),
+        ("The bell never did not ring.", "The bell never rang.", "negation"),
+        ("The bell rang?", "The bell rang.", "modality"),
+        ("The hall has no stage and no piano.", "The hall has no stage and a piano.", None),
+        ("The guest is exempted from paying.", "The guest must not pay.", None),
+        ("Anna forbade Ben to go.", "Ben forbade Anna to go.", "roles"),
+        ("She gave Tom a book and Ben a pen.", "She gave Tom a pen and Ben a book.", "roles"),
+        ("Anna left. Ben stayed.", "Ben left. Anna stayed.", "roles"),
     ],
 )
 def test_differences_of_scope(composer, first, second, kind):
     comparison = composer.compare(first, second)
     assert comparison.verdict == "different"
     assert kind in (None, comparison.differences[0].kind)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "The well-known firm did NOT buy 5 kg.",
+        "THE WELL-KNOWN FIRM DID NOT BUY 5 KG.",
+        "The well-\nknown ﬁrm did not buy 5\nkg.",
+    ],
+)
+def test_a_spelling_is_no_difference(composer, spelling):
+    assert composer.compare("The well-known firm did not buy 5 kg.", spelling).score == 1
+
+
+def test_a_swap_around_an_unknown_verb_is_shown(composer):
+    texts = "The client authenticates with the server.", "The server authenticates with the client."
+    assert first_difference(composer.compare(*texts)) == ("roles", "client", "server")
+
+
+def test_another_conjunction_is_one_difference(composer):
+    text = "We sail {} the sea is calm."
+    assert len(composer.compare(text.format("if"), text.format("unless")).differences) == 1
 
 
 def test_one_number_moves_the_score_but_hardly_the_similarity(composer):

@@ -46,6 +46,7 @@ def test_every_spelling_of_a_value_gives_it(value, spellings):
     "text",
     [
         "COVID-19",
+        "INV-2024-001",
         "10.0.0.5",
         "555-1234",
         "2020-13-45",
