@@ -32,7 +32,7 @@ def command() -> None:
 @command.command()
 @click.argument("folder", required=False, type=_PATH)
 @_options.lexicon
-@click.option("--words", type=_PATH, metavar="FILE", help="Say how many of these each table has.")
+@click.option("--words", type=_PATH, metavar="FILE", help="Count these words in each table.")
 def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
     """Show each table, with its provenance and coverage.
 
@@ -77,7 +77,7 @@ def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
     type=click.IntRange(1),
     default=3,
     show_default=True,
-    help="With no --words, add the corpus's unknown words that occur so often.",
+    help="With no --words, add the corpus's unknown words that occur this often.",
 )
 @_options.lexicon
 @click.option("--output", type=_PATH, required=True, metavar="DIR", help="The new lexicon.")
@@ -105,7 +105,7 @@ def add(
 @command.command("import")
 @click.argument("source", metavar="FILE|spacy:PIPELINE")
 @click.option("--output", type=_PATH, required=True, metavar="DIR", help="The new lexicon.")
-@click.option("--limit", type=click.IntRange(1), help="Take only so many words, from the top.")
+@click.option("--limit", type=click.IntRange(1), help="Take only this many words, from the top.")
 @click.option("--precision", type=click.Choice(["float32", "float16", "int8"]), default="float32")
 def import_(source: str, output: Path, limit: int | None, precision: str) -> None:
     """Start a lexicon from word2vec (text, or binary if named .bin), GloVe or spaCy vectors.

@@ -82,7 +82,7 @@ _SETTINGS = (
 @_options.device
 @_options.cluster
 @click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
-@click.option("--seeds", type=int, help="Train a model so many times, for a mean and a spread.")
+@click.option("--seeds", type=int, help="Train a model this many times, for a mean and a spread.")
 @click.option("--resume", is_flag=True, help="Go on from an interrupted run's checkpoint.")
 def command(
     words: Path | None,

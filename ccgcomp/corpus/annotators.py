@@ -43,6 +43,7 @@ def version(parser: str) -> str:
 
 
 def annotate(chunk: Chunk, parser: str) -> Shard:
+    """Return a chunk's dependency trees, which are read if it is CoNLL-U and otherwise parsed."""
     if chunk.parsed:
         trees = read_conllu(chunk.lines, chunk.source, chunk.first_line)
         return Shard.of(list(map(unless_error, trees)))

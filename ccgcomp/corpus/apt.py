@@ -24,6 +24,7 @@ _ROWS_AT_ONCE = 500
 
 
 def path_counts(shards: Sequence[Path], lemmas: Sequence[str]) -> csr_array:
+    """Count each lemma's (path, lemma) features in the shards, in a row for each lemma."""
     size = len(lemmas)
     if size > MAX_LEMMAS:
         raise LimitError(f"an APT space may have at most {MAX_LEMMAS:,} lemmas")
@@ -55,6 +56,8 @@ def ppmi(counts: csr_array, shift: float = 1.0, min_count: float = 1) -> csr_arr
 
 @dataclass(frozen=True, eq=False)
 class Apts:
+    """An APT space: a sparse row of feature weights for each lemma."""
+
     lemmas: list[str]
     weights: csr_array
 

@@ -16,10 +16,11 @@ from ccgcomp.support.atomic import replacing
 
 
 class DamagedArchiveError(CcgcompError):
-    """The file is cut short, or is something else."""
+    """An archive's file is cut short, or is of another kind."""
 
 
 def archive_bytes(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Return an archive's content, with each array in the narrowest type that holds it."""
     members: dict[str, Any] = {name: _narrowest(array) for name, array in arrays.items()}
     members["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     np.savez_compressed(buffer := io.BytesIO(), **members)
@@ -27,12 +28,13 @@ def archive_bytes(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) ->
 
 
 def write_archive(path: Path, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Write all or nothing, so that a kill or a full disk leaves any earlier file whole."""
+    """Write an archive in one step, so that a kill or a full disk leaves any old file whole."""
     with replacing(path) as partial:
         partial.write_bytes(archive_bytes(header, arrays))
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """Return an archive's header, and its arrays by name."""
     try:
         with np.load(path) as members:
             arrays = dict(members)

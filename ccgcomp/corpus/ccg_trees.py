@@ -20,6 +20,7 @@ _LABELS = {"subject": "nsubj", "object": "dobj", "indirect-object": "dative", "c
 
 
 def builtin_trees(paragraphs: Sequence[str]) -> Iterator[DependencyTree]:
+    """Yield a dependency tree for each sentence, and skip a paragraph that cannot be parsed."""
     remaining = iter(paragraphs)
     while batch := list(islice(remaining, 100)):
         for text in load_parser("builtin").parse(batch):
@@ -30,6 +31,7 @@ def builtin_trees(paragraphs: Sequence[str]) -> Iterator[DependencyTree]:
 
 
 def dependency_tree(derivation: Derivation) -> DependencyTree:
+    """Convert a sentence's derivation to a dependency tree."""
     leaves = derivation.leaves()
     pos = [_pos(leaf) for leaf in leaves]
     heads, labels = [ROOT] * len(leaves), ["root"] * len(leaves)

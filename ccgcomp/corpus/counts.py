@@ -22,6 +22,8 @@ def shipped_counts() -> Path:
 
 @dataclass(frozen=True)
 class Counts:
+    """The frames of one category in a corpus, and how often each occurs."""
+
     category: Category
     lemmas: list[str]
     rows: Ids
@@ -32,6 +34,7 @@ class Counts:
 
     @classmethod
     def of(cls, shards: Iterable[Path], category: Category) -> Self:
+        """Count a category's frames in some shard files."""
         index: dict[str, int] = {}
         parts = [tally(np.zeros((0, 1 + len(category.arguments)), np.int32))]
         words = 0
@@ -45,7 +48,7 @@ class Counts:
         return cls(category, list(index), *_merged(parts), words)._by_frequency()
 
     def within(self, known: Container[str]) -> Self:
-        """Return the frames that have all their arguments, and all among these lemmas."""
+        """Return the counts of the complete frames whose lemmas are all in `known`."""
         is_known = np.array([*(lemma in known for lemma in self.lemmas), False])
         kept = is_known[self.rows].all(1)
         return type(self)(

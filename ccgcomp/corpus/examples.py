@@ -30,7 +30,7 @@ class Labelled(NamedTuple):
     rows: list[tuple[tuple[str, ...], str]]
     """For each example its one or two texts, and its label."""
     columns: tuple[str, ...] | None = None
-    """The columns that they came from, if there was a choice."""
+    """The columns that the examples came from, if there was a choice."""
 
 
 def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
@@ -56,7 +56,7 @@ def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
 
 
 def texts_after_labels(path: Path, labels: Collection[str]) -> list[str]:
-    """Return a file's texts if each of its lines starts with one of these labels, or else none."""
+    """Return a file's texts if each line starts with one of `labels`, or else an empty list."""
     with opened(path) as file:
         first = _LABEL_FIRST.match(file.readline(100).strip())
     if not (first and first[1].removeprefix("__label__") in labels):
@@ -73,7 +73,7 @@ def texts_after_labels(path: Path, labels: Collection[str]) -> list[str]:
 
 
 def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
-    """Tell whether a file of pairs has a score for each, rather than texts alone."""
+    """Say whether a file of pairs has a score for each pair, and not only texts."""
     sheet = _read_groups_sheet(path, columns)
     scores = choose.score_columns(sheet)
     if columns:
@@ -83,7 +83,7 @@ def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
 
 
 def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str], list[str]]]:
-    """Read each row's paraphrases and near misses. A heading such as `near miss` marks those."""
+    """Read each row's paraphrases, and its near misses from columns such as `near miss`."""
     sheet = _read_groups_sheet(path, columns)
     indices = choose.named_columns(sheet, columns) or _group_columns(sheet)
     misses = [index for index in indices if headings.names_near_misses(sheet.headings[index])]

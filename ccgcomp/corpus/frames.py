@@ -52,11 +52,13 @@ def category_named(name: str) -> Category:
 
 
 def roles(category: Category) -> tuple[str, ...]:
+    """Name a category's arguments, in the order in which it takes them."""
     numbered = tuple(f"arg{number}" for number, _ in enumerate(category.arguments, 1))
     return _ROLES.get(category.bare, numbered)
 
 
 def frames(shard: Shard, category: Category) -> Ids:
+    """Return a row of token indices for each use of a category: its word, then its arguments."""
     if category not in _ROLES:
         return _through_derivations(shard, category)
     tree = _Arcs(shard)

@@ -9,19 +9,25 @@ from ccgcomp.support.text_files import read_text
 
 
 class Name(NamedTuple):
+    """A name in a passage, which the pronoun may stand for."""
+
     span: range
-    """Its characters."""
+    """The offsets of the name's characters."""
     is_antecedent: bool
 
 
 class Passage(NamedTuple):
+    """A text with a pronoun, and the two names that it may stand for."""
+
     text: str
     pronoun: int
-    """The offset of its first character."""
+    """The offset of the pronoun's first character."""
     names: tuple[Name, ...]
 
 
 def read_gap(path: Path) -> list[Passage]:
+    """Read a published file of GAP."""
+
     def name(row: dict[str, str], column: str) -> Name:
         start = int(row[f"{column}-offset"])
         return Name(

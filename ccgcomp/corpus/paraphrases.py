@@ -38,7 +38,7 @@ class Edit(NamedTuple):
     second: str
     is_same: bool
     kind: str = ""
-    """The kind of their main difference, where the file gives one."""
+    """The kind of the texts' main difference, where the file gives one."""
 
 
 def intended_columns(path: Path) -> Sequence[str]:

@@ -38,6 +38,7 @@ def relation_named(label: str) -> str:
 
 
 def path_named(text: str) -> int:
+    """Return the number of a path that is written as `amod` or `_amod._dobj`."""
     names = [
         "_" * name.startswith("_") + relation_named(name.removeprefix("_"))
         for name in text.lower().split(".")
@@ -52,6 +53,7 @@ def path_named(text: str) -> int:
 
 
 def path_name(path: int) -> str:
+    """Spell a path as `path_named` reads it."""
     return ".".join(_STEPS[step] for step in steps(path))
 
 
@@ -64,6 +66,7 @@ def first_step(paths: Any) -> Any:
 
 
 def inverse(step: Any) -> Any:
+    """Return the step that follows the same arc the other way."""
     return step + 2 * (step % 2) - 1
 
 

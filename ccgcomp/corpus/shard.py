@@ -32,7 +32,7 @@ class Column:
         return cls(list(index), ids)
 
     def among(self, *strings: str) -> Mask:
-        """Tell which tokens have one of these values."""
+        """Return a mask of the tokens whose value is one of those given."""
         return np.array([string in strings for string in self.strings], bool)[self.ids]
 
     def numbered(self, number: Callable[[str], int]) -> Ids:

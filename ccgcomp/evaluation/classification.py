@@ -31,6 +31,8 @@ METRICS = ("accuracy", "macro-f1")
 
 @dataclass(frozen=True)
 class LabelledSet:
+    """A user's file of examples, each of one or two texts and a label."""
+
     name: str
     rows: list[tuple[tuple[str, ...], str]]
     columns: tuple[str, ...] | None
@@ -80,7 +82,7 @@ def _has_labels_alone(path: Path, columns: Sequence[str]) -> bool:
 def score_labels(
     dataset: LabelledSet, scorers: Sequence[Scorer], metric: str | None, seed: int
 ) -> Iterator[Result]:
-    """Yield a result for each scorer and each of the two metrics, or the one that is named."""
+    """Yield each classifier's accuracy and macro F1, or only the metric that is named."""
     if metric not in (None, *METRICS):
         raise CcgcompError(f"{dataset.name} has labels, which are scored by accuracy or macro-f1")
     labels = [label for _, label in dataset.rows]

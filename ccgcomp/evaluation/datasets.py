@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 @cache
 def registry() -> dict[str, Any]:
+    """Return the benchmarks and their files, as `evaluations/datasets.toml` lists them."""
     return tomllib.loads((shipped("evaluations") / "datasets.toml").read_text(encoding="utf-8"))
 
 
@@ -36,6 +37,7 @@ def at_hand(data_dir: Path | None = None) -> list[str]:
 
 
 def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
+    """Describe each benchmark, for `eval --list`."""
     own = {"task": "a passive against swapped roles", "citation": "generated", "licence": "MIT"}
     ready = at_hand(data_dir)
     return [

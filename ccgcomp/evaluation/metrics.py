@@ -21,9 +21,11 @@ _MOST_RIVALS = 100
 
 
 class Statistic(NamedTuple):
+    """A metric of one model's scores, as a function of a sample of the dataset's units."""
+
     units: int
     of: Callable[[NDArray[Any]], float]
-    """Takes how many times each unit is in the sample."""
+    """Returns the metric, given how many times each unit is in the sample."""
 
     @property
     def value(self) -> float:
@@ -37,6 +39,7 @@ class Statistic(NamedTuple):
 
 
 def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
+    """Return the named metric of a model's scores for a dataset's pairs."""
     if metric not in METRICS:
         raise CcgcompError(f"unknown metric {metric!r}: choose from {', '.join(METRICS)}")
     scores = np.round(scores / _TIE) * _TIE

@@ -19,6 +19,8 @@ class Rating(NamedTuple):
 
 @dataclass(frozen=True)
 class Pair:
+    """Two phrases, and each of their ratings with the name of its rater."""
+
     first: str | Derivation
     second: str | Derivation
     ratings: list[tuple[str, float]]
@@ -34,6 +36,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Dataset:
+    """Rated pairs, and the name of the metric that they are scored by."""
+
     name: str
     pairs: list[Pair]
     metric: str = "spearman"
@@ -46,6 +50,7 @@ class Dataset:
         return isinstance(self.pairs[0].first, Derivation)
 
     def as_text(self) -> "Dataset":
+        """Return the dataset with texts in place of its derivations."""
         return replace(self, pairs=[Pair(*pair.texts, pair.ratings) for pair in self.pairs])
 
 
@@ -54,7 +59,7 @@ def text_of(phrase: str | Derivation) -> str:
 
 
 def pooled(ratings: Iterable[Rating]) -> list[Pair]:
-    """Gather the rows of each pair, as its several ratings."""
+    """Merge the ratings that have the same two phrases into one pair."""
     pairs: dict[tuple[str, str], Pair] = {}
     for first, second, score, rater in ratings:
         pair = pairs.setdefault((text_of(first), text_of(second)), Pair(first, second, []))

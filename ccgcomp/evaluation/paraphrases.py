@@ -22,7 +22,7 @@ READERS = "paws", "sugarcrepe"
 
 
 class ComparingScorer:
-    """What `compare` gives: its `similarity` for graded pairs, and its `score` for the rest."""
+    """Scores by `compare`: its `similarity` for graded pairs, and its `score` for the rest."""
 
     def __init__(self, composer: Composer, name: str) -> None:
         self.composer, self.name = composer, name
@@ -63,7 +63,7 @@ def read_own(path: Path) -> Dataset | None:
 
 
 def of_triples(name: str, triples: Iterable[Triple]) -> Dataset:
-    """Return three pairs for each triple, of which the first is the two that say the same."""
+    """Return a dataset of three pairs for each triple, starting with its two paraphrases."""
     pairs = [
         Pair(first, second, [("", rating)])
         for sentence, paraphrase, near_miss in triples
@@ -77,5 +77,6 @@ def of_triples(name: str, triples: Iterable[Triple]) -> Dataset:
 
 
 def of_edits(name: str, edits: Iterable[Edit], metric: str = "verdicts") -> Dataset:
+    """Return a dataset of pairs, rated 1 if their texts say the same and otherwise 0."""
     pairs = [Pair(edit.first, edit.second, [("", float(edit.is_same))]) for edit in edits]
     return Dataset(name, pairs, metric)

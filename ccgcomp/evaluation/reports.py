@@ -28,6 +28,7 @@ def as_csv(results: Sequence[Result]) -> str:
 
 
 def items_csv(results: Sequence[Result]) -> str:
+    """Return each item's rating and score, or its label and prediction, as CSV."""
     last = ("label", "predicted") if all(r.is_labelled for r in results) else ("rating", "score")
     # A classifier has a result for each of two metrics, and both have the same items.
     once = {(r.dataset, r.model) if r.is_labelled else n: r for n, r in enumerate(results)}.values()
@@ -56,6 +57,7 @@ def _table(results: Sequence[Result]) -> list[list[str]]:
 
 
 def aligned(rows: Sequence[Sequence[str]], right: range = range(0)) -> str:
+    """Pad cells into columns. The columns in `right` are aligned to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = (
         "  ".join((c.rjust if i in right else c.ljust)(widths[i]) for i, c in enumerate(row))
@@ -97,6 +99,7 @@ FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}
 
 
 def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
+    """Return the catalogue of benchmarks in one of `FORMATS`."""
     if format_ == "json":
         return _json_lines(records)
     table = [list(records[0])]

@@ -23,6 +23,11 @@ USUAL_MODELS = ("default", "additive", "verb-only")
 
 @dataclass(frozen=True)
 class Result:
+    """One model's score on one dataset, as `evaluate` returns it.
+
+    Its fields, apart from `items`, are the keys of `ccgcomp eval --format json`.
+    """
+
     dataset: str
     model: str
     metric: str
@@ -31,7 +36,7 @@ class Result:
     """The 95% interval of the score, by the bootstrap."""
     pairs: int
     coverage: float
-    """The share of pairs whose words the model all knew. The rest were scored too."""
+    """The share of pairs that have no unknown word. The other pairs are scored too."""
     input: str
     """Whether phrases came with their "structure", or as "text" for the parser."""
     generated: bool
@@ -46,15 +51,18 @@ class Result:
 
     @property
     def is_labelled(self) -> bool:
+        """Whether the items have labels, and not ratings."""
         return isinstance(self.items[0][2], str)
 
     def summary(self) -> dict[str, Any]:
+        """Return every field but `items`, by name."""
         return {name: value for name, value in vars(self).items() if name != "items"}
 
 
 def score(
     datasets: Iterable[Dataset], scorers: Sequence[Scorer], metric: str | None = None, seed: int = 0
 ) -> Iterator[Result]:
+    """Yield each scorer's result on each dataset, with a p-value against the first scorer."""
     for dataset in datasets:
         first: Floats | None = None
         raters = agreement(dataset)

@@ -13,6 +13,7 @@ _SENTENCES = 50
 
 
 def role_swap() -> Dataset:
+    """Generate the set, which pairs each sentence with its passive and with its roles swapped."""
     random = Random(0)
     pairs = []
     for one, other in random.sample(list(permutations(_PEOPLE.split(), 2)), _SENTENCES):

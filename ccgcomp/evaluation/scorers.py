@@ -26,12 +26,16 @@ Mask = NDArray[np.bool_]
 
 
 class Scored(NamedTuple):
+    """A scorer's score for each pair."""
+
     scores: NDArray[np.float64]
     covered: NDArray[np.bool_]
     """Whether the scorer knew every word of the pair. It is scored either way."""
 
 
 class Scorer(Protocol):
+    """A named way to say how alike the two phrases of each pair are."""
+
     name: str
 
     def score(self, pairs: Sequence[Pair]) -> Scored: ...
@@ -46,7 +50,7 @@ class ModelScorer:
         self._programs: dict[tuple[Phrase, ...], _Compiled] = {}
 
     def at(self, params: Mapping[str, float]) -> "ModelScorer":
-        """Return the scorer with other parameters. All that one scorer gives share its programs."""
+        """Return a scorer with other parameters, which shares this scorer's compiled programs."""
         scorer = copy(self)
         scorer.params = params
         scorer.name += "".join(f" {name}={spelling(value)}" for name, value in params.items())

@@ -61,6 +61,7 @@ def transitive(subject: str, action: str, obj: str) -> Derivation:
 
 @cache
 def elliptical(sentence: str) -> Derivation:
+    """Build a sentence of seven words, such as "man eat apple and woman does too"."""
     subject, action, obj, joiner, other, helper, marker = sentence.split()
     site = backward(Leaf(verb_phrase("dcl"), helper, "do"), _word(modifier_of(VP, "\\"), marker))
     first = predicated(_noun_phrase(subject), verb_object(action, obj))
@@ -68,9 +69,11 @@ def elliptical(sentence: str) -> Derivation:
 
 
 def relative(head: str, clause: Derivation) -> Derivation:
+    """Build a noun with a relative clause, as in "device that detects planet"."""
     pronoun = _word(taking(modifier_of(NP, "\\"), clause.category), "that")
     return backward(_noun_phrase(head), forward(pronoun, clause))
 
 
 def gapped(subject: str, action: str) -> Derivation:
+    """Build a clause that lacks its object, as in "astronomer uses"."""
     return predicated(_noun_phrase(subject), verb(action))

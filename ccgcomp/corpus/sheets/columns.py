@@ -72,7 +72,7 @@ def rater_column(sheet: Sheet) -> int | None:
 
 
 def exactly(count: int, candidates: list[int], sheet: Sheet, what: str, usage: str) -> list[int]:
-    """Return the candidates if there are `count`, and otherwise say how to choose among them."""
+    """Return the candidate columns if there are `count`, or else raise an error that names them."""
     if len(candidates) == count:
         return candidates
     names = ", ".join(map(sheet.name, candidates or range(len(sheet.headings))))

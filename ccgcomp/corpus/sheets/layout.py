@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 200_000_000
 HEADER_LINES = 10
-"""A header is sought among so many rows."""
+"""The number of rows, from the top, among which a header is sought."""
 
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers", ".parquet")
 _JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*"\s*:')

@@ -36,7 +36,10 @@ def read_prose(
     is_known: HeadingTest = is_heading,
     is_ragged: bool = False,
 ) -> Sheet:
-    """Read a table whose rows each hold what `record` describes. With None, one column will do."""
+    """Read a table of texts.
+
+    `record` describes a row in an error, as "two texts" does. If it is None, one column is enough.
+    """
     named = {name.lower() for name in names if not name.isdecimal()}
 
     def heads(cell: str) -> bool:
@@ -78,7 +81,7 @@ def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]
 
 
 def prose_columns(sheet: Sheet, least: int, label: int | None = None) -> list[int]:
-    """Return the columns that could hold the texts, of which at least so many are wanted."""
+    """Return the columns that could hold the texts, trying for at least `least` of them."""
     texts = [index for index in choose.text_columns(sheet) if index != label]
     members = [headings.pair_member(sheet.headings[index]) for index in texts]
     if len(texts) > 1 and all(members):

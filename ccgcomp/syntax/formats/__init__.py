@@ -33,6 +33,7 @@ def read_derivations(path: Path) -> Iterator[Derivation | CcgcompError]:
 
 
 def holds_derivations(text: str) -> bool:
+    """Say whether a text has a line that starts a tree in any of the formats."""
     return _OPENINGS.search(text) is not None
 
 

@@ -68,6 +68,8 @@ def _leaf(fields: list[str]) -> Leaf:
 
 
 def to_auto(derivation: Derivation) -> str:
+    """Write a derivation as one line of AUTO."""
+
     def word(leaf: Leaf) -> str:
         pos = leaf.pos or "POS"
         return f"(<L {leaf.category} {pos} {pos} {'_'.join(leaf.word.split())} {leaf.category}>)"

@@ -1,4 +1,4 @@
-"""What the readers share."""
+"""The steps that the readers of all formats take to build a derivation."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -39,6 +39,7 @@ def failing(error: CcgcompError) -> Callable[[], Derivation]:
 
 
 def no_parse() -> NoReturn:
+    """Raise the error for a sentence that its parser gave up on."""
     raise CcgcompError("the parser found no parse for this sentence")
 
 
@@ -62,6 +63,7 @@ def _one_feature(features: re.Match[str]) -> str:
 
 
 def leaf(category: object, word: object, lemma: object = None, pos: object = None) -> Leaf:
+    """Build a word from a file's fields, of which the lemma and the tag may be placeholders."""
     if not isinstance(word, str) or not word:
         raise CcgcompError("a leaf has no word")
     lemma, pos = (x if isinstance(x, str) and x not in _UNSTATED else "" for x in (lemma, pos))
@@ -75,6 +77,7 @@ def _spelt(word: str) -> str:
 
 
 def step(category: object, children: Sequence[Derivation], rule: object = None) -> Derivation:
+    """Build a step from its category and its children, or a series if `rule` names one."""
     if isinstance(rule, str) and rule in SERIES and children:
         return SERIES[rule](children)
     return Node(category_of(category), children)

@@ -15,6 +15,7 @@ _MOST_BRACKETS = 2100  # open at once: two for each step of the deepest derivati
 
 
 def read(text: str) -> Iterator[Pending]:
+    """Find each tree: on a line of its own, or in one document."""
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     is_document = lines[0][1].strip() in ("{", "[") or lines[0][1].lstrip().startswith("[")
     for number, line in [(1, text)] if is_document else lines:
@@ -59,6 +60,8 @@ def _make(tree: dict[str, Any], children: list[Derivation]) -> Derivation:
 
 
 def to_json(derivation: Derivation) -> dict[str, Any]:
+    """Return a derivation as the nested objects of depccg's JSON."""
+
     def word(leaf: Leaf) -> dict[str, Any]:
         return {"word": leaf.word, "lemma": leaf.lemma, "cat": str(leaf.category)}
 
