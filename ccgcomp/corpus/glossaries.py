@@ -30,9 +30,11 @@ class _Entry(NamedTuple):
 def read_words(path: Path) -> frozenset[str]:
     """Read lemmas that are parted by line ends, spaces, commas or semicolons.
 
-    Comments are left out, and so are the header and the numbers of a table of words and counts.
+    Comments are left out, and so are a column of counts and the descriptions after a tab.
     """
     lines = unicodedata.normalize("NFC", read_table_text(path)).lower().splitlines()
+    if any(re.match(r"\S+\t+\S+ \S", line) for line in lines):
+        lines = [line.partition("\t")[0] for line in lines]
     listed = (_LISTED_WORD.findall(line) for line in lines if not line.startswith(_COMMENTS))
     rows = [[quoted or bare for quoted, bare in row] for row in listed if row]
     if rows[1:] and all(row[1:] and is_number(row[-1]) for row in rows[1:]):

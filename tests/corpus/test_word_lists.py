@@ -13,6 +13,7 @@ from ccgcomp.corpus.readers import corpus_files
         "Eat\nchase\no'clock\n",
         "eat, chase; o'clock",
         "# my own words\neat\nchase\no'clock\n",
+        "eat\tto take food\nchase\tpursue\no'clock\n",
         "word,count\neat,100\nchase,20\no'clock,3\n",
         "eat\t0.5\nchase\t0.25\no'clock\t0.25\n",
         """['eat', 'chase', "o'clock"]""",
