@@ -168,3 +168,12 @@ def test_a_long_topic_is_no_label(tmp_path):
     rows = "we should ban all cars,yes we should do that,for\nwe should ban all cars,no,against\n"
     labelled = read_labelled(saved(tmp_path, "topic,text,stance\n" + rows * 2))
     assert labelled.rows[0] == (("yes we should do that",), "for")
+
+
+@pytest.mark.parametrize(("method", "target"), [("classify", "label"), ("pairs", "score")])
+def test_training_names_the_columns_that_it_chose(cli, tmp_path, method, target):
+    rows = "dogs bark,dogs howl,x,1\ncats purr,owls hunt,y,0\n"
+    path = saved(tmp_path, f"first,second,note,{target}\n{rows}")
+    flags = "--model", "weighted-additive", "--set", "epochs=1", "--set", "held_out=0"
+    result = cli("train-lexicon", *flags, "--method", method, "--data", path, "--output", tmp_path)
+    assert result.exit_code == 0 and f"the columns first, second, {target}." in result.stderr

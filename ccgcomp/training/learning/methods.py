@@ -32,7 +32,9 @@ def classify(values: dict[str, Any], job: Job) -> str:
     step = _Step("classify", Classify, values, job)
 
     def read(path: Path) -> list[Example]:
-        return [Example(*row) for row in read_labelled(path, step.columns).rows]
+        labelled = read_labelled(path, step.columns)
+        _log_columns(path, labelled.columns)
+        return [Example(*row) for row in labelled.rows]
 
     data = step.read(read)
     step.finish(data, objectives.Classification)
@@ -43,7 +45,9 @@ def pairs(values: dict[str, Any], job: Job) -> str:
     step = _Step("pairs", Pairs, values, job)
 
     def rated(path: Path) -> list[Example]:
-        return [Example(p.texts, p.mean) for p in read_rated_pairs(path, step.columns).pairs]
+        dataset = read_rated_pairs(path, step.columns)
+        _log_columns(path, dataset.columns)
+        return [Example(pair.texts, pair.mean) for pair in dataset.pairs]
 
     def grouped(path: Path) -> list[Example]:
         groups = read_groups(path, step.columns)
@@ -65,6 +69,12 @@ def pairs(values: dict[str, Any], job: Job) -> str:
         data = Data(*(with_near_misses(composer, part, wanted, job.seed) for part in data))
     step.finish(data, objectives.Ratings if is_rated else objectives.Contrast)
     return step.usage("similarity", *map(str, data.training[0].texts[:2]))
+
+
+def _log_columns(path: Path, columns: tuple[str, ...] | None) -> None:
+    """Name the columns that were read from a table which has others too."""
+    if columns:
+        log.info("%s: reading the columns %s. --columns chooses others.", path, ", ".join(columns))
 
 
 def distil(values: dict[str, Any], job: Job) -> str:
