@@ -37,13 +37,14 @@ _FALSE_WORDS = {
 _COUNT_COLUMN = re.compile(r"\S+[\s,;]+\d\d+(?:[\s,;]+-?\d*\.\d+(?:e[-+]?\d+)?)++")
 # "version 2.0" and ". . ." are words, where "cat -0.31" is a line with one number too many.
 _SPARE_NUMBER = re.compile(r"\s(?:-\d+\.|0\.|-?\.\d|\d+\.\d{3})\d*(?:e[-+]?\d+)?$|\d\s+\d+\.\d+$")
-_EMPTY_ROW = re.compile(r"[\s,;]*")
+# An empty row, the line that Excel reads, and Markdown's fence.
+_NO_DATA = re.compile(r"[\s,;]*|sep=.?|```\w*")
 
 
 def read_text_vectors(file: Iterable[str], path: Path) -> Iterator[Entry]:
     """Yield each word with its vector. A word may hold spaces, and a bad byte in it is replaced."""
     stripped = (line.strip(" \t\r\n") for line in file)
-    lines = ((n, line) for n, line in enumerate(stripped, 1) if not _EMPTY_ROW.fullmatch(line))
+    lines = ((n, line) for n, line in enumerate(stripped, 1) if not _NO_DATA.fullmatch(line))
     sample = list(islice(lines, _SAMPLE))
     if header := HEADER.fullmatch(sample[0][1]) if sample else None:
         del sample[0]

@@ -32,6 +32,8 @@ def test_a_word_may_hold_spaces_and_numbers(tmp_path, text):
         "word;x;y\ndog;0,5;-1,25;\n1,000;2;0,25;\nnew york;0,75;3;\n",
         "word\tx\ty\ndog\t0.5\t-1.25\n1,000\t2\t0.25\nnew york\t0.75\t3\n",
         'dog,0.5,-1.25\n,,\n"1,000",2,0.25\nnew york,0.75,3\n,,\n',
+        "sep=;\nword;x;y\ndog;0,5;-1,25\n1,000;2;0,25\nnew york;0,75;3\n",
+        "```\ndog 0.5 -1.25\n1,000 2 0.25\nnew york 0.75 3\n```\n",
         "dog 0,5 -1,25\n1,000 2 0,25\nnew york 0,75 3\n",
         '"dog"\t"0.5"\t"-1.25"\n"1,000"\t"2"\t"0.25"\n"new york"\t"0.75"\t"3"\n',
     ],
