@@ -1,7 +1,7 @@
 """Each trainer's own step, beside its objective through autograd and the shared Adam.
 
 Both sides have the same start, batches and held-out data, and Adam steps only the rows in use.
-Times are processor time on one thread.
+Times are processor time on one thread. The supertagger's case needs en_core_web_trf.
 """
 
 import time
@@ -27,13 +27,15 @@ from ccgcomp.parsers.network import Network, Sizes
 from ccgcomp.training.fitting import Trainer, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
 from ccgcomp.training.optimiser import Adam, WeightRows
+from ccgcomp.training.recipes import read_recipe
 from ccgcomp.training.skipgram.maps import Batch, losses
 from ccgcomp.training.skipgram.method import map_trainer
 from ccgcomp.training.skipgram.nouns import Groups, NounTrainer, Windows
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
-from ccgcomp.training.supertagger.data import Data, Source, TrainingSet
+from ccgcomp.training.supertagger.data import Data, TrainingSet
+from ccgcomp.training.supertagger.silver import Silver
 from ccgcomp.training.supertagger.trainer import Schedule, TaggerTrainer, WordVectors
 from evaluations._harness import data_dir, report
 
@@ -41,7 +43,7 @@ CPU = torch.device("cpu")
 TEXT = "corpora/ud-ewt/en_ewt-ud-train.conllu.gz"
 
 Case = Callable[[Path, int, float | None], Trainer]
-"""Takes the text, the epochs, and Adam's rate, or None for the trainer's own step."""
+"""Takes the data folder, the epochs, and Adam's rate, or None for the trainer's own step."""
 
 
 class Descent(Adam):
@@ -64,8 +66,10 @@ class Descent(Adam):
         self.uses = []
 
 
-def nouns(text: Path, epochs: int, rate: float | None) -> Trainer:
-    trainer = NounTrainer(extract([text]), Skipgram(category="noun", epochs=epochs), None, CPU, 0)
+def nouns(folder: Path, epochs: int, rate: float | None) -> Trainer:
+    trainer = NounTrainer(
+        extract([folder / TEXT]), Skipgram(category="noun", epochs=epochs), None, CPU, 0
+    )
     if rate:
         adam = Descent(trainer.state, rate)
 
@@ -92,7 +96,7 @@ def _verbs() -> tuple[Pairs, Lexicon]:
     return collect([Counts.load(shipped_counts())], wanted, lexicon, settings, None, 0), lexicon
 
 
-def maps(form: str, text: Path, epochs: int, rate: float | None) -> Trainer:
+def maps(form: str, folder: Path, epochs: int, rate: float | None) -> Trainer:
     settings = Skipgram.read({"category": "verb", "form": form, "epochs": epochs})
     trainer = map_trainer(objective(TRANSITIVE, "object|subject"), *_verbs(), settings, CPU, 0)
     if rate:
@@ -117,9 +121,9 @@ def maps(form: str, text: Path, epochs: int, rate: float | None) -> Trainer:
     return trainer
 
 
-def glove(text: Path, epochs: int, rate: float | None) -> Trainer:
+def glove(folder: Path, epochs: int, rate: float | None) -> Trainer:
     """CoDE has the same step, on other cells."""
-    shards, random = extract([text]), seeded(CPU, 0)
+    shards, random = extract([folder / TEXT]), seeded(CPU, 0)
     lemmas = [lemma for lemma, count in lemma_counts(shards).items() if count >= 5]
     counts = window_counts(shards, lemmas, 5).tocoo()
     kept = counts.data >= 1
@@ -147,11 +151,13 @@ def glove(text: Path, epochs: int, rate: float | None) -> Trainer:
 
 
 @cache
-def _sentences(text: Path) -> TrainingSet:
-    return TrainingSet(Data(sources=[Source(path=text.name, words=180_000)]), text.parent, 0)
+def _sentences(folder: Path) -> TrainingSet:
+    """Return part of the recipe's silver trees. Too few steps would not show what SOAP gains."""
+    silver = Silver(**read_recipe("supertagger")["silver"])
+    return TrainingSet(Data(silver=silver, silver_sentences=40_000), folder, 0)
 
 
-def supertagger(text: Path, epochs: int, rate: float | None) -> Trainer:
+def supertagger(folder: Path, epochs: int, rate: float | None) -> Trainer:
     """A new network, over the shipped supertagger's words and categories."""
     shipped: Any = load_parser("builtin")
     tagger = shipped.supertagger
@@ -159,7 +165,7 @@ def supertagger(text: Path, epochs: int, rate: float | None) -> Trainer:
     network = Network(Sizes(), len(tagger.vocabulary.spellings), len(tagger.categories), 0.1)
     vectors, schedule = WordVectors(tagger.vectors(), None), Schedule(epochs, 1000, 0.004, 0)
     trainer = TaggerTrainer(
-        network, vectors, tagger.vocabulary, tagger.categories, _sentences(text), schedule
+        network, vectors, tagger.vocabulary, tagger.categories, _sentences(folder), schedule
     )
     if rate:
         adam, weights = Descent(dict(trainer.weights), rate), list(trainer.weights.values())
@@ -178,14 +184,14 @@ CASES: dict[str, tuple[Case, int, tuple[float, ...]]] = {
     "dense": (partial(maps, "dense"), 2, (0.001, 0.003)),
     "low-rank": (partial(maps, "low-rank"), 2, (0.003, 0.01)),
     "glove": (glove, 5, (0.001, 0.003)),
-    "supertagger": (supertagger, 1, (0.004, 0.008)),
+    "supertagger": (supertagger, 2, (0.004, 0.008)),
 }
 """Each with its epochs, and the rates of which Adam is given the best."""
 
 
-def _trained(case: Case, text: Path, epochs: int, rate: float | None) -> tuple[float, float]:
+def _trained(case: Case, folder: Path, epochs: int, rate: float | None) -> tuple[float, float]:
     """Report and return the held-out loss, and the seconds that training took."""
-    trainer = case(text, epochs, rate)
+    trainer = case(folder, epochs, rate)
     start = time.process_time()
     for number in range(epochs):
         list(trainer.epoch(number))
@@ -202,13 +208,12 @@ def _trained(case: Case, text: Path, epochs: int, rate: float | None) -> tuple[f
 def main(data_dir: Path, names: tuple[str, ...]) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    text = data_dir / TEXT
-    list(nouns(text, 1, None).epoch(0))  # compiles the inner loop
+    list(nouns(data_dir, 1, None).epoch(0))  # compiles the inner loop
     for name in names or CASES:
         click.echo(name)
         case, epochs, rates = CASES[name]
-        _, ours = _trained(case, text, epochs, None)
-        _, theirs = min(_trained(case, text, epochs, rate) for rate in rates)
+        _, ours = _trained(case, data_dir, epochs, None)
+        _, theirs = min(_trained(case, data_dir, epochs, rate) for rate in rates)
         report("  Adam's time over the own step's", f"{theirs / ours:.2f}", "1")
 
 
