@@ -99,6 +99,9 @@ class Composer:
     def compose(self, text: Item) -> Composition:
         """Return a text's vector, with its derivation, tokens, relations and ellipses.
 
+        Args:
+            text: A phrase, a sentence or several sentences, or a derivation or its term.
+
         >>> print(Composer.load().compose("children play ball").term)
         play@1([NP](ball@2))([NP](child@0))
         """
@@ -187,8 +190,11 @@ class Composer:
     def similarity(self, first: Any, second: Any) -> Any:
         """Return the cosine of two texts, or else a matrix of cosines.
 
-        Each argument is a text, a list of texts, or vectors from `encode`. The matrix has a row
-        for each of `first` and a column for each of `second`, and is a tensor if either is.
+        Args:
+            first, second: Each a text, a list of texts, or vectors from `encode`.
+
+        The matrix has a row for each of `first` and a column for each of `second`, and is a tensor
+        if either is.
 
         >>> Composer.load().similarity(["dogs bark", "owls hunt"], ["it rains"]).shape
         (2, 1)
@@ -319,7 +325,7 @@ class Composer:
         graph, outcomes = compiler.trace(terms)
         with torch.no_grad():
             vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
-        for index in np.flatnonzero(~np.isfinite(vectors).all(1)):
+        for index in np.flatnonzero(~np.isfinite(vectors).all(1)).tolist():
             text = item if isinstance(item := batch[index], str) else item.text
             message = f"model {self.model.name} gives numbers that are not finite"
             outcomes[index] = CcgcompError(f"{message} for {text[:60]!r}")

@@ -154,7 +154,12 @@ class Composition:
 
     @property
     def unknown_words(self) -> list[str]:
-        """The words that have no base vector in the lexicon."""
+        """The words that have no base vector in the lexicon.
+
+        >>> from ccgcomp import Composer
+        >>> Composer.load().compose("Norvex sued the bank").unknown_words
+        ['Norvex']
+        """
         missing = sorted(self._missing.items())
         return [self.term.leaves[index].word for index, tables in missing if VECTORS in tables]
 

@@ -90,7 +90,11 @@ class Lexicon:
         return vectors * self._typical_length
 
     def word_vectors(self, words: Sequence[str]) -> Tensor:
-        """Return the base vector of each word, known or not."""
+        """Return the base vector of each word, known or not, as the rows of a tensor.
+
+        >>> Lexicon.open().word_vectors(["dog", "Norvex"]).shape
+        torch.Size([2, 256])
+        """
         rows = [self.find(VECTORS, word) for word in words]
         index = torch.tensor([row or 0 for row in rows], dtype=torch.long, device=self.device)
         vectors = self.vectors.dense(index)
