@@ -4,6 +4,7 @@ from ccgcomp.events.graph import WordGraph
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Derivation, is_punctuation
+from ccgcomp.syntax.english import PREPOSITIONS
 from ccgcomp.syntax.phrases import Phrase, Resolution
 
 _SERIES = Combinator.FRAGMENTS, Combinator.SEQUENCE
@@ -73,7 +74,8 @@ class Extents:
                 isinstance(functor, Functor) and functor.argument.bare.size <= phrase.category.size
             )
         if _is_nominal(phrase.category):
-            return phrase.category.bare is N and functor.bare == Functor(NP, "/", N)
+            is_determiner = functor.bare == Functor(NP, "/", N) or _makes_adverb(sibling)
+            return phrase.category.bare is N and is_determiner
         is_marker = token in self._graph.hosts.get(sibling.start, ())
         is_clause = functor.target.bare is S and functor.target.feature is not None
         return (is_marker and is_clause) or sibling.combinator is Combinator.RAISING
@@ -98,6 +100,13 @@ class Extents:
 
 def _is_nominal(category: Category) -> bool:
     return category.bare is N or category.bare is NP
+
+
+def _makes_adverb(word: Phrase) -> bool:
+    """Tell whether a word makes its noun an adverb, as "last" does in "left last week"."""
+    category = word.category
+    makes_modifier = isinstance(category, Functor) and category.result.is_modifier
+    return makes_modifier and category.target.bare is S and word.lemma not in PREPOSITIONS
 
 
 def _is_adjunct(category: Category) -> bool:

@@ -60,12 +60,25 @@ def _prepositional_arcs(graph: WordGraph, node: int) -> list[Arc]:
 def share_objects(graph: WordGraph, clauses: dict[int, Clause]) -> None:
     """Give the first verb of "to observe and measure the tides" its object, if it wants one."""
     for node, clause in clauses.items():
+        if graph.word(node + 1) == "," and graph.word(node + 2) in ("and", "or", "but"):
+            _share_raised_object(graph, clause)
         is_joined = graph.word(node + 1) in ("and", "or") and node + 2 in graph.predicates
         if not is_joined or clause.kind != "verb" or clause.nodes("object", "complement"):
             continue
         is_alike = graph.predicates[node] == graph.predicates[node + 2]
         if is_alike and clause.predicate not in knowledge().intransitive_verbs:
             clause.arcs += [arc for arc in graph.dependants[node + 2] if arc.role == "object"]
+
+
+def _share_raised_object(graph: WordGraph, clause: Clause) -> None:
+    """Give the first verb of "A accepts, and B waives, all claims" the object after the commas."""
+    if clause.kind != "verb" or clause.nodes("object", "complement"):
+        return
+    for verb in graph.conjuncts.get(clause.node + 2, ()):
+        if verb > clause.node and graph.word(verb + 1) == ",":
+            clause.arcs += [
+                a for a in graph.dependants[verb] if a.role == "object" and a.node > verb
+            ]
 
 
 def attach_to_nouns(arguments: Arguments) -> dict[Arc, int]:

@@ -51,6 +51,7 @@ def argument(event, role):
         ("They fixed the damaged pipe.", "fix(subject=they object=pipe) damage(object=pipe)"),
         ("We fear rising prices.", "fear(subject=we object=price) rise(subject=price)"),
         ("We bought a fishing boat.", "buy(subject=we object=boat)"),
+        ("Ann sells, and Ben buys, the goods.", "sell(subject=ann object=good) buy(subject=ben object=good)"),
         # Denials.
         ("The clerk never signed the form.", "not sign(subject=clerk object=form)"),
         ("No clerk signed the form.", "not sign(subject=clerk object=form)"),
@@ -142,6 +143,10 @@ def test_each_set_of_a_verbs_arguments_is_an_event(compose):
     assert summary(second) == "give(subject=she object=pen indirect-object=ben)"
     assert (second.elided, second.modality, second.links) == (True, ("must",), (Link("or", 0),))
     assert len(compose(f"She must {give} Tom and Ben|N a book and a pen.").events) == 1
+
+
+def test_a_noun_that_is_an_adverb_has_its_whole_phrase(event):
+    assert argument(event("She sold it last week.", "sell"), "modifier").text == "last week"
 
 
 def test_a_past_that_is_spelt_as_the_lemma(event):

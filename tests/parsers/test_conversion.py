@@ -63,6 +63,18 @@ KINDS = {
         "bed/N/0/root ann/N/3/nsubj sleep/V/1/relcl in/P/3/prep",
         "sleep subject ann, sleep in bed",
     ),
+    "a stranded dative": (
+        "who/W/4/pobj do/X/4/aux ann/N/4/nsubj give/VB/0/root tea/N/4/dobj to/P/4/dative",
+        "give subject ann, give object tea, give indirect-object who",
+    ),
+    "two objects, each with its phrase": (
+        "ann/N/2/nsubj give/V/0/root tea/N/2/dobj to/P/2/dative tom/N/4/pobj and/C/2/cc milk/N/2/conj to/P/7/prep ben/N/8/pobj",
+        "give subject ann, give object tea, give indirect-object tom, give object milk, give indirect-object ben",
+    ),
+    "two objects, each with a phrase hung from it": (
+        "ann/N/2/nsubj drink/V/0/root tea/N/2/dobj on/P/3/prep monday/N/4/pobj and/C/2/cc milk/N/2/conj on/P/7/prep friday/N/8/pobj",
+        "drink subject ann, drink object tea, tea on monday, drink object milk, drink on friday",
+    ),
     "an embedded subject": (
         "man/N/0/root who/W/5/nsubj ann/N/4/nsubj say/V/1/relcl win/V/4/ccomp",
         "say subject ann, say complement win, win subject man",

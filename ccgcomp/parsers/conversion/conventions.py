@@ -25,6 +25,8 @@ def standardise(root: Word) -> Word:
             is_number = noun.tag == "CD" and not noun.child("prep") and not noun.form.isalpha()
             if is_number or noun.lemma in TIMES_AND_AMOUNTS or _follows_active(word):
                 word.label = "prep"
+        elif word.label == "dative" and word.pos == "ADP" and not word.children:
+            word.label = "prep"  # a stranded "to"
     for word in words:
         if word.form.lower() in ("provided", "providing"):
             _open_proviso(word)

@@ -154,6 +154,8 @@ def _leave_gap(verb: Word, phrase: Word) -> None:
     elif phrase.label in SUBJECTS and origin is not verb and origin.head:
         if origin.label in ("ccomp", "xcomp"):  # "the man who she said had left"
             origin.head.gap = True
+    elif phrase.label == "pobj" and origin.pos == "VERB" and (preposition := _stranded(origin)):
+        preposition.gap = True  # spaCy hangs the "who" of "who did she write to" from the verb
     elif phrase.label in _OBJECTS and (phrase.label != "dobj" or not origin.child("ccomp")):
         if has_subject or verb.child("aux"):
             _set_gap(origin)

@@ -189,10 +189,13 @@ def _cuts(scope: Phrase, start: int, end: int) -> dict[Phrase, int] | None:
 
 
 def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool:
-    """Tell whether phrases that the parser joined otherwise are a subject and its predicate."""
+    """Tell whether phrases that the parser joined otherwise are what is left of a clause."""
     subject, *rest = remnants
     if subject.preposition or not subject.is_nominal:
         return False
+    has_obliques = rest and all(r.preposition and r.preposition.lemma != "of" for r in rest)
+    if has_obliques and joiner.category is not CONJ and joiner.lemma in ("and", "or"):
+        return True  # "gave aspirin to Tom and insulin to Ben", where no nouns were joined
     if is_name(subject.phrase) != is_name(model):
         return False
     if joiner.category is CONJ and not (is_name(model) and _joins_nouns(joiner)):

@@ -138,11 +138,12 @@ def copy_with(copier: Copier, clause: Phrase, remnants: list[Remnant]) -> Phrase
     for remnant in reversed(remnants):
         is_first = bool(nouns) and remnant is nouns[0]
         pairs.append((remnant, counterparts.take(remnant, is_first, is_only=len(nouns) == 1)))
-    changes, added = {}, []
+    changes, added, replaced = {}, [], {old for _, old in pairs}
     for remnant, old in pairs:
         new = remnant.noun_phrase() if remnant.is_nominal else remnant.phrase
         word = remnant.preposition
-        if old is None:
+        is_within = word and old and any(each in replaced for each in old.ancestors())
+        if old is None or is_within:  # as "Monday" is within "$5 on Monday"
             adverb = word.recast(taking(_SENTENCE_ADVERB, NP)) if word else None
             added.append(
                 applied(adverb, new) if adverb else head_noun(new).recast(_SENTENCE_ADVERB)
