@@ -106,6 +106,7 @@ def _follows_marker(conflict: Conflict, conflicts: list[Conflict]) -> bool:
         name.startswith("role changed=") and CORE_ROLES.isdisjoint(name.split("=")[1].split("/"))
         for name in conflict.features
     )
+    is_renamed |= {"role=link", "detached"} <= conflict.features.keys()  # an "or" is now "and"
     is_renamed &= "role taken" not in conflict.features
     return is_renamed and any("marker" in each.features for each in conflicts)
 

@@ -14,6 +14,7 @@ from ccgcomp.comparison.symbols import STOPS, is_code, is_label, is_sign, usual_
 from ccgcomp.events.records import Value
 from ccgcomp.events.values import find_values
 from ccgcomp.lexicon.spelling import standard
+from ccgcomp.parsers.casing import is_article
 from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, part_of_speech
 from ccgcomp.syntax.category import Functor
 from ccgcomp.syntax.derivation import Leaf
@@ -270,7 +271,7 @@ class WordReader:
             is_mark = not (form[0].isalnum() or any(map(str.isalnum, form)))
             return is_focus or (is_mark and not is_sign(self._leaves, self._offsets, token))
         spelling = self._spellings[token]
-        stands_out = len(form) > 1 or self._is_joined or _is_letter_name(leaf)
+        stands_out = len(form) > 1 or self._is_joined or self._is_letter_name(token)
         stands_out = stands_out or self._form(token + 1) in _AFTER_LETTER
         if spelling.isupper() and stands_out and self._is_name(token):
             return False  # as in "the WHO", "plan A" and "A sued B"
@@ -318,9 +319,18 @@ class WordReader:
                     key = _key(spelling if is_name else base_form(spelling, part))
                     yield Word(key, word_class, *spans[index], token, spelling)
 
+    def _is_letter_name(self, token: int) -> bool:
+        """Tell whether a word is one capital letter that stands for a whole noun."""
+        word, category = self._leaves[token].word, self._leaves[token].category
+        if len(word) > 1 or not word.isupper() or word == "I":
+            return False
+        if word == "A" and "B" in self._spellings and not is_article(self._spellings, token):
+            return True  # whatever the parser took it for
+        return not category.arguments and part_of_speech(category) == "NOUN"
+
     def _is_name(self, token: int) -> bool:
         word, form = self._spellings[token], self._forms[token]
-        if _is_letter_name(self._leaves[token]):
+        if self._is_letter_name(token):
             return True
         if not self._has_names or word == form or form == "i":
             return False
@@ -342,9 +352,3 @@ def _spelling(value: Value) -> str:
     date = value.date and value.date.removesuffix("-XX-XX")
     parts = value.bound, amount, value.upper and f"{value.upper:.12g}", value.unit, date, value.time
     return " ".join(str(part) for part in parts if part)
-
-
-def _is_letter_name(leaf: Leaf) -> bool:
-    """Tell whether a word is one capital letter that the parser took for a whole noun."""
-    is_capital = len(leaf.word) == 1 and leaf.word.isupper() and leaf.word != "I"
-    return is_capital and not leaf.category.arguments and part_of_speech(leaf.category) == "NOUN"

@@ -43,7 +43,7 @@ def recased(words: list[str]) -> list[str]:
     ]
     if is_title or is_all_capitals:
         for index, word in enumerate(words):
-            if word == "A" and _is_article(changed, index):
+            if word == "A" and is_article(changed, index):
                 changed[index] = "a"
     first = next((index for index, word in enumerate(words) if word[0].isalnum()), 0)
     changed[first] = words[first][0] + changed[first][1:]
@@ -85,7 +85,7 @@ def _is_stressed(word: str) -> bool:
     return len(word) >= _LONG_WORD and _is_common(form)
 
 
-def _is_article(words: Sequence[str], index: int) -> bool:
+def is_article(words: Sequence[str], index: int) -> bool:
     """Tell the "A" of "Pay A Fine" from that of "Plan A Is Off" or "Firm A Sued Firm B"."""
     following = words[index + 1].lower() if index + 1 < len(words) else "."
     verb = base_form(following, "VERB")

@@ -170,9 +170,14 @@ def test_a_swap_around_an_unknown_verb_is_shown(composer):
     assert first_difference(composer.compare(*texts)) == ("roles", "client", "server")
 
 
-def test_another_conjunction_is_one_difference(composer):
-    text = "We sail {} the sea is calm."
-    assert len(composer.compare(text.format("if"), text.format("unless")).differences) == 1
+@pytest.mark.parametrize("conjunctions", [("if", "unless"), ("and", "or")])
+def test_another_conjunction_is_one_difference(composer, conjunctions):
+    comparison = composer.compare(*(f"We sail {each} Ben rows." for each in conjunctions))
+    assert [(d.first.text, d.second.text) for d in comparison.differences] == [conjunctions]
+
+
+def test_a_letter_is_a_party_though_it_is_parsed_as_an_article(composer):
+    assert composer.compare("A|NP/N sued|N/N B|N", "B sued A").verdict != "same"
 
 
 def test_one_number_moves_the_score_but_hardly_the_similarity(composer):
@@ -224,6 +229,7 @@ def test_a_doubtful_parse_weakens_a_conflict_of_roles(composer):
 
 
 WORDS = "the owl not Anna sued by , and 3 May . without well-known it to fail or $ could ( é non-"
+WORDS += " no nor (a) < HIV- ABC-1 and/or need from ; ?"
 texts = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
 
 
