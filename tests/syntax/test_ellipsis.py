@@ -104,6 +104,20 @@ def test_what_leaves_nothing_out_is_no_site(text):
     assert COMPOSER.compose(text).ellipses == []
 
 
+@pytest.mark.parametrize(
+    ("clause", "tag"),
+    [("You paid", "didn't you"), ("Tom did not sign it", "did he"), ("It is late", "isn’t it")],
+)
+def test_a_question_tag_adds_no_event(clause, tag):
+    tagged, plain = COMPOSER.pipe([f"{clause}, {tag}?", f"{clause}."])
+    assert (events(tagged), tagged.ellipses) == (events(plain), [])
+
+
+def test_a_question_after_a_condition_is_no_tag():
+    (ellipsis,) = COMPOSER.compose("If Tom does not pay, will|S[dcl]/NP you?").ellipses
+    assert ellipsis.meaning == "pay"
+
+
 @pytest.mark.parametrize("text", ["Sue can too.", "She refused to do so.", "I like the blue one."])
 def test_a_site_with_no_antecedent_is_reported(text):
     (ellipsis,) = COMPOSER.compose(text).ellipses

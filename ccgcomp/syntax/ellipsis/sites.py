@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
 
 from ccgcomp.syntax.category import NP, PP, VP, Category, S
@@ -19,9 +20,10 @@ from ccgcomp.syntax.ellipsis.words import (
     lemma_at,
     looks_right,
 )
-from ccgcomp.syntax.english import MODALS, NEGATIONS
+from ccgcomp.syntax.english import MODALS, NEGATIONS, SUBORDINATORS
 
 _SUBJECT_LENGTH = 12  # words before an auxiliary, among which its clause is taken to start
+_CLAUSE_LENGTH = 40  # words before a tag
 _CLAUSE_OPENERS = QUESTION_WORDS | {"as", "than", "way", "that", "whatever", "like"}
 # After these, "do" is a verb of its own: "did well", "do without", "nothing to do with it".
 _AFTER_MAIN_DO = frozenset(
@@ -91,6 +93,22 @@ def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
     if len(arguments) == 1 or lemma in MODALS or (lemma == "do" and after > index + 1):
         return site._replace(rest=_rest(leaves, index, after))
     return _transitive(leaves, site, after)
+
+
+def question_tag(leaves: Sequence[Leaf], index: int) -> range:
+    """Return the tokens of a tag that starts at an auxiliary, as in "You paid, didn't you?".
+
+    A tag or its clause is negative, and that is a main clause, unlike "If he won't, will you?".
+    """
+    if not index or leaves[index - 1].word != ",":
+        return range(0)
+    end = next((i for i in (index + 2, index + 3) if lemma_at(leaves, i) == "?"), index)
+    tag = [leaf.lemma for leaf in leaves[index + 1 : end]]
+    before = (leaf.lemma for leaf in reversed(leaves[max(0, index - _CLAUSE_LENGTH) : index]))
+    clause = list(takewhile(lambda lemma: lemma not in (".", "?", "!"), before))
+    others = [lemma for lemma in tag if lemma not in NEGATIONS]
+    is_tag = len(others) == 1 and others[0] in SUBJECT_PRONOUNS and clause[-1] not in SUBORDINATORS
+    return range(index, end) if is_tag and not NEGATIONS.isdisjoint(tag + clause) else range(0)
 
 
 def opener_of(leaves: Sequence[Leaf], index: int) -> tuple[str, int]:

@@ -20,7 +20,7 @@ from ccgcomp.syntax.ellipsis.predicates import (
     predicate_of,
 )
 from ccgcomp.syntax.ellipsis.ranking import Ranker
-from ccgcomp.syntax.ellipsis.sites import Rest, Site, site_at
+from ccgcomp.syntax.ellipsis.sites import Rest, Site, question_tag, site_at
 from ccgcomp.syntax.ellipsis.words import (
     MARKERS,
     ends_clause,
@@ -38,6 +38,10 @@ _INFINITIVE = Functor(Atom("S", "to"), "\\", NP)
 
 def resolve_site(resolution: Resolution, index: int) -> None:
     """Apply the auxiliary at an index to a copy of another verb phrase, if it lacks its own."""
+    if tag := question_tag(resolution.leaves, index):  # which asserts and denies nothing
+        for token in tag:
+            resolution.words[token].silence()
+        return
     site = site_at(resolution.leaves, index)
     if site is None:
         return
