@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.ccg import CcgParser
@@ -66,8 +66,8 @@ class BuiltinTagger:
         stored = {name: weights.half() for name, weights in self.network.state_dict().items()}
         stored |= {"vectors": vectors.values, "scales": vectors.scales}
         stored["header"] = torch.frombuffer(text, dtype=torch.uint8)
-        with replacing(folder / TAGGER_FILE) as partial:
-            save_file({name: t.cpu().contiguous() for name, t in stored.items()}, partial)
+        with replacing(folder / TAGGER_FILE) as partial:  # `save_file` would ignore the umask
+            partial.write_bytes(save({name: t.cpu().contiguous() for name, t in stored.items()}))
 
     def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
         """Score each word's categories and heads. No sentence's scores depend on another."""

@@ -163,9 +163,11 @@ def test_a_subordinate_clause_is_a_link_in_either_order(compose, word):
         assert not events["arrive"][1].links
 
 
-def test_a_proviso_is_a_condition(compose):
-    text = "Provided|(S/S)/S[em] that the buyer pays, the seller delivers."
-    paying, delivery = compose(text).events
+@pytest.mark.parametrize(
+    "condition", ["Provided that the buyer pays", "Should the buyer pay", "Had the buyer paid"]
+)
+def test_a_proviso_or_an_inverted_clause_is_a_condition(compose, condition):
+    paying, delivery = compose(f"{condition}, the seller would deliver.").events
     assert (paying.modality, delivery.links) == (("conditional",), (Link("if", 0),))
 
 
@@ -272,7 +274,7 @@ def test_people_and_things_are_no_events(compose):
 
 def test_whoever_has_a_goal_pursues_it(event):
     assert (
-        summary(event(r"Anna spoke of her goal of|(NP\NP)/(S[ng]\NP) winning.", "win"))
+        summary(event("Anna spoke of her goal of winning.", "win"))
         == "win(subject=her)"
     )
     assert summary(event("Ben made an attempt to win.", "win")) == "win(subject=ben)"

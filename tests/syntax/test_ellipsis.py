@@ -35,7 +35,7 @@ SAME = {
     "a like subject": "Tom wrote a letter. The phone rang. Mary {did too}[wrote a letter].",
     "an answer": "Who ate the cake? The dog {did}[ate the cake].",
     "a compared adverb": "Tom works harder than Sue {does}[works].",
-    "a compared amount": r"Tom writes more letters than|((S\NP)\(S\NP))/S Sue {does}[writes].",
+    "a compared amount": "Tom writes more letters than Sue {does}[writes].",
     "a compared adjective": "Tom is older than Sue is [old].",
     "a phrasal comparative": r"Tom writes more letters {than|(NP\NP)/NP}[than|(NP\NP)/S] Sue [writes].",
     "inside its antecedent": "Tom visited every city that Sue {did}[visited].",

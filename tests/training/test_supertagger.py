@@ -55,6 +55,11 @@ def assert_parses(folder):
     assert {("eat", "subject", "dog"), ("eat", "object", "fish")} < set(relations)
 
 
+def test_a_saved_supertagger_is_as_readable_as_any_new_file(tagger, tmp_path):
+    (tmp_path / "new").touch()
+    assert (tagger / "supertagger.safetensors").stat().st_mode == (tmp_path / "new").stat().st_mode
+
+
 def test_a_trained_supertagger_parses(tagger):
     assert_parses(tagger)
 
