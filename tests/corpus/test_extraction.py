@@ -119,7 +119,7 @@ def test_a_second_run_parses_only_what_is_missing(tmp_path, monkeypatch):
     ("name", "data", "message"),
     [
         ("a.txt", "é".encode("utf-16"), "not UTF-8"),
-        ("a.txt.gz", gzip.compress(b"words " * 99)[:-12], "cannot be read"),
+        ("a.txt.gz", gzip.compress(b"words " * 99, mtime=0)[:-12], "cannot be read"),
         ("a.jsonl", b'{"text": "a"}\n{"body": "b"}', "a.jsonl:2: not a JSON object"),
         ("a.conllu", b"1\tword\n", "a.conllu:1: "),
         ("a.txt", b" \n\n", "no text"),
