@@ -273,10 +273,7 @@ def test_people_and_things_are_no_events(compose):
 
 
 def test_whoever_has_a_goal_pursues_it(event):
-    assert (
-        summary(event("Anna spoke of her goal of winning.", "win"))
-        == "win(subject=her)"
-    )
+    assert summary(event("Anna spoke of her goal of winning.", "win")) == "win(subject=her)"
     assert summary(event("Ben made an attempt to win.", "win")) == "win(subject=ben)"
 
 

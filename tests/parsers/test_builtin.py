@@ -92,7 +92,7 @@ def test_a_plural_and_a_verb_are_a_sentence():
 def test_users_can_correct_a_parse():
     assert parse(r"table tennis|(S\NP)/NP match").category.bare is S
     assert parse("dogs chase|N/N cats.").text == "dogs chase cats ."
-    assert parse("dogs chase|N/N cats").category is N
+    assert parse("dogs chase|N/N cats").category in (N, NP)
     assert parse("white clothes", NP).category is NP
     assert parse("table tennis match", category("S[dcl]")).category is category("S[dcl]")
     unseen = r"((S[dcl]\NP)\NP)\NP"

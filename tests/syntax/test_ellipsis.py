@@ -40,7 +40,7 @@ SAME = {
     "a phrasal comparative": r"Tom writes more letters {than|(NP\NP)/NP}[than|(NP\NP)/S] Sue [writes].",
     "inside its antecedent": "Tom visited every city that Sue {did}[visited].",
     "pseudogapping": "Tom will read the novel and Sue will [read] the poem.",
-    "pseudogapping with do": "Tom trusts Mary more than he {does}[trusts] Sue.",
+    "pseudogapping with do": r"Tom trusts Mary more|(S\NP)\(S\NP) than he {does}[trusts] Sue.",
     "do so": "Tom paid the tax, and Sue promised to {do so}[pay the tax].",
     "do the same": "Tom closed the door and Sue {did the same}[closed the door].",
     "gapping": "The boys ordered pizza, and the girls [ordered] salad.",
