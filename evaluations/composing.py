@@ -16,7 +16,7 @@ from evaluations._harness import data_dir, peak_megabytes, report, timed
 
 DIM = 100
 _WARM_UP_TREES = 300
-_ROUNDS = 3  # in which the sides take turns, as a machine's speed drifts
+_ROUNDS = 5  # in which the sides take turns, as a machine's speed drifts
 _TREES = "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
 
 
@@ -28,7 +28,8 @@ _TREES = "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
 def main(data_dir: Path, lambeq_python: str, sample: int, side: str | None) -> None:
     """Time each side on one thread in a new process, after a warm-up on other derivations.
 
-    Imports, reading the file, the lemmas and making the random tensors are not timed.
+    Imports, reading the file, the lemmas and making the random tensors are not timed. Each side's
+    rate is that of its fastest round, as other work on the machine can only slow one.
     """
     if side:
         click.echo(json.dumps(ours(data_dir) if side == "ours" else lambeqs(data_dir, sample)))
@@ -46,10 +47,10 @@ def main(data_dir: Path, lambeq_python: str, sample: int, side: str | None) -> N
         return dict(json.loads(subprocess.check_output(command).splitlines()[-1]))
 
     rounds = [(run(sys.executable, "ours"), run(lambeq_python, "lambeq")) for _ in range(_ROUNDS)]
-    mine, theirs = (
-        {name: median(each[name] for each in runs) for name in runs[0]}
-        for runs in zip(*rounds, strict=True)
-    )
+    my_runs, their_runs = zip(*rounds, strict=True)
+    mine = {name: median(run[name] for run in my_runs) for name in my_runs[0]}
+    mine["rate"] = max(run["rate"] for run in my_runs)
+    theirs = {name: max(run[name] for run in their_runs) for name in their_runs[0]}
     report("derivations a second, ccgcomp with cas", f"{mine['rate']:,.0f}")
     for name, rate in theirs.items():
         report(f"derivations a second, lambeq with {name}", f"{rate:,.1f}")
