@@ -125,7 +125,7 @@ class Resolution:
 
     def __init__(self, derivation: Derivation) -> None:
         self.trees = derivation.postorder()
-        self.leaves = [tree for tree in self.trees if type(tree) is Leaf]
+        self.leaves = [tree for tree in self.trees if isinstance(tree, Leaf)]
         self.ellipses: list[ResolvedEllipsis] = []
         self.new_words: list[Phrase] = []
         """The words that ellipses repeat, or give another category."""
