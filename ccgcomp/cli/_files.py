@@ -9,7 +9,7 @@ from typing import IO
 
 import click
 
-from ccgcomp.parsers.tidying import MAX_CHARACTERS
+from ccgcomp.english.tidying import MAX_CHARACTERS
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.text_files import DECODING, opened, packing
 

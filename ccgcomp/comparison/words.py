@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from ccgcomp.comparison import english
 from ccgcomp.comparison.symbols import STOPS, is_code, is_label, is_sign, usual_spellings
-from ccgcomp.events.records import Value
-from ccgcomp.events.values import find_values
+from ccgcomp.english.lemmas import base_form, dictionary_lemmas
+from ccgcomp.english.numbers import Value, find_values
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.parsers.casing import is_article
-from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, part_of_speech
+from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.syntax.category import Functor
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.english import ARTICLES, MODALS

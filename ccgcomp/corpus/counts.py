@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ccgcomp.corpus.archive import DamagedArchiveError, read_archive, write_archive
 from ccgcomp.corpus.frames import frames
 from ccgcomp.corpus.shard import Ids, Shard
-from ccgcomp.parsers.lemmas import normalised
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.support.resources import shipped
 from ccgcomp.syntax.category import Category, parse_category
 

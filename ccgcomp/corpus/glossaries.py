@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ccgcomp.corpus.sheets.layout import HEADER_LINES, read_sheet, read_table_text
 from ccgcomp.corpus.sheets.numbers import is_number
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.lemmas import normalised
 
 log = logging.getLogger(__name__)
 

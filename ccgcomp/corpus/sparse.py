@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from ccgcomp.corpus.shard import Ids, Shard
-from ccgcomp.parsers.lemmas import normalised
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.support.progress import progress
 from ccgcomp.syntax.derivation import is_punctuation
 

@@ -11,11 +11,12 @@ from torch import Tensor
 from ccgcomp.composer import Composer
 from ccgcomp.corpus import paths
 from ccgcomp.corpus.apt import Apts, Merge, offset_table
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import load_parser
-from ccgcomp.parsers.lemmas import lemma, normalised, part_of_speech
+from ccgcomp.parsers.lemmas import lemma, part_of_speech
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.category import N, parse_category
 from ccgcomp.syntax.resolve import resolve

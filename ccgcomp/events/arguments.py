@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ccgcomp.english.numbers import Value, find_values
 from ccgcomp.events.english import (
     QUANTIFIED,
     QUANTIFIERS,
@@ -12,8 +13,7 @@ from ccgcomp.events.english import (
 from ccgcomp.events.extents import Extents
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.names import Names
-from ccgcomp.events.records import Argument, Value
-from ccgcomp.events.values import find_values
+from ccgcomp.events.records import Argument
 from ccgcomp.syntax.english import MODALS
 from ccgcomp.syntax.term import Term
 

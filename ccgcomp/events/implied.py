@@ -1,12 +1,12 @@
 """Events and subjects that no category states: "rising prices", "their efforts to recover"."""
 
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.events.arguments import Arguments
 from ccgcomp.events.clauses import Clause
 from ccgcomp.events.english import LINKS, POSSESSIVES
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.knowledge import knowledge, noun_model
 from ccgcomp.events.noun_features import modifies
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.syntax.category import NP, Functor, N
 from ccgcomp.syntax.english import PREPOSITIONS
 

@@ -3,11 +3,11 @@
 from collections.abc import Container
 from functools import cached_property
 
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.events.english import NAME_JOINERS, NEVER_NAMES
 from ccgcomp.events.extents import Extents
 from ccgcomp.events.graph import WordGraph
 from ccgcomp.events.knowledge import knowledge
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.syntax.category import NP, N
 
 _LONGEST = 12  # words on either side of a name's head

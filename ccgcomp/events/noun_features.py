@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.events.arguments import Arguments
 from ccgcomp.events.english import POSSESSIVES, PRONOUNS
 from ccgcomp.events.graph import Arc
 from ccgcomp.events.knowledge import Noun
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.syntax.category import NP, N
 
 _MOST_NEIGHBOURS = 8  # of a noun, which keeps the cost linear under long coordinations

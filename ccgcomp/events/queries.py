@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from ccgcomp.english.lemmas import base_form, dictionary_lemmas, normalised
+from ccgcomp.english.numbers import Value, find_values
 from ccgcomp.events.knowledge import noun_model
-from ccgcomp.events.records import Argument, Event, Value
-from ccgcomp.events.values import find_values
+from ccgcomp.events.records import Argument, Event
 from ccgcomp.lexicon.spelling import standard
-from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, normalised
 from ccgcomp.syntax.english import ARTICLES
 
 if TYPE_CHECKING:

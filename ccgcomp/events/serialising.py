@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ccgcomp.events.records import Argument, Event, Link, Value
+from ccgcomp.english.numbers import Value
+from ccgcomp.events.records import Argument, Event, Link
 
 
 def event_to_json(event: Event) -> dict[str, Any]:

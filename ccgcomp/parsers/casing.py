@@ -9,7 +9,8 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, lemma, normalised
+from ccgcomp.english.lemmas import base_form, dictionary_lemmas, normalised
+from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.support.imports import import_alone
 from ccgcomp.syntax.category import S
 from ccgcomp.syntax.derivation import Derivation, Leaf

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from ccgcomp.english.tidying import tidied
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.base import Parse, Parser, ScoredParse, word_scores_of
 from ccgcomp.parsers.casing import recased, respelt, with_plain_quotes
@@ -13,7 +14,6 @@ from ccgcomp.parsers.decoder import Scores, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
 from ccgcomp.parsers.fragments import best_fragments
 from ccgcomp.parsers.priors import as_tagged, favour_clauses
-from ccgcomp.parsers.tidying import tidied
 from ccgcomp.parsers.tokens import Tagged, sentences
 from ccgcomp.support.collector import collector_paused
 from ccgcomp.syntax.category import Category

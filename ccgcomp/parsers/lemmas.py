@@ -1,29 +1,10 @@
-"""Lemmas, from a word and its category. The dictionary is LemmInflect's."""
+"""Lemmas, from a word and its category."""
 
-import unicodedata
-from functools import cache, lru_cache
-from types import ModuleType
+from functools import lru_cache
 
-from ccgcomp.support.imports import import_alone
+from ccgcomp.english.lemmas import lemma_of
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf
-
-_CONTRACTIONS = {
-    **dict.fromkeys(["n't", "nt"], "not"),
-    **dict.fromkeys(["'m", "'re", "is", "are", "was", "were", "been"], "be"),
-    "'ve": "have",
-    "'ll": "will",
-    "an": "a",
-}
-# These are contractions only where they are verbs.
-_AUXILIARIES = {"'s": "be", "'d": "would", "ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
-_AUXILIARIES |= {"am": "be"}  # and not in "9 am"
-_UNCHANGED = frozenset(
-    "could might should would as his its this us yes thus plus less more most news always".split()  # noqa: SIM905
-)
-# A capital does not make these a name: they are plurals of people, as "Insurgents" is.
-_PLURAL_ENDINGS = ("ents", "ants", "ists", "ians", "cans")
-_QUOTES = str.maketrans("’‘ʼ", "'''")
 
 
 def lemmatised(derivation: Derivation) -> Derivation:
@@ -36,69 +17,9 @@ def lemmatised(derivation: Derivation) -> Derivation:
     )
 
 
-def normalised(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return unicodedata.normalize("NFC", word).lower().translate(_QUOTES)
-
-
 @lru_cache(maxsize=1 << 17)
 def lemma(word: str, category: Category) -> str:
-    part = part_of_speech(category)
-    form = normalised(word)
-    if part == "VERB" and form in _AUXILIARIES:
-        return _AUXILIARIES[form]
-    return _CONTRACTIONS.get(form) or base_form(form, part, is_name=word[:1].isupper())
-
-
-def base_form(form: str, part: str, *, is_name: bool = False) -> str:
-    """Return the lemma of a lower-case NOUN, VERB or ADJ. Any other word is its own lemma."""
-    start, hyphen, last = form.rpartition("-")
-    if start and part in ("NOUN", "VERB") and part in dictionary_lemmas(last):  # "co-founded"
-        return start + hyphen + base_form(last, part)
-    if part not in ("NOUN", "VERB", "ADJ") or form in _UNCHANGED or not form.isalpha():
-        return form
-    known = dictionary_lemmas(form)
-    if part == "ADJ" and part not in known:
-        part = "NOUN"  # as the first word of a compound is
-    if known.keys() == {"VERB"} and not is_name:
-        part = "VERB"  # as "fishing" is, even in "a fishing boat"
-    if lemmas := known.get(part):
-        is_leaves = part == "NOUN" and form.endswith("ves") and lemmas[-1].endswith("f")
-        return lemmas[-1 if is_leaves else 0]  # the dictionary puts "leave" before "leaf"
-    is_name &= not (part == "NOUN" and form.endswith(_PLURAL_ENDINGS))
-    is_inflected = form.endswith(("s", "ed", "ing") if part == "VERB" else "s")
-    if known or (is_name and part != "VERB") or not is_inflected or not form.isascii():
-        return form
-    return _guessed_lemma(form, part)
-
-
-def dictionary_lemmas(form: str) -> dict[str, tuple[str, ...]]:
-    """Return the lemmas of a word in lower case, for each part of speech that it may be."""
-    entry = _dictionary().get(form)
-    return {part: tuple(map(str.lower, lemmas)) for part, lemmas in entry.items()} if entry else {}
-
-
-@cache
-def _lemminflect() -> ModuleType:
-    """Return LemmInflect's module for lemmas. Importing its package would import spaCy too."""
-    return import_alone("lemminflect", "core.Lemmatizer")
-
-
-@cache
-def _dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
-    """Load LemmInflect's tables, since its own look-up makes two deep copies for each word."""
-    module = _lemminflect()
-    entries = module.LemmaLUCodec.load(module.config.lemma_lu_fn)
-    for form, overrides in module.OverridesCodec.load(module.config.lemma_overrides_fn).items():
-        entries.setdefault(form, {}).update(overrides)
-    return entries
-
-
-@lru_cache(maxsize=1 << 14)
-def _guessed_lemma(form: str, part: str) -> str:
-    """Ask LemmInflect's network for the lemma of a word that is not in the dictionary."""
-    return str(_lemminflect().Lemmatizer().getAllLemmasOOV(form, part)[part][0]) or form
+    return lemma_of(word, part_of_speech(category))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -8,7 +8,7 @@ from functools import lru_cache
 import torch
 from torch import Tensor, nn
 
-from ccgcomp.parsers.lemmas import dictionary_lemmas, normalised
+from ccgcomp.english.lemmas import dictionary_lemmas, normalised
 
 FORBIDDEN = -1e4
 BANDS = (1, 2, 3, 4, 6, 9, 15)

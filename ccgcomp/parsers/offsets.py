@@ -4,16 +4,11 @@ Parsers carry no positions, as most callers want only vectors. Positions are wor
 by tidying the text again while following its characters, and then counting off each word's.
 """
 
-import re
 import unicodedata
 from collections.abc import Iterable
 
-from ccgcomp.parsers.tidying import REWRITES, Rewrite, is_tidy
+from ccgcomp.english.tidying import Span, is_tidy, traced
 from ccgcomp.parsers.tokens import category_spans
-
-Span = tuple[int, int]
-
-_SPACES = Rewrite(re.compile(r"\s+"), lambda _: " ")
 
 
 def offsets(text: str, words: Iterable[str]) -> list[Span]:
@@ -40,14 +35,6 @@ def offsets(text: str, words: Iterable[str]) -> list[Span]:
     return spans
 
 
-def traced(text: str) -> tuple[str, list[Span]]:
-    """Return a text rewritten and with single spaces, and where each of its characters was."""
-    sources = [(index, index + 1) for index in range(len(text))]
-    for rewrite in (*REWRITES, _SPACES):
-        text, sources = _rewritten(text, sources, rewrite)
-    return text, sources
-
-
 def _located(text: str, words: Iterable[str]) -> list[Span]:
     """Find words that are spelt in the text just as they are."""
     spans, end = [], 0
@@ -56,18 +43,3 @@ def _located(text: str, words: Iterable[str]) -> list[Span]:
         end = start + len(word)
         spans.append((start, end))
     return spans
-
-
-def _rewritten(text: str, sources: list[Span], rewrite: Rewrite) -> tuple[str, list[Span]]:
-    """Return a rewritten text, with the span of the original that each character comes from."""
-    parts: list[str] = []
-    traced: list[Span] = []
-    done = 0
-    for match in rewrite.pattern.finditer(text):
-        start, end = match.span()
-        new = rewrite.replace(match)
-        if new != match[0]:
-            parts += text[done:start], new
-            traced += sources[done:start] + [(sources[start][0], sources[end - 1][1])] * len(new)
-            done = end
-    return "".join([*parts, text[done:]]), traced + sources[done:]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from ccgcomp.english.lemmas import base_form, normalised
 from ccgcomp.parsers.decoder import Scores
-from ccgcomp.parsers.lemmas import base_form, normalised
 from ccgcomp.syntax.category import Category, parse_category
 
 _CLAUSE_ODDS = 5.0  # added to a log-probability

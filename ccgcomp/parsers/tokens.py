@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterable
 from itertools import chain, product
 
+from ccgcomp.english.tidying import tidied
 from ccgcomp.parsers.boundaries import ABBREVIATION, split_sentences
-from ccgcomp.parsers.tidying import tidied
 from ccgcomp.syntax.category import Category, parse_category
 
 Tagged = tuple[str, Category | None]

@@ -17,11 +17,11 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.english.lemmas import base_form, dictionary_lemmas, normalised
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.lexicon.vector_files import read_vectors
-from ccgcomp.parsers.lemmas import base_form, dictionary_lemmas, normalised
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.progress import progress

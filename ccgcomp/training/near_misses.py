@@ -6,8 +6,9 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.lexicon.numbers import number_spans
-from ccgcomp.parsers.lemmas import dictionary_lemmas, part_of_speech
+from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import Field
 
+from ccgcomp.english.lemmas import base_form
 from ccgcomp.lexicon.spelling import SPELLINGS
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers.lemmas import base_form
 from ccgcomp.support.atomic import replacing
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.wordnet import PARTS, WordNet

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.parsers.conversion.steps import sentence_category
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
-from ccgcomp.parsers.lemmas import lemma, normalised
+from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.syntax.category import Atom, Category
 from ccgcomp.syntax.derivation import Leaf, is_punctuation
 

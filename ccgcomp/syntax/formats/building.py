@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NoReturn, TypeVar
 
+from ccgcomp.english.punctuation import TREEBANK_BRACKETS
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.support.text_files import check_word
 from ccgcomp.syntax.category import Category, Functor, parse_category
@@ -18,14 +19,6 @@ SERIES = {"fragments": fragments, "sequence": sequence}
 
 _UNSTATED = ("", "XX", "_", "*", "None")
 # AUTO cannot hold a bracket, so parsers spell it thus, and the other formats do not.
-TREEBANK_BRACKETS = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LCB-": "{",
-    "-RCB-": "}",
-    "-LSB-": "[",
-    "-RSB-": "]",
-}
 _FEATURE_LIST = re.compile(r"\[(\w+(?:[=,]\w+)+)\]")
 
 

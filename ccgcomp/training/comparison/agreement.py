@@ -21,8 +21,8 @@ from torch import Tensor, nn
 from ccgcomp.comparison.agreement import LEVELS, RELATIONS, Agreement, Floats, Indices
 from ccgcomp.comparison.english import is_negated_form
 from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.training.comparison.teacher import CONTRADICTION, ENTAILMENT, Teacher
 from ccgcomp.training.comparison.thesaurus import Thesaurus, read_sense_counts, shared_start
 from ccgcomp.training.comparison.traits import VERB, Usage, converses, past, word_traits

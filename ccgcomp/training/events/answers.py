@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
 
+from ccgcomp.english.lemmas import base_form
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.lemmas import base_form
 from ccgcomp.support.text_files import opened
 
 Span = tuple[int, int]

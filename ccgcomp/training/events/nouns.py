@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from ccgcomp.corpus.counts import Counts
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.events.knowledge import Noun
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.training.events.answers import MarkedPredicate
 from ccgcomp.training.events.words import quarters, transitivity
 from ccgcomp.training.wordnet import Key, WordNet

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from ccgcomp.parsers.lemmas import dictionary_lemmas
+from ccgcomp.english.lemmas import dictionary_lemmas
 
 Unit = tuple[str, float, float]
 """A base unit, a factor and an offset."""

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.events.english import PARTICLES
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.training.wordnet import WordNet
 
 _COMMUNICATION, _COGNITION = 32, 31  # files of verbs, in lexnames(5)

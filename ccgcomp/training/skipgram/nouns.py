@@ -12,9 +12,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.corpus.sparse import lemma_counts
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
-from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.training.fitting import Trainer, check_memory, seeded
 from ccgcomp.training.skipgram.pairs import keep_chances
 from ccgcomp.training.skipgram.settings import Skipgram

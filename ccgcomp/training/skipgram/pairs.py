@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.frames import frames
 from ccgcomp.corpus.shard import Ids, Shard
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.training.skipgram.objective import Objective
 from ccgcomp.training.skipgram.settings import Skipgram
 

@@ -14,8 +14,8 @@ from typing import Any
 from pydantic import Field
 
 from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.lemmas import dictionary_lemmas
 from ccgcomp.support.atomic import replacing
 from ccgcomp.syntax.english import AUXILIARIES, CONTROL_FILE, CONTROL_PREPOSITIONS
 from ccgcomp.training.recipes import Job, Settings

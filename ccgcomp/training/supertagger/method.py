@@ -9,9 +9,9 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
+from ccgcomp.english.lemmas import normalised
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.builtin import BuiltinTagger
-from ccgcomp.parsers.lemmas import normalised
 from ccgcomp.parsers.network import Network, Sizes, Vocabulary, features
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.rows import Rows

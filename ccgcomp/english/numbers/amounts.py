@@ -1,19 +1,19 @@
 """Amounts in a text, each in a base unit, so that "50%" is "half" and "2 km" is "2,000 metres"."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
-from ccgcomp.events.dates import MONTHS, WEEKDAYS, find_moments
-from ccgcomp.events.knowledge import knowledge
-from ccgcomp.events.records import Value
-from ccgcomp.parsers.offsets import traced
-from ccgcomp.parsers.tidying import is_tidy
+from ccgcomp.english.numbers.dates import MONTHS, WEEKDAYS, find_moments
+from ccgcomp.english.numbers.value import Value
+from ccgcomp.english.tidying import is_tidy, traced
+from ccgcomp.support.resources import shipped
 
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"trillion": 1e12}
@@ -205,7 +205,7 @@ def _amount(
     last = last or match
     number += 0.5 * bool(match["and_half"])
     number *= _SCALES.get((match["scale"] or last["scale"] or "").lower(), 1)
-    start, stop, units = match.start(), last.end(), knowledge().units
+    start, stop, units = match.start(), last.end(), _units()
     stop = _past_repetition(text, stop, end, Value(number))
     following = _UNIT.match(text, stop, end)
     symbol = match["currency"] or ""
@@ -272,3 +272,9 @@ def _is_weight(text: str, start: int, end: int) -> bool:
 def _rounded(number: float) -> float:
     """Drop the error of converting, so that equal amounts in two units are equal floats."""
     return float(f"{number:.12g}")
+
+
+@cache
+def _units() -> dict[str, tuple[str, float, float]]:
+    """Return, for each spelling of a unit or a currency, its base unit, factor and offset."""
+    return json.loads((shipped("lexicon") / "events" / "words.json").read_bytes())["units"]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from text_to_num import alpha2digit
 
-from ccgcomp.events.records import Value
+from ccgcomp.english.numbers.value import Value
 
 # fmt: off
 MONTHS = (

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ccgcomp.english.numbers import find_values
 from ccgcomp.events import Value
-from ccgcomp.events.values import find_values
 
 SPELLINGS = {
     Value(0.5): "50% | half | 50 per cent | fifty percent | 1/2 | ½ | 0.5 | one half",

@@ -9,15 +9,17 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ccgcomp.english.lemmas import dictionary_lemmas
+from ccgcomp.english.punctuation import TREEBANK_BRACKETS
 from ccgcomp.errors import CcgcompError, LimitError
-from ccgcomp.parsers.lemmas import dictionary_lemmas
-from ccgcomp.syntax.formats.building import TREEBANK_BRACKETS
 
 MAX_CHARACTERS = 300_000
 MAX_WORD_CHARACTERS = 2000
 
 _BREAK = r"[ \t]*(?:\r\n?|[\n\u2028])[ \t]*"
 _TREEBANK = {**TREEBANK_BRACKETS, "``": "“", "''": "”"}
+
+Span = tuple[int, int]
 
 
 class Rewrite(NamedTuple):
@@ -79,3 +81,26 @@ def tidied(text: str) -> str:
     if len(text) > MAX_WORD_CHARACTERS and max(map(len, text.split())) > MAX_WORD_CHARACTERS:
         raise LimitError(f"a word may have at most {MAX_WORD_CHARACTERS:,} characters")
     return text
+
+
+def traced(text: str) -> tuple[str, list[Span]]:
+    """Return a text rewritten and with single spaces, and where each of its characters was."""
+    sources = [(index, index + 1) for index in range(len(text))]
+    for rewrite in (*REWRITES, Rewrite(re.compile(r"\s+"), lambda _: " ")):
+        text, sources = _rewritten(text, sources, rewrite)
+    return text, sources
+
+
+def _rewritten(text: str, sources: list[Span], rewrite: Rewrite) -> tuple[str, list[Span]]:
+    """Return a rewritten text, with the span of the original that each character comes from."""
+    parts: list[str] = []
+    traced: list[Span] = []
+    done = 0
+    for match in rewrite.pattern.finditer(text):
+        start, end = match.span()
+        new = rewrite.replace(match)
+        if new != match[0]:
+            parts += text[done:start], new
+            traced += sources[done:start] + [(sources[start][0], sources[end - 1][1])] * len(new)
+            done = end
+    return "".join([*parts, text[done:]]), traced + sources[done:]

@@ -1,0 +1,41 @@
+"""Conjunctions, and the other words that tie one clause to another."""
+
+from ccgcomp.english.lists import words
+from ccgcomp.english.prepositions import SENSES
+
+ADDITIVE, ALTERNATIVE, ADVERSATIVE = "and", "or", "but"
+ADDITIVES = words("and &")
+JUNCTIONS = frozenset({ADDITIVE, ALTERNATIVE})
+COORDINATING_WORDS = JUNCTIONS | {ADVERSATIVE}
+CONJUNCTIONS = words("and but nor or & , ;")
+COORDINATORS = CONJUNCTIONS | words("/ plus")
+"""All that can stand between two items of a list."""
+LIST_WORDS = COORDINATORS | words("as well")
+CLUSTER_JOINERS = JUNCTIONS | words(", ;")
+AFTER_CORRELATIVE = words("not also")
+"""After "but", these words show that it does not put one phrase in another's place."""
+
+COMPLEMENTISER, ALTERNATIVE_QUESTION = "that", "whether"
+SUBORDINATORS = words(
+    "albeit although because cause how if lest once provided so that though unless when whenever"
+    " where whereas whereby wherein whereupon wherever whether while whilst why yet"
+)
+CLAUSE_OPENERS = words("that whether how why what who")
+"""The words that open a clause which is a subject or an object."""
+SEEMING = words("if though")
+"""As in "looks as if"."""
+CLAUSE_BREAKS = words("but because")
+
+CAUSE, CONDITION, RESULT, PURPOSE = "because", "if", "so", "purpose"
+CONDITIONS = words("if unless")
+PROVISOS = words("provided providing")
+RESULTS = words("so therefore thus hence consequently")
+BEFORE_RESULT = words(", and")
+"""Only after one of these is "so" surely no adverb of degree."""
+_LINK_KINDS = words("because if unless before after although when while until since")
+LINKS = {phrase: sense for phrase, sense in SENSES.items() if sense in _LINK_KINDS}
+LINKS |= dict.fromkeys(PROVISOS, CONDITION)
+"""The words that link two events, each with the kind of the link."""
+LINK_SENSES = _LINK_KINDS | {PURPOSE, ALTERNATIVE, RESULT, "so that"}
+DISCOURSE_WORDS = words("here yet then either also however indeed")
+"""These words place a clause in its text, and add no event or participant."""

@@ -1,0 +1,39 @@
+"""What the form of a word shows: its number, its tense, and the words that it is made from."""
+
+from ccgcomp.english.lists import words
+
+_UNMARKED_PLURALS = words("people police cattle others some many few several")
+_PLURAL_AGREEMENT = words("i you we they")
+_PRESENT_FORMS = words("am are 'm 're 've ’m ’re ’ve ai")
+PREFIXES = words("anti co de e ex inter mid multi post pre re semi sub un")
+"""A hyphen after one of these may be left out."""
+
+
+def is_plural(form: str, lemma: str) -> bool:
+    """Tell whether a noun is plural.
+
+    >>> is_plural("mice", "mouse"), is_plural("police", "police"), is_plural("fishing", "fish")
+    (True, True, False)
+    """
+    return form in _UNMARKED_PLURALS or (form != lemma and not is_participle(form))
+
+
+def takes_bare_present(form: str, lemma: str) -> bool:
+    """Tell whether a subject's verb has no "-s" in the present tense."""
+    return form in _PLURAL_AGREEMENT or is_plural(form, lemma)
+
+
+def is_past(form: str) -> bool:
+    """Tell whether a finite verb that differs from its lemma is in the past tense."""
+    return form == "was" or not (form.endswith("s") or form in _PRESENT_FORMS)
+
+
+def is_participle(form: str) -> bool:
+    """Tell whether a word ends as a regular participle does."""
+    return form.endswith(("ed", "ing"))
+
+
+def are_two_parties(first: str, second: str) -> bool:
+    """Tell whether two words name those who give and take one thing: "payer" and "payee"."""
+    endings = {first[-2:], second[-2:]}
+    return first[:-2] == second[:-2] and len(first) > 4 and endings in ({"ee", "er"}, {"ee", "or"})

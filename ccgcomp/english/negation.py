@@ -1,0 +1,41 @@
+"""The words that deny."""
+
+from ccgcomp.english.lists import words
+
+PLAIN = "not"
+ADVERBS = words("not never")
+DETERMINER = "no"
+QUANTIFIERS = words("no neither")
+CORRELATIVES = words("neither nor")
+CONJUNCTION = "nor"
+PRONOUNS = words("nobody nothing none one no-one")
+"""With the "one" of "no one"."""
+PREPOSITION = "without"
+CEASING = "no", "longer"
+SUBSTITUTION = "instead of"
+SUBSTITUTIONS = frozenset({("instead", "of"), ("rather", "than")})
+NEGATORS = ADVERBS | QUANTIFIERS | words("none nor nobody nothing nowhere cannot without")
+FOCUSING = words("only just merely")
+"""After each of these words, "not" denies nothing."""
+BEFORE_CONTRAST = words(", and but - – — (")
+"""What stands before the "not" of "butter, not oil"."""
+CONTRAST_ROLES = frozenset({"instead of", "rather than", "of", "than", "but", "modifier"})
+"""The roles that a parse gives to the phrase that is rejected."""
+PREFIX = "non"
+"""It denies any word that it is hyphenated to."""
+_PREFIXES = words("a anti de dis il im in ir mis non non- un")
+
+
+def is_negated_form(first: str, second: str) -> bool:
+    """Tell whether one word is the other with a negative prefix.
+
+    >>> is_negated_form("lawful", "unlawful"), is_negated_form("lawful", "awful")
+    (True, False)
+    """
+    short, long = sorted((first, second), key=len)
+    return len(short) > 3 and long.removesuffix(short) in _PREFIXES
+
+
+def is_reversal(first: str, second: str) -> bool:
+    """Tell whether one word undoes the other, as "unlocked" does "locked"."""
+    return f"un{first}" == second or f"un{second}" == first

@@ -1,0 +1,22 @@
+"""Marks of punctuation, by what they do."""
+
+from ccgcomp.english.lists import words
+
+STOPS = words(". ! ?")
+QUOTES = words('" “ ”')
+OPENERS = words("\" “ ‘ ' ` (")
+CLOSERS = {"(": ")", "[": "]", "“": "”", '"': '"'}
+"""The mark that closes each bracket or quotation."""
+BEFORE_SENTENCE = STOPS | {"", ":", '"', "“"}
+"""What may stand before a sentence's first word. The start of the text is the empty string."""
+CLAUSE_ENDS = STOPS | words(", ;")
+BREAKS = CLAUSE_ENDS | words(": ( \" “ ‘ ' - – —")
+BEFORE_APPOSITION = words(", ( -- - — – :")
+TREEBANK_BRACKETS = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "-LSB-": "[",
+    "-RSB-": "]",
+}
