@@ -12,7 +12,7 @@ from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.training.recipes import read_recipe
-from ccgcomp.training.supertagger.silver import Parsed, Silver, held_out_trees
+from ccgcomp_data.trainers.supertagger.silver import Parsed, Silver, held_out_trees
 
 _ROLES = {
     **dict.fromkeys(["nsubj"], ("subject",)),

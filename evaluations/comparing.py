@@ -19,7 +19,7 @@ from ccgcomp.errors import unless_error
 from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.paraphrases import of_edits, of_triples
-from ccgcomp.training.comparison.splits import split_captions, split_paws, split_ratings
+from ccgcomp_data.trainers.comparison.splits import split_captions, split_paws, split_ratings
 from evaluations._harness import data_dir, report, timed
 
 PEER = "cross-encoder/nli-deberta-v3-xsmall"

@@ -17,7 +17,7 @@ from ccgcomp.parsers.base import word_scores_of
 from ccgcomp.parsers.confidence import CAUSES, KINDS, confidence, risks, weights_file
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.support.resources import shipped
-from ccgcomp.training.supertagger import silver
+from ccgcomp_data.trainers.supertagger import silver
 from evaluations._gold import Sentence, missed, treebank_sentence
 from evaluations._harness import data_dir, report
 

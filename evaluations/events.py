@@ -12,7 +12,7 @@ from ccgcomp.events import Event
 from ccgcomp.events.reader import read_events
 from ccgcomp.parsers import load_parser
 from ccgcomp.semantics.relations import dependencies
-from ccgcomp.training.events.answers import MarkedPredicate, read_marked
+from ccgcomp_data.trainers.events.answers import MarkedPredicate, read_marked
 from evaluations._harness import data_dir, report
 
 Filler = tuple[str, int]

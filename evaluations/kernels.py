@@ -34,9 +34,9 @@ from ccgcomp.training.skipgram.nouns import Groups, NounTrainer, Windows
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
-from ccgcomp.training.supertagger.data import Data, TrainingSet
-from ccgcomp.training.supertagger.silver import Silver
-from ccgcomp.training.supertagger.trainer import Schedule, TaggerTrainer, WordVectors
+from ccgcomp_data.trainers.supertagger.data import Data, TrainingSet
+from ccgcomp_data.trainers.supertagger.silver import Silver
+from ccgcomp_data.trainers.supertagger.trainer import Schedule, TaggerTrainer, WordVectors
 from evaluations._harness import data_dir, report
 
 CPU = torch.device("cpu")

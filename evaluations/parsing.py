@@ -19,7 +19,7 @@ from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import read_derivations
 from ccgcomp.syntax.resolve import resolve
-from ccgcomp.training.supertagger.silver import Parsed
+from ccgcomp_data.trainers.supertagger.silver import Parsed
 from evaluations._gold import (
     aligned,
     missed,

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from ccgcomp import Composer
-from ccgcomp.corpus.gap import read_gap
 from ccgcomp.events.pronouns.resolver import Resolver
 from ccgcomp.events.references import read_references
+from ccgcomp_data.trainers.pronouns.gap import read_gap
 from evaluations._harness import data_dir, report
 
 _FEMININE = ("she", "her", "hers")

@@ -1,7 +1,7 @@
 """Near misses: small edits of a sentence, chosen from its derivation, that change what it says."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.english import MODALS, NEGATIONS
 from ccgcomp.syntax.term import Term
-from ccgcomp.training.wordnet import WordNet
 
 
 def _both_ways(text: str) -> dict[str, str]:
@@ -47,18 +46,11 @@ class NearMiss(NamedTuple):
     text: str
 
 
-def near_misses(
-    term: Term, random: Random, wordnet: WordNet | None = None, known: Container[str] | None = None
-) -> list[NearMiss]:
-    """Return the near misses of a sentence.
+def near_misses(term: Term, random: Random) -> list[NearMiss]:
+    """Return the near misses of a sentence, such as a composition's `term`.
 
-    Most change its meaning, but a rule cannot know that "A met B" is "B met A".
-
-    Args:
-        term: The sentence, such as a composition's `term`.
-        random: Chooses among numbers and among words.
-        wordnet: With it, words are also replaced by their opposites and by others of their kind.
-        known: The only lemmas that may replace a word, such as the commonest.
+    Most change its meaning, but a rule cannot know that "A met B" is "B met A". `random` chooses
+    the numbers that replace the sentence's own.
 
     >>> from ccgcomp import Composer
     >>> for miss in near_misses(Composer.load().compose("The dog chased a cat.").term, Random(0)):
@@ -72,7 +64,6 @@ def near_misses(
         *(("roles", edit) for edit in sentence.swaps()),
         *sentence.verb_edits(),
         *sentence.contrasts(random),
-        *(sentence.replacements(random, wordnet, known) if wordnet else ()),
     ]
     misses = dict.fromkeys(NearMiss(kind, sentence.edited(edit)) for kind, edit in edits)
     return [miss for miss in misses if miss.text.lower() != sentence.edited({}).lower()]
@@ -162,27 +153,6 @@ class _Sentence:
                 effect = self.words[: token - self.leaves[token - 1].is_punctuation]
                 yield "link", {(0, last): [*self.words[token + 1 : last], word, *effect]}
 
-    def replacements(
-        self, random: Random, wordnet: WordNet, known: Container[str] | None
-    ) -> Iterator[tuple[str, Edit]]:
-        """Replace a word by its opposite, or a noun by another of its kind."""
-        roles = {argument: role for _, role, argument in self.dependencies}
-        for token, leaf in enumerate(self.leaves):
-            part = {"NOUN": "n", "VERB": "v", "ADJ": "a"}.get(part_of_speech(leaf.category), "r")
-            if leaf.lemma in ("be", "have", "do", *NEGATIONS) or len(leaf.lemma) < 3:
-                continue
-            choices = {"opposite": wordnet.opposites(part, leaf.lemma)}
-            if leaf.category.bare is N and token in roles:
-                is_setting = roles[token] in ("in", "on", "at", "near", "during")
-                kind = "circumstance" if is_setting else "participant"
-                choices = {kind: wordnet.siblings(part, leaf.lemma)}
-            for kind, lemmas in choices.items():
-                usable = [w for w in lemmas if w.isalpha() and (known is None or w in known)]
-                if usable:
-                    word = _formed_like(random.choice(usable), leaf, part)
-                    is_name = self.words[token][0].isupper()
-                    yield kind, {(token, token + 1): [word.title() if is_name else word]}
-
     def _are_adjectives(self, *tokens: int) -> bool:
         return all("ADJ" in dictionary_lemmas(self.words[token]) for token in tokens)
 
@@ -204,19 +174,6 @@ class _Sentence:
 def _is_finite(leaf: Leaf) -> bool:
     category = leaf.category
     return category.target.feature == "dcl" and bool(category.arguments) and leaf.word.isalpha()
-
-
-def _formed_like(lemma: str, leaf: Leaf, part: str) -> str:
-    """Inflect a lemma as a word is inflected."""
-    word, feature = leaf.word.lower(), leaf.category.target.feature
-    if word == leaf.lemma or part == "r":
-        return lemma
-    if part == "v":
-        finite = "VBZ" if word.endswith("s") else "VBD"
-        return _inflected(
-            lemma, {"ng": "VBG", "pss": "VBN", "pt": "VBN"}.get(feature or "", finite)
-        )
-    return _inflected(lemma, "NNS" if part == "n" else "JJS" if word.endswith("st") else "JJR")
 
 
 def _inflected(lemma: str, tag: str) -> str:

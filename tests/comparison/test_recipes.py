@@ -10,9 +10,9 @@ from ccgcomp.comparison.comparer import judged, shipped_folder
 from ccgcomp.comparison.evidence import Evidence
 from ccgcomp.comparison.vectors import WordVectors
 from ccgcomp.comparison.weights import Weights
-from ccgcomp.training.comparison import splits
-from ccgcomp.training.comparison.method import with_likeness
-from ccgcomp.training.comparison.network import Judged, Shape, fit_weights
+from ccgcomp_data.trainers.comparison import splits
+from ccgcomp_data.trainers.comparison.method import with_likeness
+from ccgcomp_data.trainers.comparison.network import Judged, Shape, fit_weights
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.training import train
-from ccgcomp.training.base_vectors import BaseVectors, join
-from ccgcomp.training.wordnet import WordNet
+from ccgcomp_data.trainers.base_vectors import BaseVectors, join
+from ccgcomp_data.trainers.wordnet import WordNet
 
 WORDS = [
     "buy",

@@ -7,7 +7,7 @@ import pytest
 from ccgcomp import CcgcompError
 from ccgcomp.events.knowledge import Knowledge, Noun, NounModel, knowledge
 from ccgcomp.training import train
-from ccgcomp.training.events.answers import read_marked
+from ccgcomp_data.trainers.events.answers import read_marked
 
 COLUMNS = (
     "qasrl_id sentence target_idx is_verbal verb_form answer_range wh subj obj obj2 prep is_passive"

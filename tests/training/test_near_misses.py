@@ -6,24 +6,12 @@ import pytest
 from ccgcomp import Composer
 from ccgcomp.training import train
 from ccgcomp.training.near_misses import near_misses
-from ccgcomp.training.wordnet import WordNet
-
-SYNSETS = {
-    "noun": [
-        "01 05 n 01 animal 0 002 ~ 02 n 0000 ~ 03 n 0000 | a being",
-        "02 05 n 01 dog 0 001 @ 01 n 0000 | a pet",
-        "03 05 n 01 owl 0 001 @ 01 n 0000 | a bird",
-    ],
-    "verb": ["01 40 v 01 buy 0 001 ! 02 v 0101 | get", "02 40 v 01 sell 0 000 | give"],
-    "adj": [],
-    "adv": [],
-}
 
 
 @pytest.fixture(scope="module")
 def misses():
     composer = Composer.load("additive")
-    return lambda text, *rest: near_misses(composer.compose(text).term, Random(0), *rest)
+    return lambda text: near_misses(composer.compose(text).term, Random(0))
 
 
 @pytest.mark.parametrize(
@@ -50,19 +38,6 @@ def test_a_near_miss(misses, text, kind, miss):
 @pytest.mark.parametrize("text", ["Paris is the capital.", "Dogs chase dogs.", "Hello", "?"])
 def test_a_swap_that_changes_nothing_is_left_out(misses, text):
     assert "roles" not in dict(misses(text))
-
-
-def test_wordnet_gives_other_words(misses, tmp_path):
-    for name, lines in SYNSETS.items():
-        (tmp_path / f"data.{name}").write_text("\n".join(lines))
-        index = [f"{line.split()[4]} {name[0]} 1 0 1 0 {line[:2]}" for line in lines]
-        (tmp_path / f"index.{name}").write_text("\n".join(index))
-    wordnet = WordNet(tmp_path)
-    assert set(misses("She bought dogs.", wordnet)) - set(misses("She bought dogs.")) == {
-        ("opposite", "She sold dogs."),
-        ("participant", "She bought owls."),
-    }
-    assert "participant" not in dict(misses("She bought dogs.", wordnet, {"sell"}))
 
 
 def test_pairs_learns_from_near_misses_that_it_generates(tmp_path):

@@ -3,13 +3,13 @@ from pathlib import Path
 import pytest
 
 from ccgcomp import Composer
-from ccgcomp.corpus.gap import read_gap
 from ccgcomp.errors import CcgcompError
 from ccgcomp.events.pronouns.agreement import Nouns
 from ccgcomp.events.pronouns.resolver import Resolver
 from ccgcomp.events.references import read_references
-from ccgcomp.training.pronouns.method import fit_resolver
-from ccgcomp.training.pronouns.nouns import NameCounts
+from ccgcomp_data.trainers.pronouns.gap import read_gap
+from ccgcomp_data.trainers.pronouns.method import fit_resolver
+from ccgcomp_data.trainers.pronouns.nouns import NameCounts
 
 HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
 

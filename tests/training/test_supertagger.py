@@ -12,14 +12,14 @@ from ccgcomp.parsers.builtin import TAGGER_FILE, BuiltinTagger
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.syntax.derivation import Node
 from ccgcomp.training import train
-from ccgcomp.training.supertagger import pmb, silver
-from ccgcomp.training.supertagger.clauses import Clauses
-from ccgcomp.training.supertagger.constructions import Event, Generator, Noun
-from ccgcomp.training.supertagger.examples import Exclusion
-from ccgcomp.training.supertagger.quantised import quantise
-from ccgcomp.training.supertagger.styles import Writer
-from ccgcomp.training.supertagger.trainer import TaggerTrainer
-from ccgcomp.training.supertagger.variants import hyphenated
+from ccgcomp_data.trainers.supertagger import pmb, silver
+from ccgcomp_data.trainers.supertagger.clauses import Clauses
+from ccgcomp_data.trainers.supertagger.constructions import Event, Generator, Noun
+from ccgcomp_data.trainers.supertagger.examples import Exclusion
+from ccgcomp_data.trainers.supertagger.quantised import quantise
+from ccgcomp_data.trainers.supertagger.styles import Writer
+from ccgcomp_data.trainers.supertagger.trainer import TaggerTrainer
+from ccgcomp_data.trainers.supertagger.variants import hyphenated
 
 
 @pytest.fixture(scope="module")
