@@ -1,34 +1,38 @@
-"""A training step of the default models on 128 news sentences, beside version 0.1.0's."""
+"""The time of a training step of the default model on 128 news sentences."""
 
-import json
-import subprocess
-import sys
+import time
 from pathlib import Path
+from statistics import median
 
 import click
+import torch
 
-from evaluations import _step, _texts
+from ccgcomp import Composer
+from ccgcomp.nn import ComposerModule
+from evaluations import _texts
 from evaluations._harness import data_dir, report
+
+BATCH = 128
 
 
 @click.command()
 @data_dir
-@click.option("--old-python", required=True, help="A Python that has ccgcomp 0.1.0.")
 @click.option("--steps", default=6, help="Steps to time, each on other sentences.")
-def main(data_dir: Path, old_python: str, steps: int) -> None:
-    texts = json.dumps(_texts.news(data_dir)[: _step.BATCH * (steps + 1)]).encode()
-
-    def seconds(python: str, model: str) -> list[float]:
-        return json.loads(
-            subprocess.check_output([python, "-P", _step.__file__, model], input=texts)
-        )
-
-    old = seconds(old_python, "default")
-    for model in ("default-0.1", "default"):
-        new = seconds(sys.executable, model)
-        for work, ours, theirs in zip(("forward and backward", "with Adam"), new, old, strict=True):
-            report(f"seconds, {work}: {model}; 0.1.0", f"{ours:.3f}; {theirs:.3f}")
-            report("  ratio", f"{theirs / ours:.1f}", "8")
+def main(data_dir: Path, steps: int) -> None:
+    composer = Composer.load(device="cpu")
+    module = ComposerModule(composer)
+    optimiser = torch.optim.Adam(module.parameters(), fused=True)
+    program = composer.compile(_texts.news(data_dir)[: BATCH * (steps + 1)])
+    gradients, updates = [], []
+    for first in range(0, len(program), BATCH):
+        start = time.perf_counter()
+        optimiser.zero_grad()
+        module(program[first : first + BATCH]).sum().backward()
+        gradients.append(time.perf_counter() - start)
+        optimiser.step()
+        updates.append(time.perf_counter() - start)
+    for work, seconds in (("forward and backward", gradients), ("with Adam", updates)):
+        report(f"seconds, {work}", f"{median(seconds[1:]):.3f}")  # the first step warms up
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 from math import prod
 from typing import NamedTuple
 
@@ -15,11 +14,6 @@ from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Table
 
 log = logging.getLogger(__name__)
-
-_SHIPPED_IN_0_1 = re.compile(
-    "vector|frequency|adjective|verb_senses|(as|with)_(amod|compound|dobj|nmod|nsubj)"
-    "|from_(subject|object)(_mean)?|wants_(subject|object)|(subject|object)_features"
-)
 
 
 class Signature(NamedTuple):
@@ -65,8 +59,8 @@ def shape_of(tensor: Tensor, dim: int) -> tuple[int, ...]:
 def bound_tables(model: Model, lexicon: Lexicon) -> dict[str, Table]:
     """Return the table of each of a model's tensors that the lexicon has.
 
-    A table of another shape is an error, unless it is one that a release added to the shipped
-    lexicon. A model may have used that name first, so it is then as if the table were missing.
+    A table of another shape is an error, unless it is a shipped one. The model's tensor shadows
+    that, so that shipping a new table breaks no model, and the table counts as missing.
     """
     tables = {}
     for tensor in model.tensors:
@@ -75,7 +69,7 @@ def bound_tables(model: Model, lexicon: Lexicon) -> dict[str, Table]:
         table, wanted = lexicon.tables[tensor.name], shape_of(tensor, lexicon.dim)
         if wanted in (table.shape, (prod(table.shape),)):
             tables[tensor.name] = table
-        elif not _is_added_since_0_1(tensor.name, table):
+        elif not _is_shipped(tensor.name, table):
             raise CcgcompError(
                 f"model {model.name} declares {tensor.name} : {tensor.type}, of shape {wanted},"
                 f" but the lexicon's table has shape {table.shape}"
@@ -93,7 +87,12 @@ def check_fit(model: Model, lexicon: Lexicon) -> None:
                 f"model {model.name} needs the shared tensor {tensor.name!r}, which the lexicon"
                 " lacks: learn it with `ccgcomp train-lexicon --model`, and give that --lexicon"
             )
-    if missing := [t.name for t in model.tensors if t.name not in tables and not t.is_optional]:
+    missing = [
+        t.name + f" of shape {shape_of(t, lexicon.dim)}" * (t.name in lexicon.tables)
+        for t in model.tensors
+        if t.name not in tables and not t.is_optional
+    ]
+    if missing:
         log.warning(
             "model %s backs off, as the lexicon has no %s: train what it lacks (see"
             " docs/training.md), or use --model additive, which needs only vectors",
@@ -102,7 +101,6 @@ def check_fit(model: Model, lexicon: Lexicon) -> None:
         )
 
 
-def _is_added_since_0_1(name: str, table: Table) -> bool:
+def _is_shipped(name: str, table: Table) -> bool:
     listing = read_manifest(shipped_lexicon()).get(name)
-    is_shipped = listing is not None and listing.provenance == table.provenance
-    return is_shipped and not _SHIPPED_IN_0_1.fullmatch(name)
+    return listing is not None and listing.provenance == table.provenance

@@ -40,7 +40,7 @@ class Checker:
     def value(self) -> Closed:
         """Return the value that a `param`, `tensor` or `def` declares."""
         name, *parts = self.declaration.parts
-        # A model has one parameter and one table of each name, so one that is hidden goes without.
+        # A model has one parameter and one table of each name, so a shadowed one goes without.
         owner = self.scope.values[name]
         is_hidden = owner is not self.declaration
         if self.declaration.kind == "param":
@@ -48,8 +48,10 @@ class Checker:
             return Closed(number if is_hidden else terms.Parameter(str(name)), SCALAR)
         if self.declaration.kind == "tensor":
             tensor = self._tensor(str(name), *parts)
-            if is_hidden and owner.kind == "tensor" and tensor.backoff:
-                return tensor.backoff
+            if is_hidden and owner.kind == "tensor":
+                own = settled_value(self.scope, owner)
+                is_alike = own.type == tensor.type and bool(owner.parts[2]) == bool(tensor.category)
+                return tensor.backoff if tensor.backoff and not is_alike else own
             return Closed(tensor, tensor.type, (tensor,))
         parameters, body = parts
         written = named(self.declaration, parameters.children if parameters else [])

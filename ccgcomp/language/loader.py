@@ -137,9 +137,9 @@ class _Loader:
         for name in scope.spaces:
             with scope.noting_faults():
                 scope.space(name)
-        for name in scope.aliases:
+        for name, declaration in scope.aliases.items():
             with scope.noting_faults():
-                scope.alias(name)
+                scope.alias(name, declaration)
         for declaration in scope.values.values():
             with scope.noting_faults():
                 settled_value(scope, declaration)

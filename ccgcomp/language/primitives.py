@@ -105,6 +105,7 @@ OPERATORS: dict[str, Callable[..., Data]] = {
     "divide": _alike_or_scalar,
 }
 CONSTANTS = "identity", "zeros"
+BUILT_INS = frozenset({*FUNCTIONS, *CONSTANTS, "merge", "scheme", "word"})
 """Values of many types, which take the one that is expected of them."""
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
-from lark import Token
+from lark import Token, Tree
 
 from ccgcomp.errors import LimitError, suggestion
 from ccgcomp.language import types
-from ccgcomp.language.later_names import LATER_BUILT_INS, is_later
 from ccgcomp.language.patterns import is_variable
+from ccgcomp.language.primitives import BUILT_INS
 from ccgcomp.language.source import Declaration, Diagnostic, Syntax
 from ccgcomp.language.types import SCALAR, Data, Function, Opaque, Product, Record, Space, Type
-from ccgcomp.support.resources import is_shipped
 from ccgcomp.syntax.category import (
     PUNCTUATION,
     Atom,
@@ -38,8 +38,9 @@ class Scope:
     """A model's names, each worked out when first used, so declarations may come in any order.
 
     A file's declaration replaces an imported one, which is then not checked at all. That is how
-    a library leaves spaces, parameters and definitions for the model to choose. The exception is a
-    name that a shipped model gained after version 0.1, which the shipped files keep.
+    a library leaves spaces, parameters and definitions for the model to choose. But a name that the
+    user's files both declare and use is their own: it shadows a shipped or built-in one there, and
+    the shipped files keep theirs. Spaces and atoms are the whole model's, and are never shadowed.
     """
 
     def __init__(self, declarations: list[Declaration], diagnostics: list[Diagnostic]) -> None:
@@ -48,7 +49,6 @@ class Scope:
         self.atoms: dict[str, Declaration] = {}
         self.aliases: dict[str, Declaration] = {}
         self.values: dict[str, Declaration] = {}
-        self._later: dict[str, Declaration] = {}
         self._settled: dict[Declaration, Any] = {}
         self._open: set[Declaration] = set()
         self._depth = 0
@@ -59,20 +59,12 @@ class Scope:
                     self.declare(self.spaces, str(first), declaration, first)
                 case "alias":
                     self.declare(self.aliases, str(first), declaration, first)
-                case "param" | "tensor" | "definition" if is_later(declaration):
-                    self._later[str(first)] = declaration
                 case "param" | "tensor" | "definition":
                     self.declare(self.values, str(first), declaration, first)
                 case "atom":
                     for name in first.children:
                         self.declare(self.atoms, parse_atom(name).name, declaration, name)
-        for name, later in list(self._later.items()):
-            own = self.values.setdefault(name, later)
-            # A parameter that the user's files never read can only be meant to set the shipped one.
-            if own is later or (
-                own.kind == later.kind == "param" and not _reads(declarations, name)
-            ):
-                del self._later[name]
+        self._shadowed = _shadowed(declarations)
 
     def declare(
         self, names: dict[T, Declaration], key: T, declaration: Declaration, part: Syntax | Token
@@ -85,11 +77,11 @@ class Scope:
 
     def lookup(self, name: str, user: Declaration) -> Declaration | None:
         """Return the parameter, tensor or definition that a name stands for where `user` has it."""
-        declaration = self.values.get(name)
-        is_contested = name in self._later or name in LATER_BUILT_INS
-        if declaration and is_contested and is_shipped(user.span.path):
-            return declaration if is_shipped(declaration.span.path) else self._later.get(name)
-        return declaration
+        if (declaration := self.values.get(name)) is None:
+            return None
+        declaration = self._shadowed.get((user.span.path, declaration), declaration)
+        keeps_built_in = user.is_shipped and not declaration.is_shipped and name in BUILT_INS
+        return None if keeps_built_in else declaration
 
     def settle(self, declaration: Declaration, work: Callable[[Declaration], T]) -> T:
         """Return what `work` makes of a declaration, once, so that a fault is reported once."""
@@ -173,7 +165,7 @@ class Scope:
     def category(self, declaration: Declaration, syntax: Syntax) -> Category:
         def operand(token: Token) -> Category:
             if token in self.aliases:
-                return self.alias(token)
+                return self.alias(token, declaration)
             atom = parse_atom(token)
             if atom.name in self.atoms or atom.name in STANDARD_ATOMS or is_variable(atom):
                 return Atom(atom.name) if is_variable(atom) or atom.feature == "X" else atom
@@ -184,8 +176,10 @@ class Scope:
         except LimitError as error:
             raise declaration.error(syntax, str(error)) from None
 
-    def alias(self, name: str) -> Category:
-        return self.settle(self.aliases[name], lambda d: self.category(d, d.parts[1]))
+    def alias(self, name: str, user: Declaration) -> Category:
+        """Return the category that a name stands for where `user` has it."""
+        declaration = self._shadowed.get((user.span.path, self.aliases[name]), self.aliases[name])
+        return self.settle(declaration, lambda d: self.category(d, d.parts[1]))
 
     def type(self, declaration: Declaration, syntax: Syntax) -> Type:
         with self.deeper(declaration, syntax):
@@ -221,7 +215,7 @@ class Scope:
         if name in self.spaces:
             return self.space(name)
         if name in self.aliases:
-            return self.category_type(self.alias(name))
+            return self.category_type(self.alias(name, declaration))
         if name in self.atoms:
             return self.atom_type(name)
         raise self.unknown(declaration, "space", name, [*self.spaces, *self.atoms, SCALAR.name])
@@ -243,11 +237,42 @@ def named(declaration: Declaration, pairs: list[Any]) -> Mapping[str, Syntax]:
     return values
 
 
-def _reads(declarations: list[Declaration], name: str) -> bool:
-    """Say whether an expression in any file of the user's has a name."""
-    return any(
-        syntax.children == [name]
-        for declaration in declarations
-        if not is_shipped(declaration.span.path)
-        for syntax in declaration.syntax.find_data("name")
-    )
+def _shadowed(
+    declarations: list[Declaration],
+) -> dict[tuple[Path, Declaration], Declaration]:
+    """Map a shipped file and a user's declaration to the shipped one that the file keeps.
+
+    A file that is read before any shipped declaration of a name keeps none: it has left that name
+    for the model to declare, as `verbs.ccg` leaves `transitive`.
+    """
+    naming = [d for d in declarations if d.kind in ("alias", "param", "tensor", "definition")]
+    shipped = [d for d in naming if d.is_shipped]
+    used = {name for d in declarations if not d.is_shipped for name in _used_names(d.syntax)}
+    files = list(dict.fromkeys(d.span.path for d in declarations if d.is_shipped))
+    kept: dict[tuple[Path, Declaration], Declaration] = {}
+    for own in (d for d in naming if not d.is_shipped and d.parts[0] in used):
+        namesakes = [d for d in shipped if _key(d) == _key(own)]
+        if namesakes:
+            first = files.index(namesakes[0].span.path)
+            kept |= {(file, own): namesakes[-1] for file in files[first:]}
+    return kept
+
+
+def _key(declaration: Declaration) -> tuple[bool, str]:
+    return declaration.kind == "alias", declaration.parts[0]
+
+
+def _used_names(syntax: Syntax) -> set[str]:
+    """Return the names of values, types and categories that some syntax uses and does not bind."""
+    parts: list[Any] = syntax.children
+    inner = [_used_names(part) if isinstance(part, Tree) else set() for part in parts]
+    match syntax.data:
+        case "name" | "named_type" | "category":
+            inner.append({str(part) for part in parts if isinstance(part, Token)})
+        case "function":
+            inner[-1] -= set(parts[:-1])
+        case "let":
+            inner[-1].discard(parts[0])
+        case "definition" if parts[1]:
+            inner[-1] -= {parameter.children[0] for parameter in parts[1].children}
+    return set().union(*inner)

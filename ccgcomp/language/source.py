@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from ccgcomp.errors import CcgcompError, LimitError, suggestion
-from ccgcomp.support.resources import shipped
+from ccgcomp.support.resources import is_shipped, shipped
 from ccgcomp.support.text_files import read_text
 
 MAX_FILE_BYTES = 200_000
@@ -33,11 +33,7 @@ KEYWORDS = [
     "coordinate",
     "output",
 ]
-# `spelling` became a keyword after version 0.1, so a line of an expression may start with it.
-_NAME_SPELLING = r"spelling(?![ \t]+(?!or\b|in\b)\w)"
-_DECLARATION = re.compile(
-    rf"^[ \t]*(?!{_NAME_SPELLING})(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE
-)
+_DECLARATION = re.compile(rf"^[ \t]*(?=(?:{'|'.join(KEYWORDS)})\b(?!\s*[:(]\s*$|:))", re.MULTILINE)
 _TERMINALS = {
     "NAME": "a name",
     "ATOM": "a category",
@@ -114,6 +110,10 @@ class Declaration:
     @property
     def parts(self) -> list[Any]:
         return self.syntax.children
+
+    @cached_property
+    def is_shipped(self) -> bool:
+        return is_shipped(self.span.path)
 
     def at(self, part: Syntax | Token) -> Span:
         extent: Any = part if isinstance(part, Token) else part.meta

@@ -108,7 +108,7 @@ def test_similarity_and_its_explanation(cli):
 
 @pytest.mark.parametrize("first", ["dogs", "the dogs"])
 def test_a_lone_content_word_accounts_for_the_score(cli, first):
-    options = "--model", "default-0.1", "--explain", "--format", "json"
+    options = "--model", "default", "--explain", "--format", "json"
     (record,) = records(cli("similarity", first, "cats", *options))
     assert record["effects"][0][-1]["effect"] > 0.4
 

@@ -222,24 +222,15 @@ def test_a_sentence_encoder_is_scored_by_its_cosines(cli, encoder, tmp_path):
 
 
 BARS = {
-    "default-0.1": {
-        "ml2008": 0.27, "ml2010-vo": 0.65, "gs2011": 0.45, "ks2013": 0.30, "ks2014": 0.78,
-        "elldis": 0.45, "ellsim": 0.78, "simverb-test": 0.42, "sick": 0.72, "sts3k-test": 0.70,
-        "sts3k-adversarial": 0.62,
-    },
-    # The learnt default is below the older one's bars on ml2010-vo and ellsim.
-    "default": {
-        "ml2008": 0.33, "ml2010-vo": 0.64, "ml2010-nn": 0.67, "gs2011": 0.60, "ks2013": 0.37,
-        "ks2014": 0.79, "elldis": 0.62, "ellsim": 0.77, "simverb-test": 0.58, "sick": 0.75,
-        "sts3k-test": 0.70, "sts3k-adversarial": 0.66, "stsb-dev": 0.80,
-    },
+    "ml2008": 0.33, "ml2010-vo": 0.64, "ml2010-nn": 0.67, "gs2011": 0.60, "ks2013": 0.37,
+    "ks2014": 0.79, "elldis": 0.62, "ellsim": 0.77, "simverb-test": 0.58, "sick": 0.75,
+    "sts3k-test": 0.70, "sts3k-adversarial": 0.66, "stsb-dev": 0.80,
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("model", "bars"), BARS.items(), ids=list(BARS))
-def test_the_default_model_reaches_its_bars(shared_data, model, bars):
-    results = evaluate(bars, [model], data_dir=shared_data / "eval")
-    assert {r.dataset for r in results if r.score >= bars[r.dataset]} == set(bars)
+def test_the_default_model_reaches_its_bars(shared_data):
+    results = evaluate(BARS, ["default"], data_dir=shared_data / "eval")
+    assert {r.dataset for r in results if r.score >= BARS[r.dataset]} == set(BARS)
 
 
 def test_tensor_scorers_find_the_verb_of_a_text(tmp_path):

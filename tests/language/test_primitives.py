@@ -151,7 +151,7 @@ def test_a_misuse_is_pointed_at(tmp_path, expression, message, culprit):
     assert heading.endswith(message) and line[caret.index("^") :].startswith(culprit)
 
 
-@pytest.mark.parametrize("name", ["norm", "sigmoid", "trace", "zeros", "identity", "spelling"])
+@pytest.mark.parametrize("name", ["norm", "sigmoid", "trace", "zeros", "identity"])
 @pytest.mark.parametrize(
     "declarations",
     [

@@ -1,11 +1,10 @@
-"""What the default model tells apart, and what it keeps of the model that it replaced."""
+"""What the default model tells apart."""
 
 import numpy as np
 import pytest
 from toys import model_file, tree
 
 from ccgcomp import Composer
-from ccgcomp.language.loader import load_model
 
 
 @pytest.fixture(scope="module")
@@ -13,29 +12,7 @@ def composer():
     return Composer.load()
 
 
-@pytest.mark.parametrize(
-    ("derivation", "sums"),
-    [
-        (
-            r"{{The|NP/N tenant|N} {{did|(S[dcl]\NP)/(S[b]\NP) not|ADV}"
-            r" {sue|(S[b]\NP)/NP {the|NP/N landlord|N}}}}",
-            [-0.0097, -0.5856, -0.1357, 0.5531],
-        ),
-        (
-            r"{{NP {Two|N/N {old|N/N neighbours|N}}} {{{moved|TV {NP {300|N/N boxes|N}}}"
-            r" {from|((S\NP)\(S\NP))/NP Paris|NP}} {to|((S\NP)\(S\NP))/NP Rome|NP}}}",
-            [0.1346, -0.4916, 0.1909, -0.2465],
-        ),
-        (r"{{The|NP/N colour|N} faded|S[dcl]\NP}", [-0.0618, -1.0786, 0.8382, -0.345]),
-    ],
-)
-def test_the_first_default_gives_the_vectors_that_were_released(derivation, sums):
-    vector = Composer.load("default-0.1").encode(tree(derivation))
-    assert vector.reshape(-1, 4).sum(0) == pytest.approx(sums, abs=1e-4)
-
-
 def test_a_model_that_imports_it_may_use_its_names(composer, tmp_path):
-    assert composer.model.params.keys() == load_model("default-0.1").params.keys()
     source = """
         import "default.ccg"
         def plain = {topic: weighted, event: neutral, roles: neutral, head: word,

@@ -136,18 +136,18 @@ def test_the_shipped_tensors_do_not_overflow_in_nested_clauses(name):
     assert Composer.load(name).encode(tree(phrase)).any()
 
 
-@pytest.mark.parametrize("table", ["cube", "relational"])
-def test_a_models_own_tensor_may_have_a_newly_shipped_name(tmp_path, caplog, table):
+@pytest.mark.parametrize("table", ["cube", "relational", "from_object"])
+def test_a_models_own_tensor_shadows_a_shipped_table_of_another_shape(tmp_path, caplog, table):
     text = f'import "core.ccg"\ntensor {table} of TV : V else word\n'
     model = Composer.load(model_file(tmp_path, f"{text}entry TV = fun o s -> s + {table} + o"))
     assert_close(model.encode(tree(SENTENCE)), Composer.load("additive").encode(tree(SENTENCE)))
-    assert f"the lexicon has no {table}" in caplog.text
+    assert f"the lexicon has no {table} of shape (256,)" in caplog.text
 
 
-def test_a_table_that_has_always_shipped_is_refused_in_another_shape(tmp_path):
+def test_a_users_table_is_refused_in_another_shape(tmp_path):
     text = 'import "core.ccg"\ntensor from_object of N : V else word\nentry N = from_object'
-    with pytest.raises(CcgcompError, match=r"has shape \(256, 256\)"):
-        Composer.load(model_file(tmp_path, text))
+    with pytest.raises(CcgcompError, match=r"has shape \(5, 5\)"):
+        Composer(load_model(model_file(tmp_path, text)), composer("cas").lexicon)
 
 
 def test_a_map_takes_the_one_argument_of_a_phrase():
