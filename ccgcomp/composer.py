@@ -20,7 +20,7 @@ from ccgcomp.compiler.graph import concatenate
 from ccgcomp.compiler.program import Program
 from ccgcomp.compiler.resolving import resolve_batch
 from ccgcomp.compiler.tracer import MAX_NUMBERS, Compiler, MissingTables
-from ccgcomp.composition import Composition, Token
+from ccgcomp.composition import Composition
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.model import Model, check_parameter_name, check_parameter_value
@@ -38,7 +38,7 @@ from ccgcomp.syntax.term import Term
 if TYPE_CHECKING:
     from ccgcomp.comparison.comparer import Comparer
 
-__all__ = ["Comparison", "Composer", "Composition", "Item", "Program", "Token"]
+__all__ = ["Comparison", "Composer", "Composition", "Item", "Program"]
 
 T = TypeVar("T")
 Vectors = NDArray[np.float32]

@@ -13,7 +13,6 @@ from scipy.stats import mannwhitneyu
 
 from ccgcomp.errors import unless_error
 from ccgcomp.parsers import load_parser
-from ccgcomp.parsers.base import word_scores_of
 from ccgcomp.parsers.confidence import CAUSES, KINDS, confidence, risks, weights_file
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.support.resources import shipped
@@ -43,7 +42,7 @@ def main(data_dir: Path, parser: str, fit: bool, every: int) -> None:
     sentences = _treebank(data_dir, "test")[::every]
     parses = [unless_error(p)[0] for p in load_parser(parser).nbest([s.text for s in sentences], 1)]
     _report(
-        np.array([confidence(p.derivation, parser, word_scores_of(p)) for p in parses]),
+        np.array([confidence(p.derivation, parser, p.word_scores) for p in parses]),
         np.array([not missed(s, p.derivation) for s, p in zip(sentences, parses, strict=True)]),
     )
 
@@ -69,7 +68,7 @@ def _fit(parser: str, sentences: list[Sentence]) -> None:
     results = load_parser(parser).nbest([sentence.text for sentence in sentences], 1)
     for sentence, (parse,) in zip(sentences, map(unless_error, results), strict=True):
         if not parse.derivation.fallback:
-            rows.append(risks(parse.derivation, word_scores_of(parse)).ravel())
+            rows.append(risks(parse.derivation, parse.word_scores).ravel())
             outcomes.append(not missed(sentence, parse.derivation))
     features, is_right = np.array(rows), np.array(outcomes)
 

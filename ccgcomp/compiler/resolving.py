@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ccgcomp.compiler.batches import Item
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers import load_parser
-from ccgcomp.parsers.base import word_scores_of
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.support.devices import survive_fork
 from ccgcomp.syntax.category import Category
@@ -37,7 +36,7 @@ def resolve_batch(
         try:
             if isinstance(item, str):
                 (parse,) = unless_error(next(parses))
-                resolved.append(Resolved(resolve(parse.derivation), word_scores_of(parse)))
+                resolved.append(Resolved(resolve(parse.derivation), parse.word_scores))
             else:
                 term = item if isinstance(item, Term) else resolve(lemmatised(item))
                 resolved.append(Resolved(term))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,22 +16,8 @@ class Parse(NamedTuple):
     derivation: Derivation
     score: float
     """A log-probability, or minus infinity for fragments."""
-
-
-class ScoredParse(Parse):
-    """A parse that keeps what its score is made of. It still unpacks as a pair."""
-
-    word_scores: NDArray[np.float32] | None
-    """For each word, the log-probabilities of its category and of its head."""
-
-    def __new__(cls, derivation: Derivation, score: float, word_scores: Any = None) -> Self:
-        self = tuple.__new__(cls, (derivation, score))
-        self.word_scores = word_scores
-        return self
-
-
-def word_scores_of(parse: Parse) -> NDArray[np.float32] | None:
-    return parse.word_scores if isinstance(parse, ScoredParse) else None
+    word_scores: NDArray[np.float32] | None = None
+    """For each word, the log-probabilities of its category and of its head, if they are known."""
 
 
 class Parser(ABC):

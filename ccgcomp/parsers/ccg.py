@@ -8,7 +8,7 @@ import numpy as np
 
 from ccgcomp.english.tidying import tidied
 from ccgcomp.errors import CcgcompError, unless_error
-from ccgcomp.parsers.base import Parse, Parser, ScoredParse, word_scores_of
+from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.casing import recased, respelt, with_plain_quotes
 from ccgcomp.parsers.decoder import Scores, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
@@ -83,8 +83,7 @@ class CcgParser(Parser):
         for own_parses, written, parsed in zip(results, words, usual, strict=True):
             if parsed is not written:
                 own_parses[:] = [
-                    ScoredParse(respelt(p.derivation, written), p.score, word_scores_of(p))
-                    for p in own_parses
+                    p._replace(derivation=respelt(p.derivation, written)) for p in own_parses
                 ]
         return results
 
@@ -152,6 +151,6 @@ def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
 
 def _in_sequence(parses: list[Parse]) -> Parse:
     derivation, score = sequence([p.derivation for p in parses]), sum(p.score for p in parses)
-    parts = [part for part in map(word_scores_of, parses) if part is not None]
+    parts = [parse.word_scores for parse in parses if parse.word_scores is not None]
     word_scores = np.concatenate(parts) if len(parts) == len(parses) else None
-    return ScoredParse(derivation, score, word_scores)
+    return Parse(derivation, score, word_scores)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgcomp.parsers import astar, grammar
-from ccgcomp.parsers.base import Parse, ScoredParse
+from ccgcomp.parsers.base import Parse
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.parsers.rule_table import END, LOOSE_UNARY, UNARY, RuleTable
 from ccgcomp.support.kernels import in_threads, thread_count
@@ -76,7 +76,7 @@ def decode(
             steps = results.steps[first : first + size].tolist()
             derivation = _derivation(steps, sentence.words, table.categories)
             word_scores = results.word_scores[start : start + derivation.size]
-            parses.append([ScoredParse(rooted(derivation, root), score, word_scores)])
+            parses.append([Parse(rooted(derivation, root), score, word_scores)])
     return parses
 
 

@@ -108,8 +108,14 @@ def test_similarity_and_its_explanation(cli):
 
 @pytest.mark.parametrize("first", ["dogs", "the dogs"])
 def test_a_lone_content_word_accounts_for_the_score(cli, first):
-    options = "--model", "default", "--explain", "--format", "json"
-    (record,) = records(cli("similarity", first, "cats", *options))
+    (record,) = records(cli("similarity", first, "cats", "--explain", "--format", "json"))
+    assert record["effects"][0][-1]["effect"] > 0.9 * record["similarity"] > 0
+
+
+@pytest.mark.xfail(strict=True, reason='the default gives "dogs" and "cats" a cosine of only .36')
+@pytest.mark.parametrize("first", ["dogs", "the dogs"])
+def test_a_like_word_has_a_large_effect(cli, first):
+    (record,) = records(cli("similarity", first, "cats", "--explain", "--format", "json"))
     assert record["effects"][0][-1]["effect"] > 0.4
 
 

@@ -26,7 +26,7 @@ def test_a_plain_sentence_is_surer_than_a_tangled_one(request, parser):
 
 def test_the_words_scores_add_up_to_the_parses():
     for (parse,) in load_parser().nbest([EASY, HARD, f"{HARD} {EASY.upper()}"], 1):
-        derivation, score = parse
+        derivation, score, _ = parse
         unary_steps = sum(len(tree.children) == 1 for tree in derivation.postorder())
         assert parse.word_scores.shape == (derivation.size, 2)
         assert parse.word_scores.sum() - 0.1 * unary_steps == pytest.approx(score, abs=0.02)
