@@ -1,6 +1,7 @@
 """Fixtures for the whole suite."""
 
 import os
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,6 +31,12 @@ def shared_data():
 def spacy_pipeline():
     require(find_spec("en_core_web_sm"), "spaCy's en_core_web_sm is not installed")
     return "en_core_web_sm"
+
+
+@pytest.fixture(scope="session")
+def lambeq():
+    require(find_spec("lambeq"), "lambeq is not installed")
+    return import_module("lambeq")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -170,9 +170,10 @@ def test_a_swap_around_an_unknown_verb_is_shown(composer):
     assert first_difference(composer.compare(*texts)) == ("roles", "client", "server")
 
 
+@pytest.mark.parametrize("clause", ["the sea is calm", "Ben rows"])
 @pytest.mark.parametrize("conjunctions", [("if", "unless"), ("and", "or")])
-def test_another_conjunction_is_one_difference(composer, conjunctions):
-    comparison = composer.compare(*(f"We sail {each} Ben rows." for each in conjunctions))
+def test_another_conjunction_is_one_difference(composer, conjunctions, clause):
+    comparison = composer.compare(*(f"We sail {each} {clause}." for each in conjunctions))
     assert [(d.first.text, d.second.text) for d in comparison.differences] == [conjunctions]
 
 

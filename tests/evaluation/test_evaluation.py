@@ -233,6 +233,13 @@ def test_the_default_model_reaches_its_bars(shared_data):
     assert {r.dataset for r in results if r.score >= BARS[r.dataset]} == set(BARS)
 
 
+@pytest.mark.xfail(strict=True, reason="the learnt default falls short of a model set by hand")
+@pytest.mark.parametrize(("dataset", "bar"), [("ml2010-vo", 0.65), ("ellsim", 0.78)])
+def test_the_default_model_reaches_its_higher_bars(shared_data, dataset, bar):
+    (result,) = evaluate([dataset], ["default"], data_dir=shared_data / "eval")
+    assert result.score >= bar
+
+
 def test_tensor_scorers_find_the_verb_of_a_text(tmp_path):
     (tmp_path / "texts.csv").write_text(
         "Dogs chase cats.,A man is buying it,1\nShe sang,He sings,2"

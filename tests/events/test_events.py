@@ -156,7 +156,7 @@ def test_a_past_that_is_spelt_as_the_lemma(event):
 
 @pytest.mark.parametrize("word", ["because", "if", "unless", "before", "after", "although"])
 def test_a_subordinate_clause_is_a_link_in_either_order(compose, word):
-    for text in (f"Anna leaves {word} Ben arrives.", f"{word.title()} Ben arrives, Anna leaves."):
+    for text in (f"Anna left {word} Ben arrived.", f"{word.title()} Ben arrived, Anna left."):
         events = {each.predicate: (n, each) for n, each in enumerate(compose(text).events)}
         assert events["leave"][1].links == (Link(word, events["arrive"][0]),)
         assert summary(events["leave"][1]) == "leave(subject=anna)"
@@ -164,10 +164,16 @@ def test_a_subordinate_clause_is_a_link_in_either_order(compose, word):
 
 
 @pytest.mark.parametrize(
-    "condition", ["Provided that the buyer pays", "Should the buyer pay", "Had the buyer paid"]
+    "text",
+    [
+        "Provided that the buyer pays, the seller delivers.",
+        "Provided that the buyer pays, the seller would deliver.",
+        "Should the buyer pay, the seller would deliver.",
+        "Had the buyer paid, the seller would deliver.",
+    ],
 )
-def test_a_proviso_or_an_inverted_clause_is_a_condition(compose, condition):
-    paying, delivery = compose(f"{condition}, the seller would deliver.").events
+def test_a_proviso_or_an_inverted_clause_is_a_condition(compose, text):
+    paying, delivery = compose(text).events
     assert (paying.modality, delivery.links) == (("conditional",), (Link("if", 0),))
 
 
@@ -267,8 +273,9 @@ def test_a_light_verb_gives_its_noun_its_tense_and_circumstances(compose):
     assert argument(invasion, "in").value == Value(date="1939-XX-XX")
 
 
-def test_people_and_things_are_no_events(compose):
-    events = compose("The editor and the coach cleaned the pump with my phone.").events
+@pytest.mark.parametrize("phrase", ["in the building", "with my phone"])
+def test_people_and_things_are_no_events(compose, phrase):
+    events = compose(f"The editor and the coach cleaned the pump {phrase}.").events
     assert [each.predicate for each in events] == ["clean"]
 
 

@@ -10,6 +10,7 @@ from ccgcomp.integrations.nltk_trees import from_nltk, to_nltk
 SENTENCES = [
     "The big dog chased a cat.",
     "Anna eats apples and Ben sells pears",
+    "the book that Anna wrote was sold by Ben",
     "Ben sold the book that Anna wrote",
 ]
 
@@ -44,16 +45,14 @@ def test_every_parse_of_nltks_chart_parser_has_one_meaning(composer):
 
 
 @pytest.mark.parametrize("text", SENTENCES)
-def test_through_lambeq(composer, text):
-    pytest.importorskip("lambeq")
+def test_through_lambeq(composer, lambeq, text):
     composition = composer.compose(text)
     tree = to_lambeq(composition.derivation)
     assert str(tree.to_diagram().cod) == "s"
     assert repr(from_lambeq(tree)) == repr(composition.derivation)
 
 
-def test_a_lambeq_tree_with_only_its_own_types(composer):
-    lambeq = pytest.importorskip("lambeq")
+def test_a_lambeq_tree_with_only_its_own_types(composer, lambeq):
     composition = composer.compose(SENTENCES[0])
     bare = lambeq.CCGTree.from_json(to_lambeq(composition.derivation).to_json())
     np.testing.assert_allclose(composer.encode(from_lambeq(bare)), composition.vector, atol=1e-6)

@@ -89,6 +89,11 @@ def test_a_plural_and_a_verb_are_a_sentence():
     assert parses == [S, S, N, N]
 
 
+@pytest.mark.xfail(strict=True, reason='the parser puts "chase cats" in apposition to "dogs"')
+def test_a_corrected_compound_is_a_noun():
+    assert parse("dogs chase|N/N cats").category is N
+
+
 def test_users_can_correct_a_parse():
     assert parse(r"table tennis|(S\NP)/NP match").category.bare is S
     assert parse("dogs chase|N/N cats.").text == "dogs chase cats ."

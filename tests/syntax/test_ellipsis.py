@@ -37,10 +37,11 @@ SAME = {
     "a compared adverb": "Tom works harder than Sue {does}[works].",
     "a compared amount": "Tom writes more letters than Sue {does}[writes].",
     "a compared adjective": "Tom is older than Sue is [old].",
-    "a phrasal comparative": r"Tom writes more letters {than|(NP\NP)/NP}[than|(NP\NP)/S] Sue [writes].",
+    "a phrasal comparative": "Tom writes more letters than Sue [writes].",
     "inside its antecedent": "Tom visited every city that Sue {did}[visited].",
     "pseudogapping": "Tom will read the novel and Sue will [read] the poem.",
-    "pseudogapping with do": r"Tom trusts Mary more|(S\NP)\(S\NP) than he {does}[trusts] Sue.",
+    "pseudogapping with do": "Tom trusts Mary more than he {does}[trusts] Sue.",
+    "pseudogapping with do, parsed as given": r"Tom trusts Mary more|(S\NP)\(S\NP) than he {does}[trusts] Sue.",
     "do so": "Tom paid the tax, and Sue promised to {do so}[pay the tax].",
     "do the same": "Tom closed the door and Sue {did the same}[closed the door].",
     "gapping": "The boys ordered pizza, and the girls [ordered] salad.",
@@ -50,11 +51,11 @@ SAME = {
     "a stripped place": "Anna visited Paris, and {Rome too}[Anna visited Rome].",
     "a stripped adjunct": "Tom works on Mondays, and {on Fridays too}[Tom works on Fridays].",
     "stripping with not": "Tom plays chess, but {not Sue}[Sue does not play chess].",
-    "a stripped sentence": "Tom plays chess. Sue|N {too}[plays chess].",
+    "a stripped sentence": "Tom plays chess. Sue {too}[plays chess].",
     "a sluiced subject": "Somebody broke the vase, but we don't know who [broke the vase].",
-    "a sluiced object": "Tom bought something, but I do not know what [Tom bought].",
+    "a sluiced object": "Tom bought something, but I forget what [Tom bought].",
     "a sluiced reason": "Tom resigned, but he did not say why [Tom resigned].",
-    "a number": "Five students passed and two [students] succeeded.",
+    "a number": "Five students passed and two [students] failed.",
     "a possessor": "Tom's house is big but Sue's [house] is small.",
     "ones": "Tom likes old films but Sue prefers new {ones}[films].",
     "one": "Tom has a bike and Sue needs {one}[a bike].",
@@ -91,7 +92,18 @@ def events(composition):
     )
 
 
-@pytest.mark.parametrize("case", SAME)
+MISPARSED = {"pseudogapping with do": 'the parser takes "more" for a second object of "trusts"'}
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=pytest.mark.xfail(strict=True, reason=MISPARSED[case]))
+        if case in MISPARSED
+        else case
+        for case in SAME
+    ],
+)
 def test_a_text_has_the_events_and_the_vector_of_its_full_form(case):
     elliptical, full = COMPOSER.pipe(forms(SAME[case]))
     assert [bool(ellipsis.meaning) for ellipsis in elliptical.ellipses] == [True]

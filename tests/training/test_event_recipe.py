@@ -17,8 +17,8 @@ ROWS = [
     ["a", SALE, 2, True, "sell", "0:1", "who", "", "something", "", "", False],
     ["a", SALE, 2, True, "sell", "4:6", "what", "", "", "", "", True],
     ["a", SALE, 2, True, "sell", "6:7", "what", "someone", "something", "", "for", False],
-    ["b", "The quick sale of the car by Anna failed .", 2, True, "sell", "7:8", "who", "something", "", "", "by", True],
-    ["b", "The quick sale of the car by Anna failed .", 2, True, "sell", "4:6", "what", "someone", "", "", "", False],
+    ["b", "The sale in Ohio of the car by Anna failed .", 1, True, "sell", "8:9", "who", "something", "", "", "by", True],
+    ["b", "The sale in Ohio of the car by Anna failed .", 1, True, "sell", "5:7", "what", "someone", "", "", "", False],
     ["c", "The sale of old hats was big .", 1, False, "sell", "", "", "", "", "", "", False],
 ]  # fmt: skip
 WORDNET = {
