@@ -2,17 +2,9 @@
 
 from functools import cache
 
-from ccgcomp.parsers.conversion.steps import (
-    backward,
-    conjoined,
-    forward,
-    modifier_of,
-    predicated,
-    taking,
-    verb_phrase,
-)
+from ccgcomp.parsers.conversion.steps import backward, conjoined, forward, predicated
 from ccgcomp.parsers.lemmas import lemma
-from ccgcomp.syntax.category import CONJ, NP, VP, Category, N
+from ccgcomp.syntax.category import CONJ, NP, VP, Category, N, modifier_of, taking, verb_phrase
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 
 

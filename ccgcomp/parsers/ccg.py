@@ -10,9 +10,8 @@ from ccgcomp.english.tidying import tidied
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.casing import recased, respelt, with_plain_quotes
-from ccgcomp.parsers.decoder import Scores, decode
+from ccgcomp.parsers.decoder import Scores, best_fragments, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
-from ccgcomp.parsers.fragments import best_fragments
 from ccgcomp.parsers.priors import as_tagged, favour_clauses
 from ccgcomp.parsers.tokens import Tagged, sentences
 from ccgcomp.support.collector import collector_paused

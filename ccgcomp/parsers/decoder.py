@@ -1,4 +1,7 @@
-"""The default decoder: from a supertagger's scores to each sentence's best derivation."""
+"""The default decoder: from a supertagger's scores to each sentence's best derivation.
+
+Fragments stand in for the parse of a sentence that has none.
+"""
 
 import math
 from collections.abc import Sequence
@@ -13,9 +16,9 @@ from ccgcomp.parsers.base import Parse
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.parsers.rule_table import END, LOOSE_UNARY, UNARY, RuleTable
 from ccgcomp.support.kernels import in_threads, thread_count
-from ccgcomp.syntax.category import NP, Category, N
-from ccgcomp.syntax.combinators import unifies
-from ccgcomp.syntax.derivation import Derivation, Leaf, Node
+from ccgcomp.syntax.category import CONJ, NP, Category, N
+from ccgcomp.syntax.combinators import Combinator, combine, unifies
+from ccgcomp.syntax.derivation import Derivation, Leaf, Node, fragments
 
 _THREAD_WORDS = 1000
 _MISSING_SLOTS = 8191  # a prime, as keys are hashed by their remainder
@@ -158,3 +161,34 @@ def _derivation(steps: list[int], words: Sequence[str], categories: list[Categor
             word = next(remaining)
             stack.append(Leaf(category, word, lemma(word, category)))
     return stack[0]
+
+
+def best_fragments(scores: Scores, categories: Sequence[Category]) -> Derivation:
+    """Give each word its best category, and join neighbours wherever application will do it."""
+    stack: list[Derivation] = []
+    for word, tag in zip(reversed(scores.words), scores.tags.argmax(1)[::-1], strict=True):
+        phrase: Derivation = Leaf(categories[tag], word, lemma(word, categories[tag]))
+        while stack and (joined := _joined(phrase, stack[-1])):
+            phrase = joined
+            stack.pop()
+        stack.append(phrase)
+    parts: list[Derivation] = []
+    for phrase in reversed(stack):  # nouns are whole by now, and may be noun phrases
+        while parts and (joined := _joined(_noun_phrase(parts[-1]), phrase)):
+            phrase = joined
+            parts.pop()
+        parts.append(phrase)
+    return fragments(parts)
+
+
+def _noun_phrase(phrase: Derivation) -> Derivation:
+    return Node(NP, (phrase,)) if phrase.category is N else phrase
+
+
+def _joined(left: Derivation, right: Derivation) -> Derivation | None:
+    for second in (right, _noun_phrase(right)):
+        for category, rule in combine(left.category, second.category):
+            is_join = rule.combinator is Combinator.COORDINATION and left.category is CONJ
+            if rule.combinator in (Combinator.APPLICATION, Combinator.PUNCTUATION) or is_join:
+                return Node(category, (left, second))
+    return None

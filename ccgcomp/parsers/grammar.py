@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from ccgcomp.syntax.category import CONJ, NP, VP, Atom, Category, Functor, N, S, parse_category
+from ccgcomp.syntax.category import (
+    CONJ,
+    NP,
+    VP,
+    Atom,
+    Category,
+    Functor,
+    N,
+    S,
+    parse_category,
+    verb_phrase,
+)
 from ccgcomp.syntax.combinators import Combinator, Rule, combine
 
 _CLAUSES = ("dcl", "wq", "q", "qem", "em", "inv", "frg", "intj")
@@ -34,7 +45,7 @@ _LOOSE = {
 def roots(*, loose: bool = False) -> list[Category]:
     """Return the categories of a whole sentence. Only a loose one may be a clause with no tense."""
     clauses = [Atom("S", feature) for feature in _CLAUSES + _PREDICATES * loose]
-    predicates = [Functor(Atom("S", feature), "\\", NP) for feature in _PREDICATES]
+    predicates = [verb_phrase(feature) for feature in _PREDICATES]
     return [NP, Atom("NP", "nb"), N, Atom("PP"), *clauses, *predicates]
 
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from ccgcomp.language.patterns import matches
 from ccgcomp.semantics.evaluator import Evaluator, Value, curry
 from ccgcomp.semantics.scheme import Plan, Scheme, plan_for
-from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
+from ccgcomp.syntax.category import NP, PP, PREDICATIVE, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.english import (
     ARTICLES,
     AUXILIARIES,
     COMPOUND_PREPOSITIONS,
     CONJUNCTIONS,
-    PREDICATIVE,
     PREPOSITIONS,
     SUBJECT_CONTROL,
     SUBORDINATORS,

@@ -1,39 +1,55 @@
 """Phrases that a derivation makes modifiers, read as what they are to their verb.
 
-These are a passive's "by" phrase, a dative's "to" phrase, and a gerund that is about the object.
+These are a passive's "by" phrase, a dative's "to" phrase, a gerund that is about the object, and a
+participle or infinitive that opens a sentence and is about its subject.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
-from ccgcomp.syntax.bracketing import rebracket, rebracket_above
-from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S
+from ccgcomp.syntax.category import (
+    ADVERB,
+    CIRCUMSTANCE,
+    NP,
+    PP,
+    PREDICATIVE,
+    VP,
+    Category,
+    Functor,
+    N,
+    S,
+    verb_phrase,
+)
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.ellipsis.words import is_verb
 from ccgcomp.syntax.english import (
     AUXILIARIES,
-    CIRCUMSTANCE,
     CONTROL_PREPOSITIONS,
     DATIVE_VERBS,
-    PREDICATIVE,
     TIMES_AND_AMOUNTS,
     object_control,
 )
-from ccgcomp.syntax.participles import read_openers
-from ccgcomp.syntax.phrases import Call, Phrase, Resolution
+from ccgcomp.syntax.phrases import (
+    Call,
+    Phrase,
+    Resolution,
+    Slot,
+    joined,
+    rebracket,
+    rebracket_above,
+)
 from ccgcomp.syntax.term import Neutral
 
 _REACH = 12  # steps above a verb, within which its phrases are sought
 _NUMBER = re.compile(r"[\d,:]+(?:\.\d+)?")
-_ACTIVE = Atom("S", "dcl")
-_GERUND = Functor(Atom("S", "ng"), "\\", NP)
+_GERUND = verb_phrase("ng")
 _TRANSITIVE = Functor(VP, "/", NP)
 # The default scheme hands the object to the gerund of a word that modifies a transitive verb.
 _CONTROLLING = Functor(Functor(_TRANSITIVE, "\\", _TRANSITIVE), "/", _GERUND)
-
-Slot = tuple[Category, Phrase | Neutral | int]
+_OPENER = Functor(S, "/", S)
+_UNTENSED = ("ng", "pss", "to")
+_OPENER_REACH = 8  # marks and modifiers that may stand between the phrase and its clause
 
 
 def resolve_alternations(resolution: Resolution) -> None:
@@ -49,14 +65,14 @@ def resolve_alternations(resolution: Resolution) -> None:
         leaf = resolution.leaves[index]
         if _may_alternate(leaf.lemma, leaf.category):
             read_alternation(resolution.words[index])
-    read_openers(resolution)
+    _read_openers(resolution)
 
 
 @lru_cache(maxsize=1 << 16)
 def _may_alternate(lemma: str, category: Category) -> bool:
     """Tell whether a word is a passive, or a verb that can take a dative or control a gerund."""
     feature = category.target.feature
-    if not is_verb(category) or feature == "adj":
+    if not category.is_verb or feature == "adj":
         return False
     return feature == "pss" or lemma in DATIVE_VERBS or lemma in object_control()
 
@@ -76,14 +92,14 @@ class _Verb:
         self.slots: list[Slot] = [(c, i) for i, c in enumerate(word.category.arguments)]
 
     def read(self) -> None:
-        target, before = self.word.category.target, list(self.slots)
+        form, before = self.word.category.target.feature, list(self.slots)
         is_dative = self.word.lemma in DATIVE_VERBS
-        if target.feature == "pss":
+        if form == "pss":
             agent = self._take("by")
             recipient = self._take("to") if is_dative else None
             if len(before) == 1 and agent is None and recipient is None:
                 return  # S[pss]\NP, which a model may give an entry of its own
-            target = _ACTIVE
+            form = "dcl"
             subject = Neutral(NP) if agent is None else agent
             self.slots = [self.slots[-1], *self.slots[:-1], (NP, subject)]
         else:
@@ -92,9 +108,7 @@ class _Verb:
             self.slots.insert(0, (NP, recipient))
         control = self._take_gerund()
         if self.slots != before or control:
-            frame = Functor(target, "\\", NP)
-            for category, _ in reversed(self.slots[:-1]):
-                frame = Functor(frame, "/", category)
+            frame = verb_phrase(form, *[category for category, _ in self.slots[:-1]])
             verb, sources = self.word.recast(frame), tuple(source for _, source in self.slots)
             if control:
                 preposition, gerund = control
@@ -156,7 +170,7 @@ class _Verb:
     def _dependants(self) -> Iterator[tuple[Phrase, int | None]]:
         """Yield the verb's modifiers, and its arguments with their numbers, the nearest first."""
         taken, is_alone = 0, True
-        for step, child in islice(self._ancestors(), _REACH):
+        for child, step in pairwise([self.word, *islice(self.word.ancestors(), _REACH)]):
             if len(step.children) != 2:
                 return
             is_left = step.children[0] is child
@@ -174,12 +188,6 @@ class _Verb:
                 if is_functor and is_alone and other.leaf and other.category.target is PP:
                     yield other, taken
                 return
-
-    def _ancestors(self) -> Iterator[tuple[Phrase, Phrase]]:
-        child = self.word
-        while step := child.parent:
-            yield step, child
-            child = step
 
 
 def _is_auxiliary(phrase: Phrase) -> bool:
@@ -217,3 +225,63 @@ def _is_party(noun: Phrase) -> bool:
         return True
     is_number = _NUMBER.fullmatch(head.lemma) and next(heads, None) is None  # not "2 of the dogs"
     return not (is_number or head.lemma in TIMES_AND_AMOUNTS)
+
+
+def _read_openers(resolution: Resolution) -> None:
+    """Give a reading to each participle or infinitive that opens a sentence."""
+    if _OPENER not in [tree.category for tree in resolution.trees]:
+        return
+    if any(leaf.category.target.feature in _UNTENSED for leaf in resolution.leaves):
+        for phrase in resolution.phrases:
+            if phrase.category is _OPENER:
+                _read_opener(phrase)
+
+
+def _read_opener(phrase: Phrase) -> None:
+    """Read "Having lost, they left" and "After losing, they left" as if the phrase came last."""
+    adverb = _as_adverb(phrase) if phrase.reading is None else None
+    if adverb and (predicate := _predicate_after(phrase)):
+        alone = Phrase(
+            predicate.category, predicate.start, predicate.leaf, predicate.children, predicate.rule
+        )
+        alone.size, alone.reading = predicate.size, predicate.reading
+        alone.is_copy = predicate.is_copy
+        predicate.reading = joined(predicate.category, [alone, adverb])
+        phrase.silence()
+
+
+def _is_untensed(category: Category) -> bool:
+    return category.bare is VP and category.target.feature in _UNTENSED
+
+
+def _as_adverb(phrase: Phrase) -> Phrase | None:
+    match phrase.children:
+        case [participle] if _is_untensed(participle.category):
+            return joined(ADVERB, [participle])
+        case [word, participle] if word.leaf and _is_untensed(participle.category):
+            if word.category.arguments[1:] == (S,) and word.reading is None:
+                opener = word.recast(Functor(ADVERB, "/", participle.category))
+                return joined(ADVERB, [opener, participle])
+    return None
+
+
+def _predicate_after(phrase: Phrase) -> Phrase | None:
+    """Return the verb phrase of the first clause that a sentence's modifier applies to."""
+    while phrase.parent and phrase.parent.combinator is Combinator.PUNCTUATION:
+        phrase = phrase.parent
+    rebracket_above(phrase, _OPENER_REACH)
+    step = phrase.parent
+    if not step or step.combinator is not Combinator.APPLICATION or step.children[0] is not phrase:
+        return None
+    clause = step.children[1]
+    for _ in range(_OPENER_REACH):
+        rebracket(clause)
+        if len(clause.children) != 2 or clause.reading is not None:
+            return None
+        left, right = clause.children
+        if left.category.bare is NP and right.category.bare is VP:
+            return right
+        if not (left.category.bare is S or right.category.bare is S):
+            return None
+        clause = left if left.category.bare is S else right
+    return None

@@ -69,6 +69,21 @@ class Category:
     def is_punctuation(self) -> bool:
         return isinstance(self, Atom) and self.name in PUNCTUATION
 
+    @property
+    def is_verb(self) -> bool:
+        """Whether this is a verb or a predicative adjective, before it has its objects."""
+        if self.is_modifier or self.target.feature in (None, "X"):
+            return False
+        category = self
+        while isinstance(category, Functor) and category.slash == "/":
+            category = category.result
+        return category.bare is VP
+
+    @property
+    def looks_right(self) -> bool:
+        """Whether its first argument comes after it."""
+        return isinstance(self, Functor) and self.slash == "/"
+
 
 class Atom(Category):
     """An atomic category. The feature "X" is a variable, and matches any other."""
@@ -131,6 +146,26 @@ class Functor(Category):
 
 S, NP, N, PP, CONJ = map(Atom, ("S", "NP", "N", "PP", "conj"))
 VP = Functor(S, "\\", NP)
+ADVERB, DETERMINER = Functor(VP, "\\", VP), Functor(NP, "/", N)
+# Two features by which a word's category says what part a noun phrase plays.
+PREDICATIVE = Atom("NP", "prd")  # what the object is called or made: "elected her president"
+CIRCUMSTANCE = Atom("NP", "obl")  # a time, means or amount after "by", and so no agent
+
+
+def taking(result: Category, *arguments: Category) -> Category:
+    """Return the category that takes arguments on its right, in this order."""
+    for argument in reversed(arguments):
+        result = Functor(result, "/", argument)
+    return result
+
+
+def verb_phrase(feature: str | None, *complements: Category) -> Category:
+    """Return the category that takes complements on its right, in order, and then a subject."""
+    return taking(Functor(Atom("S", feature), "\\", NP), *complements)
+
+
+def modifier_of(host: Category, slash: str) -> Category:
+    return Functor(host, slash, host)
 
 
 @lru_cache(maxsize=1 << 14)

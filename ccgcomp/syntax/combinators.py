@@ -27,6 +27,10 @@ class Combinator(StrEnum):
     SEQUENCE = "sequence"
 
 
+SERIES = (Combinator.FRAGMENTS, Combinator.SEQUENCE)
+"""These set any number of phrases side by side, where no grammar joins them."""
+
+
 class Rule(NamedTuple):
     """`forward` says that the functor, the conjunction or the punctuation is on the left."""
 

@@ -5,11 +5,6 @@ from collections.abc import Mapping
 from functools import cache
 
 from ccgcomp.support.resources import shipped
-from ccgcomp.syntax.category import Atom
-
-# Two features by which a word's category says what part a noun phrase plays.
-PREDICATIVE = Atom("NP", "prd")  # what the object is called or made: "elected her president"
-CIRCUMSTANCE = Atom("NP", "obl")  # a time, means or amount after "by", and so no agent
 
 
 def _words(text: str) -> frozenset[str]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ccgcomp.syntax.category import Category
-from ccgcomp.syntax.combinators import Combinator, Rule, identify
+from ccgcomp.syntax.category import NP, Category, Functor, N
+from ccgcomp.syntax.combinators import SERIES, Combinator, Rule, identify
 from ccgcomp.syntax.derivation import Derivation, Leaf
 from ccgcomp.syntax.term import Neutral, ResolvedEllipsis
 
@@ -62,6 +62,32 @@ class Phrase:
         return self.rule is not None and self.rule.forward
 
     @property
+    def functor_first(self) -> Sequence[Phrase]:
+        return self.children if self.is_forward else self.children[::-1]
+
+    @property
+    def is_adjunct(self) -> bool:
+        """Whether it is a modifier or a later conjunct, whatever features it states."""
+        category = self.category
+        if not isinstance(category, Functor) or category.result.bare is not category.argument.bare:
+            return False
+        return category.is_modifier or category.target.feature in (None, "X", "nb")
+
+    @property
+    def head_noun(self) -> Phrase:
+        """Its first noun that is no possessor, or else its first word."""
+        phrase = self
+        while phrase.children:
+            nominal = [child for child in phrase.children if child.category.bare in (N, NP)]
+            phrase = (nominal or phrase.children)[0]
+        return phrase
+
+    @property
+    def end(self) -> int:
+        """The position after its last token."""
+        return self.start + self.size
+
+    @property
     def text(self) -> str:
         return " ".join(word.leaf.word for word in self.words() if word.leaf)
 
@@ -96,10 +122,17 @@ class Phrase:
         word.is_copy = self.is_copy
         return word
 
-    def with_children(self, children: Sequence[Phrase]) -> Phrase:
-        """Return the same step over other children."""
-        is_series = self.combinator in (Combinator.FRAGMENTS, Combinator.SEQUENCE)
-        return joined(self.category, children, self.rule if is_series else None)
+    def graft(self, new: Phrase) -> None:
+        """Give its place to another phrase, which then spans its tokens."""
+        parent, self.reading = self.parent, new
+        if new.leaf:  # whose start says which token it is
+            return
+        new.start, new.size = self.start, self.size
+        if parent and parent.combinator in SERIES:
+            self.category = new.category
+        elif parent:
+            parent.children = [new if child is self else child for child in parent.children]
+            new.parent = parent
 
     def silence(self) -> None:
         """Make it mean nothing."""
@@ -113,6 +146,10 @@ class Call(NamedTuple):
     arguments: tuple[Phrase | Neutral | int, ...]
 
 
+Slot = tuple[Category, Phrase | Neutral | int]
+"""The category of an argument in a verb's frame, and its source, as a `Call` names that."""
+
+
 def joined(category: Category, children: Sequence[Phrase], rule: Rule | None = None) -> Phrase:
     """Return a new step over phrases, which keep their own parents."""
     rule = rule or identify(category, *[child.category for child in children])
@@ -120,12 +157,60 @@ def joined(category: Category, children: Sequence[Phrase], rule: Rule | None = N
     return Phrase(category, children[0].start, None, children, rule, size)
 
 
+def step(category: Category, *children: Phrase, rule: Rule | None = None) -> Phrase:
+    """Return a new step, which becomes the parent of its children."""
+    phrase = joined(category, list(children), rule)
+    for child in children:
+        child.parent = phrase
+    return phrase
+
+
+def applied(functor: Phrase, argument: Phrase) -> Phrase:
+    """Return a phrase applied to an argument, on whichever side it takes that."""
+    category = functor.category
+    assert isinstance(category, Functor)
+    result = argument.category if functor.is_adjunct else category.result
+    is_forward = category.slash == "/"
+    children = (functor, argument) if is_forward else (argument, functor)
+    return step(result, *children, rule=Rule(Combinator.APPLICATION, is_forward))
+
+
+def called(category: Category, function: Phrase, *sources: Phrase | Neutral | int) -> Phrase:
+    """Return a phrase that hands a function other phrases, and its own numbered arguments."""
+    phrase = Phrase(category, function.start)
+    phrase.reading = Call(function, sources)
+    return phrase
+
+
+def silent(category: Category) -> Phrase:
+    phrase = Phrase(category, 0, size=0)
+    phrase.silence()
+    return phrase
+
+
+class Leaves(list[Leaf]):
+    """The tokens of a text, which may be asked about positions outside it."""
+
+    def lemma(self, index: int) -> str:
+        """Return a token's lemma, or "." outside the text."""
+        return self[index].lemma if 0 <= index < len(self) else "."
+
+    def ends_clause(self, index: int) -> bool:
+        """Tell whether a clause can go no further than the token before an index."""
+        if index >= len(self):
+            return True
+        leaf = self[index]
+        return leaf.lemma in ("and", "but", "or") or (
+            leaf.is_punctuation and leaf.word not in "\"“‘'("
+        )
+
+
 class Resolution:
     """A derivation while it is resolved. Most need no reading, so phrases are made on demand."""
 
     def __init__(self, derivation: Derivation) -> None:
         self.trees = derivation.postorder()
-        self.leaves = [tree for tree in self.trees if isinstance(tree, Leaf)]
+        self.leaves = Leaves([tree for tree in self.trees if isinstance(tree, Leaf)])
         self.ellipses: list[ResolvedEllipsis] = []
         self.new_words: list[Phrase] = []
         """The words that ellipses repeat, or give another category."""
@@ -176,3 +261,47 @@ class Resolution:
         """Break the cycles among the phrases, so that they are freed without a collection."""
         for phrase in self.phrases if self.has_phrases else ():
             phrase.parent = None
+
+
+def rebracket_above(phrase: Phrase, reach: int) -> None:
+    """Rebracket up to `reach` steps above a phrase, so that a verb's phrases are constituents."""
+    above, height = phrase.parent, 0
+    while above and height < reach:
+        above, height = (phrase.parent, 0) if rebracket(above) else (above.parent, height + 1)
+
+
+def rebracket(top: Phrase) -> bool:
+    """Turn `(f B g) x` into `f (g x)`, and `(T x) f` into `f x`. Tell whether anything changed.
+
+    The step is changed in place, and keeps its words and its meaning.
+    """
+    waiting, is_changed = [top], False
+    while waiting:
+        phrase = waiting.pop()
+        if phrase.combinator is not Combinator.APPLICATION or phrase.reading is not None:
+            continue
+        order = 1 if phrase.is_forward else -1
+        functor, argument = phrase.children[::order]
+        rule = functor.rule
+        if rule is None or functor.reading is not None or rule.forward != phrase.is_forward:
+            continue
+        if rule.combinator is Combinator.RAISING:
+            _replace_children(phrase, [functor.children[0], argument][::order])
+        elif rule.combinator is Combinator.COMPOSITION and not rule.crossed:
+            outer, inner = functor.children[::order]
+            assert isinstance(inner.category, Functor)
+            made = step(inner.category.result, *[inner, argument][::order])
+            _replace_children(phrase, [outer, made][::order])
+            waiting.append(made)
+        else:
+            continue
+        waiting.append(phrase)
+        is_changed = True
+    return is_changed
+
+
+def _replace_children(phrase: Phrase, children: list[Phrase]) -> None:
+    made = joined(phrase.category, children)
+    phrase.children, phrase.rule, phrase.size = children, made.rule, made.size
+    for child in children:
+        child.parent = phrase

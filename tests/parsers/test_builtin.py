@@ -9,8 +9,7 @@ from toys import assert_close, category
 from ccgcomp import Composer
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.parsers import load_parser
-from ccgcomp.parsers.decoder import Scores, decode
-from ccgcomp.parsers.fragments import best_fragments
+from ccgcomp.parsers.decoder import Scores, best_fragments, decode
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.syntax.category import NP, N, S
 

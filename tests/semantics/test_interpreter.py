@@ -12,7 +12,7 @@ from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.syntax.category import NP, Functor, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Leaf, Node, sequence
-from ccgcomp.syntax.ellipsis.words import MARKERS
+from ccgcomp.syntax.ellipsis.predicates import MARKERS
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.syntax.term import Neutral, Reframing
 

@@ -12,14 +12,24 @@ from ccgcomp.parsers.conversion.steps import (
     backward,
     conjoined,
     forward,
-    modifier_of,
     predicated,
     sentence_category,
+)
+from ccgcomp.parsers.dependency import DependencyTree
+from ccgcomp.syntax.category import (
+    CONJ,
+    NP,
+    PP,
+    VP,
+    Atom,
+    Category,
+    Functor,
+    N,
+    S,
+    modifier_of,
     taking,
     verb_phrase,
 )
-from ccgcomp.parsers.dependency import DependencyTree
-from ccgcomp.syntax.category import CONJ, NP, PP, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 from ccgcomp.syntax.english import DATIVE_VERBS
 

@@ -5,9 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ccgcomp.parsers.conversion.steps import modifier_of, taking
 from ccgcomp.parsers.decoder import Scores, decode
-from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S, parse_category
+from ccgcomp.syntax.category import (
+    NP,
+    PP,
+    VP,
+    Atom,
+    Category,
+    Functor,
+    N,
+    S,
+    modifier_of,
+    parse_category,
+    taking,
+)
 from ccgcomp.syntax.derivation import Derivation, Node, is_punctuation
 
 _PARTICLE = Atom("PR")

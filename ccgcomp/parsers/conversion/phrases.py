@@ -7,36 +7,36 @@ two phrases that no word joins, as in an apposition, has the category that joins
 
 from collections.abc import Callable, Sequence
 
-from ccgcomp.parsers.conversion.steps import (
-    NoStep,
-    backward,
-    conjoined,
-    forward,
+from ccgcomp.parsers.conversion.steps import NoStep, backward, conjoined, forward, predicated
+from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
+from ccgcomp.syntax.category import (
+    ADVERB,
+    CIRCUMSTANCE,
+    CONJ,
+    DETERMINER,
+    NP,
+    PP,
+    PREDICATIVE,
+    VP,
+    Atom,
+    Category,
+    Functor,
+    N,
+    S,
     modifier_of,
-    predicated,
-    sentence_category,
     taking,
     verb_phrase,
 )
-from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
-from ccgcomp.syntax.category import CONJ, NP, PP, VP, Category, Functor, N, S
 from ccgcomp.syntax.combinators import unifies
 from ccgcomp.syntax.derivation import Derivation, Node
-from ccgcomp.syntax.english import CIRCUMSTANCE, PREDICATIVE
 
 _LARGEST_HOST = 4  # atoms; the modifiers of a larger category are made by a unary rule
 _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "free", *SUBJECTS)
 _PRONOUNS = ("PRP", "DT", "EX", "WP", "WDT")
 _ADJECTIVE = verb_phrase("adj")
-_ADVERB = modifier_of(VP, "\\")
-_DETERMINER = taking(NP, N)
 
 
-def sentence(root: Word) -> Derivation:
-    return _natural(root)
-
-
-def _natural(word: Word) -> Derivation:
+def natural_phrase(word: Word) -> Derivation:
     """Build a word's phrase in the category that it has as a complement."""
     if word.label in ("pobj", "free") and word.child("fronted"):
         return _Clause(word, NP).build()
@@ -81,9 +81,9 @@ def _preposition(word: Word, category: Category) -> Derivation:
     if word.gap:
         return _premodified(word.leaf(taking(category, NP)), _left(word), category, right)
     index = next(i for i, child in enumerate(right) if child.label in ("pobj", "pcomp"))
-    complement = _natural(right[index])
+    complement = natural_phrase(right[index])
     argument = _without_gap(right[index], complement)
-    is_no_agent = word.lemma == "by" and word.label == "prep" and category is _ADVERB
+    is_no_agent = word.lemma == "by" and word.label == "prep" and category is ADVERB
     own = taking(category, CIRCUMSTANCE if is_no_agent and argument is NP else argument)
     head: Derivation = word.leaf(own)
     if all(inner.label == "conj" for inner in right[:index]):  # "in or near"
@@ -99,7 +99,7 @@ def _preposition(word: Word, category: Category) -> Derivation:
 def _determined(noun: Word, determiner: Word, category: Category) -> Derivation:
     rest = [child for child in _left(noun) if child.index > determiner.index]
     right = noun.right
-    phrase = _postmodified(_premodified(_noun(noun, right), rest, N), right, N, _natural)
+    phrase = _postmodified(_premodified(_noun(noun, right), rest, N), right, N, natural_phrase)
     own = taking(category, N)
     if own.size > _LARGEST_HOST and determiner.children:  # "more than two years later"
         first, *others = sorted(determiner.descendants(), key=lambda word: word.index)
@@ -113,7 +113,7 @@ def _noun(noun: Word, right: list[Word]) -> Derivation:
     """Build a noun with any gapless clause ("the way it works"), and remove that from `right`."""
     if not right or right[0].label != "content":
         return noun.leaf(N)
-    clause = _natural(right.pop(0))
+    clause = natural_phrase(right.pop(0))
     return forward(noun.leaf(taking(N, clause.category)), clause)
 
 
@@ -135,8 +135,8 @@ def _noun_phrase(noun: Word, without: Word | None = None) -> Derivation:
 def _determiner(word: Word) -> Derivation:
     last = word.children[-1] if word.right else None
     if last and last.label == "case" and not last.children:
-        return backward(_noun_phrase(word, last), last.leaf(Functor(_DETERMINER, "\\", NP)))
-    return _as(word, _DETERMINER)
+        return backward(_noun_phrase(word, last), last.leaf(Functor(DETERMINER, "\\", NP)))
+    return _as(word, DETERMINER)
 
 
 def _premodified(
@@ -144,7 +144,7 @@ def _premodified(
 ) -> Derivation:
     for word in reversed(words):
         phrase = forward(_modifier(word, host, "/"), phrase)
-    return _postmodified(phrase, right, host, _natural)
+    return _postmodified(phrase, right, host, natural_phrase)
 
 
 def _postmodified(
@@ -162,14 +162,14 @@ def _postmodified(
 def _modifier(word: Word, host: Category, slash: str) -> Derivation:
     category = modifier_of(host, slash)
     if host.size > _LARGEST_HOST:
-        return Node(category, (_natural(word),))
+        return Node(category, (natural_phrase(word),))
     mark = word.after if slash == "/" else word.before
     is_loose = word.label in ("appos", "parataxis", "ccomp", "dep", "list", "npadvmod", "conj")
     is_loose |= (
         bool(word.child(*SUBJECTS)) and not word.child("mark", "fronted") and word.label == "advcl"
     )
     if mark and is_loose and (word.label != "npadvmod" or host is NP or slash == "/"):
-        phrase = _natural(word)
+        phrase = natural_phrase(word)
         if slash == "/":
             return backward(phrase, mark.leaf(Functor(category, "\\", phrase.category)))
         return forward(mark.leaf(taking(category, phrase.category)), phrase)
@@ -193,7 +193,7 @@ def _coordinated(
             return conjoined(first, _premodified(joiner.leaf(CONJ), joiner.left, CONJ), second)
         if comma and not joiner:
             return conjoined(first, comma.leaf(comma.mark_category), second)
-    parts = [second, *map(_natural, orphans)]
+    parts = [second, *map(natural_phrase, orphans)]
     category = taking(modifier_of(host, "\\"), *(part.category for part in parts))
     rest: Derivation
     if joiner:  # "as well as", "but not"
@@ -305,7 +305,7 @@ class _Clause:
         host: Category = VP
         if self._inverted_subject():
             is_question = verb.lemma == "be" and all(w.label == "fronted" for w in self.left[-1:])
-            category = taking(sentence_category("q" if is_question else feature), *categories)
+            category = taking(Atom("S", "q" if is_question else feature), *categories)
             host = S
         else:
             category = verb_phrase(feature, *categories)
@@ -343,16 +343,16 @@ class _Clause:
             return _as(word, PP)
         is_name = word.label == "oprd" and word.pos in ("NOUN", "PROPN", "NUM", "PRON")
         if word.label in ("acomp", "oprd", "xcomp") and not is_name and not _is_clause(word):
-            return _natural(word) if word.pos == "ADJ" else _as(word, _ADJECTIVE)
+            return natural_phrase(word) if word.pos == "ADJ" else _as(word, _ADJECTIVE)
         is_nominal = word.label in ("dobj", "dative", *SUBJECTS) and not _is_clause(word)
-        return _noun_phrase(word) if is_nominal else _natural(word)
+        return _noun_phrase(word) if is_nominal else natural_phrase(word)
 
     def _extend(self, phrase: Derivation, words: Sequence[Word], host: Category) -> Derivation:
         def alike(word: Word) -> Derivation:
             if word.pos in ("VERB", "AUX") and not word.child(*SUBJECTS):
                 feature = phrase.category.target.feature
                 return _Clause(word, feature=None if feature in ("q", "adj") else feature).build()
-            return _natural(word)
+            return natural_phrase(word)
 
         return _postmodified(phrase, words, host, alike)
 
@@ -383,7 +383,7 @@ class _Clause:
         if not (left and left[-1] in self.helpers):
             return predicated(subject, phrase)
         word = left.pop()
-        category = taking(sentence_category("q"), NP, verb_phrase(phrase.category.target.feature))
+        category = taking(Atom("S", "q"), NP, verb_phrase(phrase.category.target.feature))
         return forward(
             forward(self._helper(word.leaf(category), word, negation, S), subject), phrase
         )
@@ -408,7 +408,7 @@ class _Clause:
             )
         else:
             feature = "qem" if opener.lemma in ("whether", "if") else "em"
-        category = self.wanted or sentence_category(feature)
+        category = self.wanted or Atom("S", feature)
         phrase = forward(_as(opener, taking(category, phrase.category)), phrase)
         host = category if self.wanted else S
         phrase = _premodified(phrase, self.left, host)

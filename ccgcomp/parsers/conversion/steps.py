@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ccgcomp.syntax.category import NP, VP, Atom, Category, Functor, S
+from ccgcomp.syntax.category import VP, Atom, Category, Functor, S, modifier_of
 from ccgcomp.syntax.combinators import Combinator, combine
 from ccgcomp.syntax.derivation import Derivation, Node
 
@@ -17,21 +17,6 @@ def sentence_category(feature: str | None) -> Category:
     return Atom("S", feature)
 
 
-def verb_phrase(feature: str | None, *complements: Category) -> Category:
-    """Return the category that takes complements on its right, in order, and then a subject."""
-    return taking(Functor(Atom("S", feature), "\\", NP), *complements)
-
-
-def taking(result: Category, *arguments: Category) -> Category:
-    for argument in reversed(arguments):
-        result = Functor(result, "/", argument)
-    return result
-
-
-def modifier_of(host: Category, slash: str) -> Category:
-    return Functor(host, slash, host)
-
-
 def forward(functor: Derivation, argument: Derivation) -> Derivation:
     """Combine two phrases by application or, if the argument still lacks something, composition."""
     return Node(_result(functor.category, argument.category, True), (functor, argument))
@@ -43,7 +28,7 @@ def backward(argument: Derivation, functor: Derivation) -> Derivation:
 
 def predicated(subject: Derivation, predicate: Derivation) -> Derivation:
     """Combine a subject and its predicate, raising the subject if an object is still missing."""
-    if isinstance(predicate.category, Functor) and predicate.category.slash == "/":
+    if predicate.category.looks_right:
         return forward(Node(RAISED_SUBJECT, (subject,)), predicate)
     return backward(subject, predicate)
 

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass, field
 
 from ccgcomp.english.lemmas import normalised
-from ccgcomp.parsers.conversion.steps import sentence_category
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.syntax.category import Atom, Category
@@ -101,9 +100,9 @@ def words_of(tree: DependencyTree) -> list[Word]:
             words[head].children.append(word)
         if word.lemma.startswith("'") and word.pos in ("AUX", "VERB"):  # spaCy left a contraction
             is_perfect = word.label == "aux" and words[head].tag == "VBN" and word.lemma != "'ll"
-            word.lemma = "have" if is_perfect else lemma(word.form, sentence_category("dcl"))
+            word.lemma = "have" if is_perfect else lemma(word.form, Atom("S", "dcl"))
         elif word.label in AUXILIARIES and word.lemma in ("having", "being"):
-            word.lemma = lemma(word.form, sentence_category("ng"))
+            word.lemma = lemma(word.form, Atom("S", "ng"))
     depth = 0  # of brackets
     for before, word, after in zip([None, *words], words, words[1:], strict=False):
         depth = max(0, depth + (word.form == "(") - (word.form == ")"))

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ccgcomp.syntax.category import CONJ, NP, Category, Functor, N, S
-from ccgcomp.syntax.ellipsis import comparatives, gapping, nouns, sluicing, verb_phrases
-from ccgcomp.syntax.ellipsis.words import MARKERS, NOUNLESS, QUESTION_WORDS
+from ccgcomp.syntax.ellipsis import gapping, nouns, sluicing, verb_phrases
+from ccgcomp.syntax.ellipsis.predicates import MARKERS, NOUNLESS, QUESTION_WORDS
 from ccgcomp.syntax.english import AUXILIARIES, CONJUNCTIONS
 from ccgcomp.syntax.phrases import Resolution
 
@@ -37,6 +37,6 @@ def _resolver(lemma: str, category: Category) -> Callable[[Resolution, int], Non
     if lemma in QUESTION_WORDS:
         return sluicing.resolve_sluice
     if lemma == "than":
-        return comparatives.resolve_standard
+        return verb_phrases.resolve_standard
     is_complement = category.target.feature not in (None, "X")
     return verb_phrases.resolve_marked if is_complement else gapping.resolve_fragment

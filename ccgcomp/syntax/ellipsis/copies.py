@@ -1,17 +1,15 @@
-"""Copies of phrases, and the steps that join them into a derivation."""
+"""Copies of phrases, made for the site of an ellipsis."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from ccgcomp.syntax.category import Category, Functor
-from ccgcomp.syntax.combinators import Combinator, Rule
-from ccgcomp.syntax.phrases import Call, Phrase, Resolution, joined
+from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.combinators import SERIES
+from ccgcomp.syntax.phrases import Call, Phrase, Resolution, called, silent, step
 from ccgcomp.syntax.term import Neutral
 
 REACH = 60  # steps above a word that are looked at
 MOST_WORDS = 100  # in one copy, so that a text grows by a bounded amount at each site
-
-_SERIES = (Combinator.SEQUENCE, Combinator.FRAGMENTS)
 
 
 class Uncopyable(Exception):
@@ -79,9 +77,9 @@ class Copier:
 
 def _host(step: Phrase, dropped: Collection[Phrase]) -> Phrase | None:
     """Return the child of a step that its other child modifies, if the other is to be dropped."""
-    if len(step.children) == 2 and step.combinator not in _SERIES:
-        functor, argument = functor_first(step)
-        if functor in dropped and is_modifier(functor):
+    if len(step.children) == 2 and step.combinator not in SERIES:
+        functor, argument = step.functor_first
+        if functor in dropped and functor.is_adjunct:
             return argument
     return None
 
@@ -94,70 +92,6 @@ def _rebuilt(phrase: Phrase, parts: list[Phrase]) -> Phrase:
     if phrase.reading is not None:
         return parts[0]
     return step(phrase.category, *parts, rule=phrase.rule)
-
-
-def functor_first(phrase: Phrase) -> Sequence[Phrase]:
-    return phrase.children if phrase.is_forward else phrase.children[::-1]
-
-
-def is_modifier(phrase: Phrase) -> bool:
-    """Tell whether a phrase is an adjunct or a later conjunct, whatever features it states."""
-    category = phrase.category
-    if not isinstance(category, Functor) or category.result.bare is not category.argument.bare:
-        return False
-    return category.is_modifier or category.target.feature in (None, "X", "nb")
-
-
-def step(category: Category, *children: Phrase, rule: Rule | None = None) -> Phrase:
-    """Return a new step, which becomes the parent of its children."""
-    phrase = joined(category, list(children), rule)
-    for child in children:
-        child.parent = phrase
-    return phrase
-
-
-def applied(functor: Phrase, argument: Phrase) -> Phrase:
-    """Return a phrase applied to an argument, on whichever side it takes that."""
-    category = functor.category
-    assert isinstance(category, Functor)
-    result = argument.category if is_modifier(functor) else category.result
-    is_forward = category.slash == "/"
-    children = (functor, argument) if is_forward else (argument, functor)
-    return step(result, *children, rule=Rule(Combinator.APPLICATION, is_forward))
-
-
-def called(category: Category, function: Phrase, *sources: Phrase | Neutral | int) -> Phrase:
-    """Return a phrase that hands a function other phrases, and its own numbered arguments."""
-    phrase = Phrase(category, function.start)
-    phrase.reading = Call(function, sources)
-    return phrase
-
-
-def silent(category: Category) -> Phrase:
-    phrase = Phrase(category, 0, size=0)
-    phrase.silence()
-    return phrase
-
-
-def taking(result: Category, *arguments: Category) -> Category:
-    """Return the category that takes arguments on its right, in this order."""
-    for argument in reversed(arguments):
-        result = Functor(result, "/", argument)
-    return result
-
-
-def graft(old: Phrase, new: Phrase) -> None:
-    """Put a phrase in the place of another, whose tokens it then spans."""
-    parent = old.parent
-    old.reading = new
-    if new.leaf:  # whose start says which token it is
-        return
-    new.start, new.size = old.start, old.size
-    if parent and parent.combinator in _SERIES:
-        old.category = new.category
-    elif parent:
-        parent.children = [new if child is old else child for child in parent.children]
-        new.parent = parent
 
 
 def wording(phrase: Phrase) -> str:

@@ -4,39 +4,19 @@ What remains of the second clause is found by its words, whatever categories joi
 clause is read as a copy of the first with those remnants in place of their counterparts.
 """
 
-from collections.abc import Sequence
 from itertools import islice, pairwise
 
-from ccgcomp.syntax.category import CONJ, NP, Functor, N, S
-from ccgcomp.syntax.combinators import Combinator
+from ccgcomp.syntax.category import CONJ, DETERMINER, NP, Functor, N, S
+from ccgcomp.syntax.combinators import SERIES, Combinator
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.ellipsis.copies import (
-    MOST_WORDS,
-    REACH,
-    Copier,
-    Uncopyable,
-    applied,
-    functor_first,
-    graft,
-    is_modifier,
-    step,
-    wording,
-)
+from ccgcomp.syntax.ellipsis.copies import MOST_WORDS, REACH, Copier, Uncopyable, wording
+from ccgcomp.syntax.ellipsis.predicates import MARKERS, animacy, is_name
 from ccgcomp.syntax.ellipsis.remnants import Remnant, copy_with, split_in_two, split_remnants
-from ccgcomp.syntax.ellipsis.words import (
-    MARKERS,
-    animacy,
-    ends_clause,
-    is_name,
-    lemma_at,
-    looks_right,
-)
 from ccgcomp.syntax.english import CONJUNCTIONS, NEGATIONS
-from ccgcomp.syntax.phrases import Phrase, Resolution
+from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, step
 
 _LONGEST = 10  # words of remnants that the parser did not take for such
-_SERIES = (Combinator.SEQUENCE, Combinator.FRAGMENTS)
-_NOUN_STARTS = (N, NP, Functor(NP, "/", N))
+_NOUN_STARTS = (N, NP, DETERMINER)
 _LEADING = CONJUNCTIONS | NEGATIONS | {"also"}
 _TRAILING = MARKERS - {"so"} | {"neither"}
 
@@ -61,7 +41,7 @@ def resolve_fragment(resolution: Resolution, index: int) -> None:
     """Copy the sentence before for a sentence that is only a phrase and "too"."""
     leaves = resolution.leaves
     is_marker = leaves[index].lemma in _TRAILING or _is_as_well(leaves, index - 1)
-    if not is_marker or lemma_at(leaves, index + 1) not in (".", "!"):
+    if not is_marker or leaves.lemma(index + 1) not in (".", "!"):
         return
     nearby = range(index - 1, max(index - _LONGEST, 0), -1)
     stop = next((i for i in nearby if leaves[i].word in ".!?" or _is_finite(leaves[i])), None)
@@ -73,16 +53,16 @@ def resolve_fragment(resolution: Resolution, index: int) -> None:
         return
     model = _last_clause(resolution.sentence_at(stop), resolution, start)
     if clause := _clause(resolution, model, remnants, start, {}):
-        graft(sentence, clause)
+        sentence.graft(clause)
         resolution.antecedents[sentence] = model
     resolution.report("stripping", start, end, wording(clause) if clause else None)
 
 
-def _is_as_well(leaves: Sequence[Leaf], index: int) -> bool:
-    return lemma_at(leaves, index) == "as" and lemma_at(leaves, index + 1) == "well"
+def _is_as_well(leaves: Leaves, index: int) -> bool:
+    return leaves.lemma(index) == "as" and leaves.lemma(index + 1) == "well"
 
 
-def _trimmed(leaves: Sequence[Leaf], start: int, end: int) -> tuple[int, int]:
+def _trimmed(leaves: Leaves, start: int, end: int) -> tuple[int, int]:
     """Return a span without the conjunctions, markers and negation at its ends."""
     while start < end and leaves[start].lemma in _LEADING:
         start += 1
@@ -94,7 +74,7 @@ def _trimmed(leaves: Sequence[Leaf], start: int, end: int) -> tuple[int, int]:
 
 
 def _takes_clause(leaf: Leaf) -> bool:
-    return leaf.category.arguments[0].bare is S or not looks_right(leaf.category)
+    return leaf.category.arguments[0].bare is S or not leaf.category.looks_right
 
 
 def _is_finite(leaf: Leaf) -> bool:
@@ -104,19 +84,19 @@ def _is_finite(leaf: Leaf) -> bool:
 def _conjunct(word: Phrase) -> Phrase | None:
     """Return a conjunction with all the remnants that it takes."""
     phrases = islice(word.ancestors(), 6)
-    return next((p for p in phrases if p.start == word.start and is_modifier(p)), None)
+    return next((p for p in phrases if p.start == word.start and p.is_adjunct), None)
 
 
-def _with_marker(leaves: Sequence[Leaf], end: int) -> int:
+def _with_marker(leaves: Leaves, end: int) -> int:
     """Return the end of a conjunct, with any "too" or "as well" that follows it."""
-    after = end + (lemma_at(leaves, end) == ",")
+    after = end + (leaves.lemma(end) == ",")
     if _is_as_well(leaves, after):
         return after + 2
-    is_marker = lemma_at(leaves, after) in _TRAILING and ends_clause(leaves, after + 1)
+    is_marker = leaves.lemma(after) in _TRAILING and leaves.ends_clause(after + 1)
     return after + 1 if is_marker else end
 
 
-def _hidden_end(leaves: Sequence[Leaf], index: int) -> int | None:
+def _hidden_end(leaves: Leaves, index: int) -> int | None:
     """Return the end of the sentence, if the words up to it could be remnants."""
     end = index + 1
     while end < len(leaves) and leaves[end].word not in ".!?;":
@@ -141,8 +121,8 @@ def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = 
     """Resolve the conjunct from a conjunction to an end, which the parser may not have seen."""
     leaves, joiner = resolution.leaves, resolution.words[index]
     clauses = (each for each in islice(joiner.ancestors(), REACH) if each.category.bare is S)
-    scope = next((p for p in clauses if p.start < index and p.start + p.size >= end), None)
-    if scope is None or scope.combinator in _SERIES or joiner.reading is not None:
+    scope = next((p for p in clauses if p.start < index and p.end >= end), None)
+    if scope is None or scope.combinator in SERIES or joiner.reading is not None:
         return
     first, last = _trimmed(leaves, index, end)
     trimmed = {leaf.lemma for leaf in (*leaves[index:first], *leaves[last:end])}
@@ -179,11 +159,11 @@ def _cuts(scope: Phrase, start: int, end: int) -> dict[Phrase, int] | None:
     while waiting:
         phrase = waiting.pop()
         for position, child in enumerate(phrase.children):
-            if child.start >= start and child.start + child.size <= end:
+            if child.start >= start and child.end <= end:
                 if phrase.children[1 - position].category.bare is not phrase.category.bare:
                     return None
                 cuts[phrase] = 1 - position
-            elif child.start < end and child.start + child.size > start:
+            elif child.start < end and child.end > start:
                 waiting.append(child)
     return cuts
 
@@ -218,7 +198,7 @@ def _last_clause(phrase: Phrase, resolution: Resolution, end: int) -> Phrase:
         if last.start >= end and left.category.bare is S:
             phrase = left
         elif phrase.combinator is Combinator.PUNCTUATION:
-            phrase = functor_first(phrase)[1]
+            phrase = phrase.functor_first[1]
         elif last.combinator is Combinator.COORDINATION and last.children[1].category.bare is S:
             phrase = last.children[1]
         else:
@@ -256,7 +236,7 @@ def _join(scope: Phrase, joiner: Phrase, clause: Phrase, cuts: dict[Phrase, int]
     first = scope.children[cuts[scope]] if scope in cuts else None
     first = first or step(scope.category, *scope.children, rule=scope.rule)
     conjunct = step(Functor(S, "\\", S), joiner.recast(CONJ), clause)
-    conjunct.size = scope.start + scope.size - joiner.start
+    conjunct.size = scope.end - joiner.start
     both = applied(conjunct, first)
     scope.children, scope.rule = both.children, both.rule
     first.parent = conjunct.parent = scope

@@ -1,12 +1,12 @@
 """Noun ellipsis and "one": "and Ben bought two", "Ben's is blue", "a blue one"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ccgcomp.syntax.category import CONJ, NP, Functor, N, S
+from ccgcomp.syntax.category import CONJ, DETERMINER, NP, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, applied, called, graft, wording
-from ccgcomp.syntax.ellipsis.words import (
+from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, wording
+from ccgcomp.syntax.ellipsis.predicates import (
     INDEFINITES,
     NOUNLESS,
     NUMERALS,
@@ -14,15 +14,13 @@ from ccgcomp.syntax.ellipsis.words import (
     POSSESSIVES,
     QUANTIFIERS,
     TIMES,
-    is_verb,
-    lemma_at,
 )
 from ccgcomp.syntax.english import AUXILIARIES
-from ccgcomp.syntax.phrases import Phrase, Resolution
+from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, called
 
 _WINDOW = 25  # tokens before a site, among which its noun is sought
 _LEAST = -1.5  # score of an antecedent
-_DETERMINER, _ADJECTIVE = Functor(NP, "/", N), Functor(N, "/", N)
+_ADJECTIVE = Functor(N, "/", N)
 _NOMINAL = (N, NP, CONJ)
 # Beside these a word needs no noun: "one of them", "one by one", "no one", "two or three".
 _NOT_AFTER = frozenset(["of", "-", "another", "by", "after", "or", "to", "%", "who", "'s"])
@@ -49,7 +47,7 @@ def resolve_noun(resolution: Resolution, index: int) -> None:
         resolution.report("noun", index, index + 1, meaning)
 
 
-def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
+def _kind(leaves: Leaves, index: int) -> str | None:
     """Return the kind of noun phrase that ends at an index without its noun, if one does."""
     leaf, before = leaves[index], leaves[index - 1]
     lemma, after = leaf.lemma, leaves[min(index + 1, len(leaves) - 1)]
@@ -60,11 +58,11 @@ def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
     is_name = leaf.word[:1].isupper() and before.word != "."
     if is_name or after.lemma in _NOT_AFTER or before.lemma in _NOT_BEFORE:
         return None
-    if after.lemma == "in" and lemma_at(leaves, index + 2) in NUMERALS:  # "one in five"
+    if after.lemma == "in" and leaves.lemma(index + 2) in NUMERALS:  # "one in five"
         return None
-    is_object = is_verb(before.category) and before.lemma not in ("be", "turn", "age")
+    is_object = before.category.is_verb and before.lemma not in ("be", "turn", "age")
     if lemma in ("one", "ones"):
-        is_described = before.category.bare in (_DETERMINER, _ADJECTIVE)
+        is_described = before.category.bare in (DETERMINER, _ADJECTIVE)
         if is_described and before.lemma not in ("only", "every", "any"):
             return "described"
         return "indefinite" if is_object else None
@@ -72,14 +70,14 @@ def _kind(leaves: Sequence[Leaf], index: int) -> str | None:
         is_noun = leaf.category is N and before.category.target.bare is not S  # "a coal mine"
         return None if is_noun else "owned"
     if lemma in ORDINALS:
-        return "ordered" if before.lemma == "the" and lemma_at(leaves, index - 2) != "of" else None
-    is_subject = is_verb(after.category) and before.lemma != "the" and before.category is not N
+        return "ordered" if before.lemma == "the" and leaves.lemma(index - 2) != "of" else None
+    is_subject = after.category.is_verb and before.lemma != "the" and before.category is not N
     if is_subject or is_object or before.lemma in ("only", "just", "another", "other"):
         return lemma if lemma in QUANTIFIERS else "counted"
     return None
 
 
-def _candidates(leaves: Sequence[Leaf], index: int, kind: str) -> Iterator[tuple[float, int, int]]:
+def _candidates(leaves: Leaves, index: int, kind: str) -> Iterator[tuple[float, int, int]]:
     """Yield a score for each earlier noun, with its position and that of its first modifier."""
     verb, stops = _verb_before(leaves, index), 0
     for noun in range(index - 1, max(index - _WINDOW, 0) - 1, -1):
@@ -95,8 +93,8 @@ def _candidates(leaves: Sequence[Leaf], index: int, kind: str) -> Iterator[tuple
         fit = _fit(kind, lemmas, first < noun, is_plural)
         if fit is not None:
             is_parallel = verb is not None and verb == _verb_before(leaves, noun)
-            is_oblique = lemma_at(leaves, first - 2) == "of" or lemma_at(leaves, first - 1) == "of"
-            is_subject = verb == "be" and lemma_at(leaves, noun + 1) in AUXILIARIES
+            is_oblique = leaves.lemma(first - 2) == "of" or leaves.lemma(first - 1) == "of"
+            is_subject = verb == "be" and leaves.lemma(noun + 1) in AUXILIARIES
             if kind == "described":  # "the task was a hard one"
                 fit += 2 * is_subject + (is_plural == (leaves[index].word == "ones"))
             score = fit + 2 * is_parallel - is_oblique - stops / 2 - (index - noun) / 10
@@ -132,9 +130,9 @@ def _is_common(leaf: Leaf) -> bool:
     return leaf.word.isalpha() and not is_name and not is_vague
 
 
-def _verb_before(leaves: Sequence[Leaf], index: int) -> str | None:
+def _verb_before(leaves: Leaves, index: int) -> str | None:
     nearby = leaves[max(0, index - 4) : index]
-    return next((leaf.lemma for leaf in reversed(nearby) if is_verb(leaf.category)), None)
+    return next((leaf.lemma for leaf in reversed(nearby) if leaf.category.is_verb), None)
 
 
 def _fill(copier: Copier, word: Phrase, kind: str, noun: Phrase, first: int) -> str:
@@ -151,12 +149,12 @@ def _fill(copier: Copier, word: Phrase, kind: str, noun: Phrase, first: int) -> 
     parent = word.parent
     if kind == "indefinite" and noun.parent and noun.parent.children[0].lemma == "a":
         is_raised = parent is not None and parent.combinator is Combinator.TYPE_CHANGING
-        article = copier.word(noun.parent.children[0], _DETERMINER)
-        graft(parent if is_raised and parent else word, applied(article, copy))
+        article = copier.word(noun.parent.children[0], DETERMINER)
+        (parent if is_raised and parent else word).graft(applied(article, copy))
     elif kind in ("described", "indefinite"):
-        graft(word, copy)
+        word.graft(copy)
     elif word.category.arguments:
-        graft(word, called(word.category, word.recast(Functor(_DETERMINER, "\\", NP)), 0, copy))
+        word.graft(called(word.category, word.recast(Functor(DETERMINER, "\\", NP)), 0, copy))
     else:
-        graft(word, applied(word.recast(Functor(word.category, "/", N)), copy))
+        word.graft(applied(word.recast(Functor(word.category, "/", N)), copy))
     return wording(copy)

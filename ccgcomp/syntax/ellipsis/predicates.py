@@ -1,4 +1,4 @@
-"""A verb with its complements, modifiers and subject, gathered from the steps above it."""
+"""Clauses as ellipsis sees them: each verb with its complements, and what kind each noun is."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ccgcomp.syntax.category import NP, PP, VP, Functor
+from ccgcomp.syntax.category import NP, PP, VP, verb_phrase
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.ellipsis.copies import REACH, called, functor_first, graft, is_modifier, taking
-from ccgcomp.syntax.ellipsis.words import is_verb
+from ccgcomp.syntax.ellipsis.copies import REACH
 from ccgcomp.syntax.english import AUXILIARIES, MODALS, NEGATIONS
-from ccgcomp.syntax.phrases import Phrase, Resolution
+from ccgcomp.syntax.noun_kinds import shipped_kinds
+from ccgcomp.syntax.phrases import Phrase, Resolution, called
 
 _WINDOW = 80  # tokens before a site, among which its antecedent is sought
 
@@ -65,13 +65,13 @@ class Predicate:
 
 def predicate_of(verb: Phrase) -> Predicate:
     """Climb from a verb to its subject, and note what each step gives it."""
-    slots = len(verb.category.arguments) - is_verb(verb.category)
+    slots = len(verb.category.arguments) - verb.category.is_verb
     predicate = Predicate(verb, verb, [None] * slots)
     taken, child = 0, verb.reading if isinstance(verb.reading, Phrase) else verb
     for parent in islice(child.ancestors(), REACH):
         if len(parent.children) != 2 or parent.combinator is Combinator.SEQUENCE:
             break
-        functor, argument = functor_first(parent)
+        functor, argument = parent.functor_first
         if parent.combinator is Combinator.PUNCTUATION:
             pass
         elif parent.combinator is Combinator.COORDINATION:
@@ -105,7 +105,7 @@ def _note_functor(predicate: Predicate, functor: Phrase, parent: Phrase) -> bool
         predicate.subject = functor.children[0]
     elif functor.combinator is Combinator.COORDINATION:
         predicate.coordination = predicate.coordination or parent
-    elif is_modifier(functor):
+    elif functor.is_adjunct:
         if words and words[-1].lemma in NEGATIONS and len(words) < 3:
             predicate.is_negated = True
         elif not predicate.governor and functor.category.arguments[0].bare is VP:
@@ -134,9 +134,9 @@ def is_auxiliary(word: Phrase) -> bool:
 def head_word(phrase: Phrase, *, past_auxiliaries: bool = True) -> Phrase:
     """Return the word that heads a phrase, or the first conjunct of it."""
     while phrase.children:
-        functor, *rest = functor_first(phrase)
+        functor, *rest = phrase.functor_first
         is_mark = phrase.combinator in (Combinator.PUNCTUATION, Combinator.COORDINATION)
-        is_passed = is_mark or is_modifier(functor) or functor.combinator is Combinator.RAISING
+        is_passed = is_mark or functor.is_adjunct or functor.combinator is Combinator.RAISING
         if past_auxiliaries and functor.size < 4:
             is_passed |= is_auxiliary(next(functor.words(), phrase))
         phrase = rest[0] if rest and is_passed else functor
@@ -147,7 +147,7 @@ def predicates_between(resolution: Resolution, start: int, end: int) -> Iterator
     """Yield the predicates of some tokens, the last first. Auxiliaries are none."""
     for word in reversed(resolution.words[max(0, start) : end]):
         category = word.category
-        if is_verb(category) and category.target.feature != "to" and not is_auxiliary(word):
+        if category.is_verb and category.target.feature != "to" and not is_auxiliary(word):
             is_stranded = word.lemma in MODALS or (
                 word.lemma in AUXILIARIES and category.bare is VP
             )
@@ -163,7 +163,7 @@ def preposition_of(phrase: Phrase) -> str | None:
     """Return the preposition of a prepositional phrase, whatever it modifies."""
     word = head_word(phrase)
     arguments = word.category.arguments
-    is_phrase = phrase.category is PP or is_modifier(phrase)
+    is_phrase = phrase.category is PP or phrase.is_adjunct
     return word.lemma if is_phrase and arguments[:1] and arguments[0].bare is NP else None
 
 
@@ -172,6 +172,66 @@ def hand_to(resolution: Resolution, predicate: Predicate, phrase: Phrase, start:
     verb, arguments = predicate.verb, predicate.verb.category.arguments
     kept = [i for i, each in enumerate(predicate.complements) if each and each.start < start]
     slots = [*(arguments[index] for index in kept), phrase.category]
-    frame = verb.recast(taking(Functor(verb.category.target, "\\", NP), *slots))
+    frame = verb.recast(verb_phrase(predicate.form, *slots))
     resolution.new_words.append(frame)
-    graft(verb, called(verb.category, frame, *kept, phrase, len(arguments) - 1))
+    verb.graft(called(verb.category, frame, *kept, phrase, len(arguments) - 1))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MARKERS = _words("too also so either likewise")
+"""These mark an ellipsis and mean nothing more."""
+INVERTERS = _words("so neither nor as than")
+QUANTITIES = _words("more less fewer much many")
+QUESTION_WORDS = _words("who whom what which whose why how where when")
+
+SUBJECT_PRONOUNS = _words("i you he she it we they there")
+OBJECT_PRONOUNS = _words("me him her us them")
+INDEFINITES = frozenset(
+    start + end for start in ("some", "any", "no", "every") for end in ("one", "body", "thing")
+)
+
+NUMERALS = _words(
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+    " sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+ORDINALS = _words("first second third fourth fifth sixth seventh eighth ninth tenth last next")
+QUANTIFIERS = _words("each several some any none many few")
+POSSESSIVES = _words("'s ' mine yours his hers ours theirs")
+NOUNLESS = NUMERALS | ORDINALS | QUANTIFIERS | POSSESSIVES | {"ones", *map(str, range(2, 100))}
+"""These can stand for a noun phrase whose noun is left out."""
+
+TIMES = _words(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may"
+    " june july august september october november december today tonight tomorrow yesterday"
+    " year month week day night morning evening decade century time once twice before"
+)
+
+
+def is_name(phrase: Phrase) -> bool:
+    """Tell whether a noun phrase is a name, or a pronoun for a person."""
+    noun = phrase.head_noun
+    if noun.leaf is None or noun.lemma in TIMES or noun.lemma in ("it", "there"):
+        return False
+    is_pronoun = noun.lemma in SUBJECT_PRONOUNS or noun.lemma in OBJECT_PRONOUNS
+    return is_pronoun or (noun.leaf.word[:1].isupper() and noun.leaf.word.lower() == noun.lemma)
+
+
+def is_plural(phrase: Phrase) -> bool:
+    noun = phrase.head_noun
+    return noun.leaf is not None and noun.leaf.word.lower() != noun.lemma
+
+
+def animacy(phrase: Phrase) -> float:
+    """Return 1 for a noun phrase that could act, as people and animals do, and 0 for a thing."""
+    noun = phrase.head_noun
+    if noun.leaf is None or noun.lemma in ("it", "there"):
+        return 0
+    if noun.lemma in SUBJECT_PRONOUNS or noun.lemma in OBJECT_PRONOUNS:
+        return 1
+    kind = shipped_kinds().get(noun.leaf.word if is_name(phrase) else noun.lemma)
+    if kind is None:
+        return 0.5
+    return kind.person if is_name(phrase) else min(1, 5 * kind.person + kind.collective)

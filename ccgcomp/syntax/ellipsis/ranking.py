@@ -9,20 +9,19 @@ from itertools import islice, takewhile
 
 from ccgcomp.syntax.category import Functor, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.ellipsis.copies import REACH, Copier, is_modifier
-from ccgcomp.syntax.ellipsis.predicates import Predicate, predicates_before, predicates_between
-from ccgcomp.syntax.ellipsis.sites import Rest, Site, opener_of
-from ccgcomp.syntax.ellipsis.words import (
+from ccgcomp.syntax.ellipsis.copies import REACH, Copier
+from ccgcomp.syntax.ellipsis.predicates import (
     INDEFINITES,
     MARKERS,
     QUANTITIES,
     QUESTION_WORDS,
     SUBJECT_PRONOUNS,
+    Predicate,
     animacy,
-    head_noun,
-    is_verb,
-    lemma_at,
+    predicates_before,
+    predicates_between,
 )
+from ccgcomp.syntax.ellipsis.sites import Rest, Site, opener_of
 from ccgcomp.syntax.english import MODALS
 from ccgcomp.syntax.phrases import Phrase
 
@@ -39,7 +38,7 @@ class Ranker:
         self.leaves = leaves = copier.resolution.leaves
         self.opener, self.opener_index = opener_of(leaves, site.token)
         self.auxiliaries = [own.verb.lemma, *own.auxiliaries][bool(site.proform) :]
-        after = {lemma_at(leaves, site.token + offset) for offset in (1, 2, 3)}
+        after = {leaves.lemma(site.token + offset) for offset in (1, 2, 3)}
         self.is_additive = site.is_inverted or bool(after & MARKERS - {"so"})
         self.degree = self._degree_word()
 
@@ -59,7 +58,7 @@ class Ranker:
         for step in steps:
             if len(step.children) == 2 and step.is_forward and step.children[0] in self.path:
                 opening, clause = step.children
-                if is_modifier(opening) and opening.category.target.bare is S:
+                if opening.is_adjunct and opening.category.target.bare is S:
                     is_likened = self.opener == "as" and self.opener_index <= opening.start + 1
                     end = clause.start + min(clause.size, _AHEAD)
                     for each in predicates_between(self.copier.resolution, clause.start, end):
@@ -110,7 +109,7 @@ class Ranker:
     def _is_own_clause(self, holder: Phrase) -> bool:
         """Tell whether no verb of a phrase comes before the site's clause."""
         clause = self.own.clause or self.own.top
-        return not any(is_verb(leaf.category) for leaf in self.leaves[holder.start : clause.start])
+        return not any(leaf.category.is_verb for leaf in self.leaves[holder.start : clause.start])
 
     def _embedding(self, candidate: Predicate) -> float:
         """Count the relative clauses and adjuncts that hold a candidate, but not the site."""
@@ -174,7 +173,7 @@ class Ranker:
         """Disfavour an empty subject, or one of another kind, and favour the site's own pronoun."""
         if not candidate.subject or not self.own.subject:
             return 0
-        own, other = head_noun(self.own.subject).lemma, head_noun(candidate.subject).lemma
+        own, other = self.own.subject.head_noun.lemma, candidate.subject.head_noun.lemma
         if other in ("it", "there") and own != other:
             return -1.5
         if own in SUBJECT_PRONOUNS | INDEFINITES or other in SUBJECT_PRONOUNS | INDEFINITES:
@@ -183,7 +182,7 @@ class Ranker:
 
     def _has_same_subject(self, candidate: Predicate) -> bool:
         subject = self.own.subject
-        is_pronoun = subject is not None and head_noun(subject).lemma in SUBJECT_PRONOUNS
+        is_pronoun = subject is not None and subject.head_noun.lemma in SUBJECT_PRONOUNS
         return is_pronoun or subject is None or subject is candidate.subject
 
 
@@ -204,7 +203,7 @@ def _is_complement(clause: Phrase) -> bool:
 def _asideness(phrase: Phrase) -> float:
     """Return 1 for an adjunct, but no conjunct or run-on clause; and half for an opening one."""
     is_joined = phrase.combinator in (Combinator.COORDINATION, Combinator.PUNCTUATION)
-    if is_joined or not is_modifier(phrase):
+    if is_joined or not phrase.is_adjunct:
         return 0
     if phrase.category.bare is Functor(S, "/", S):
         return 0.5

@@ -4,35 +4,22 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ccgcomp.syntax.category import NP, VP, Functor, N, S
+from ccgcomp.syntax.category import ADVERB, DETERMINER, NP, VP, Functor, N, S, taking
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.ellipsis.copies import (
-    MOST_WORDS,
-    Copier,
-    Uncopyable,
-    applied,
-    functor_first,
-    is_modifier,
-    step,
-    taking,
-)
-from ccgcomp.syntax.ellipsis.predicates import head_word
-from ccgcomp.syntax.ellipsis.words import (
+from ccgcomp.syntax.ellipsis.copies import MOST_WORDS, Copier, Uncopyable
+from ccgcomp.syntax.ellipsis.predicates import (
     OBJECT_PRONOUNS,
     SUBJECT_PRONOUNS,
     TIMES,
     animacy,
-    head_noun,
+    head_word,
     is_name,
     is_plural,
-    is_verb,
-    looks_right,
 )
 from ccgcomp.syntax.english import ARTICLES
-from ccgcomp.syntax.phrases import Phrase
+from ccgcomp.syntax.phrases import Phrase, applied, step
 
 _SENTENCE_ADVERB = Functor(S, "\\", S)
-_ADVERB = Functor(VP, "\\", VP)
 _PLACES = ("here", "there", "now", "then")
 
 
@@ -49,7 +36,7 @@ class Remnant(NamedTuple):
 
     @property
     def is_nominal(self) -> bool:
-        is_adverb = head_noun(self.phrase).lemma in _PLACES and not self.word
+        is_adverb = self.phrase.head_noun.lemma in _PLACES and not self.word
         return self.phrase.category.target.bare in (N, NP) and not is_adverb
 
     def echoes(self, words: Sequence[Phrase]) -> bool:
@@ -66,7 +53,7 @@ class Remnant(NamedTuple):
         if phrase.category.arguments:
             phrase = phrase.recast(N)
         if self.word and not self.preposition:
-            return applied(self.word.recast(Functor(NP, "/", N)), phrase)
+            return applied(self.word.recast(DETERMINER), phrase)
         return step(NP, phrase) if phrase.category.bare is N else phrase
 
 
@@ -77,8 +64,8 @@ def split_remnants(scope: Phrase, start: int, end: int) -> list[Remnant]:
         category = part.category
         if part.leaf and part.leaf.is_punctuation:
             continue
-        takes_noun = looks_right(category) and category.arguments[0].bare in (N, NP)
-        if part.leaf and takes_noun and not is_verb(category) and word is None:
+        takes_noun = category.looks_right and category.arguments[0].bare in (N, NP)
+        if part.leaf and takes_noun and not category.is_verb and word is None:
             word = part
             continue
         is_adverb = category.is_modifier and category.target.bare is S
@@ -96,7 +83,7 @@ def split_in_two(remnant: Remnant) -> list[Remnant]:
     if remnant.word or len(phrase.children) != 2 or phrase.is_forward or phrase.combinator:
         return []
     noun, rest = phrase.children
-    others = split_remnants(rest, rest.start, rest.start + rest.size)
+    others = split_remnants(rest, rest.start, rest.end)
     is_apposition = next(rest.words()).lemma in (",", "(", ":", "and", "or")
     return [Remnant(noun), *others] if others and not is_apposition else []
 
@@ -110,9 +97,9 @@ def _parts(scope: Phrase, start: int, end: int) -> Iterator[Phrase]:
     waiting = [scope]
     while waiting:
         phrase = waiting.pop()
-        if phrase.start >= end or phrase.start + phrase.size <= start:
+        if phrase.start >= end or phrase.end <= start:
             continue
-        is_inside = start <= phrase.start and phrase.start + phrase.size <= end
+        is_inside = start <= phrase.start and phrase.end <= end
         is_whole = phrase.category.bare in (N, NP) or _is_predicate(phrase)
         if phrase.leaf or (is_inside and is_whole):
             yield phrase
@@ -145,15 +132,13 @@ def copy_with(copier: Copier, clause: Phrase, remnants: list[Remnant]) -> Phrase
         is_within = word and old and any(each in replaced for each in old.ancestors())
         if old is None or is_within:  # as "Monday" is within "$5 on Monday"
             adverb = word.recast(taking(_SENTENCE_ADVERB, NP)) if word else None
-            added.append(
-                applied(adverb, new) if adverb else head_noun(new).recast(_SENTENCE_ADVERB)
-            )
+            added.append(applied(adverb, new) if adverb else new.head_noun.recast(_SENTENCE_ADVERB))
             continue
         changes[old] = new
         if word and old.parent:
             changes[old.parent.children[0]] = word.recast(old.parent.children[0].category)
-        elif is_modifier(old):
-            changes[old] = head_noun(new).recast(old.category)
+        elif old.is_adjunct:
+            changes[old] = new.head_noun.recast(old.category)
     copy = copier.phrase(clause, changes)
     for adverb in added:
         copy = applied(adverb, copy)
@@ -166,7 +151,7 @@ class _Counterparts:
     def __init__(self, clause: Phrase, end: int) -> None:
         words = list(islice(clause.words(), 2 * MOST_WORDS))
         self.words = [word for word in words if word.start < end]
-        verb = next((word.start for word in self.words if is_verb(word.category)), 0)
+        verb = next((word.start for word in self.words if word.category.is_verb), 0)
         nouns = [each for each in _largest_nouns(clause) if each.start < end]
         self.obliques = [each for each in nouns if each.start > verb and _is_oblique(each)]
         bare = [each for each in nouns if not _is_oblique(each)]
@@ -184,7 +169,7 @@ class _Counterparts:
         if remnant.is_nominal:
             return self._noun(remnant, may_be_subject, is_only)
         if not _is_predicate(remnant.phrase):
-            alike = [w for w in self.words if w.category.bare is _ADVERB and w.lemma != "too"]
+            alike = [w for w in self.words if w.category.bare is ADVERB and w.lemma != "too"]
             return next((word for word in reversed(alike) if word.lemma != "not"), None)
         return self._predicate(remnant.phrase)
 
@@ -232,18 +217,18 @@ def _is_oblique(noun: Phrase) -> bool:
     parent = noun.parent
     if not parent or parent.combinator is not Combinator.APPLICATION or not parent.is_forward:
         return False
-    functor = functor_first(parent)[0]
+    functor = parent.functor_first[0]
     return functor.leaf is not None and functor.category.target.feature in (None, "X")
 
 
 def _is_time(noun: Phrase) -> bool:
-    lemma = head_noun(noun).lemma
+    lemma = noun.head_noun.lemma
     return lemma in TIMES or lemma.isdigit()
 
 
 def _likeness(remnant: Remnant, old: Phrase, is_subject: bool) -> float:
     """Score how like an earlier noun phrase a remnant is, in form and in kind."""
-    new, lemma = remnant.phrase, head_noun(remnant.phrase).lemma
+    new, lemma = remnant.phrase, remnant.phrase.head_noun.lemma
     first = (remnant.word or next(new.words())).lemma
     score = 2 * (is_name(new) == is_name(old)) + (is_plural(new) == is_plural(old)) / 2
     score += first in ARTICLES and first == next(old.words()).lemma

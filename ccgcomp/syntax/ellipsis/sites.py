@@ -1,13 +1,11 @@
 """Auxiliaries that lack their verb phrase, told from those that leave nothing out."""
 
-from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
 from ccgcomp.syntax.category import NP, PP, VP, Category, S
-from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.ellipsis.words import (
+from ccgcomp.syntax.ellipsis.predicates import (
     INDEFINITES,
     INVERTERS,
     MARKERS,
@@ -15,12 +13,9 @@ from ccgcomp.syntax.ellipsis.words import (
     QUESTION_WORDS,
     SUBJECT_PRONOUNS,
     TIMES,
-    ends_clause,
-    is_verb,
-    lemma_at,
-    looks_right,
 )
 from ccgcomp.syntax.english import MODALS, NEGATIONS, SUBORDINATORS
+from ccgcomp.syntax.phrases import Leaves
 
 _SUBJECT_LENGTH = 12  # words before an auxiliary, among which its clause is taken to start
 _CLAUSE_LENGTH = 40  # words before a tag
@@ -61,7 +56,7 @@ class Site(NamedTuple):
     """If not, it is a site only where a fitting antecedent is found."""
 
 
-def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
+def site_at(leaves: Leaves, index: int) -> Site | None:
     """Return the site that the auxiliary at an index is, if it is one."""
     leaf = leaves[index]
     lemma, category = leaf.lemma, leaf.category
@@ -70,19 +65,19 @@ def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
     arguments = category.arguments
     if not arguments or category.target.bare is not S or category.target.feature in (None, "adj"):
         return None
-    after = index + 1 + (lemma_at(leaves, index + 1) in NEGATIONS)
+    after = index + 1 + (leaves.lemma(index + 1) in NEGATIONS)
     if any(map(_is_verb_phrase, arguments)):
-        is_marked = lemma_at(leaves, after) in MARKERS and ends_clause(leaves, after + 1)
-        return Site(index, 1) if is_marked and is_verb(category) and len(arguments) == 2 else None
+        is_marked = leaves.lemma(after) in MARKERS and leaves.ends_clause(after + 1)
+        return Site(index, 1) if is_marked and category.is_verb and len(arguments) == 2 else None
     if _is_inverted(leaves, index, after):
-        return Site(index, 0, is_inverted=True, is_certain=lemma_at(leaves, index - 1) != "as")
-    has_infinitive = lemma_at(leaves, after) == "to" and ends_clause(leaves, after + 1)
-    if has_infinitive or not is_verb(category) or _has_later_verb(leaves, after):
+        return Site(index, 0, is_inverted=True, is_certain=leaves.lemma(index - 1) != "as")
+    has_infinitive = leaves.lemma(after) == "to" and leaves.ends_clause(after + 1)
+    if has_infinitive or not category.is_verb or _has_later_verb(leaves, after):
         return None
     if lemma == "be":
         if not _lacks_predicate(leaves, index, after):
             return None
-        return Site(index, len(arguments) - 1, is_certain=lemma_at(leaves, after) in MARKERS)
+        return Site(index, len(arguments) - 1, is_certain=leaves.lemma(after) in MARKERS)
     site = Site(index, len(arguments) - 1)
     if lemma == "do" and (proform := _proform(leaves, index)):
         return site._replace(proform=proform)
@@ -95,14 +90,14 @@ def site_at(leaves: Sequence[Leaf], index: int) -> Site | None:
     return _transitive(leaves, site, after)
 
 
-def question_tag(leaves: Sequence[Leaf], index: int) -> range:
+def question_tag(leaves: Leaves, index: int) -> range:
     """Return the tokens of a tag that starts at an auxiliary, as in "You paid, didn't you?".
 
     A tag or its clause is negative, and that is a main clause, unlike "If he won't, will you?".
     """
     if not index or leaves[index - 1].word != ",":
         return range(0)
-    end = next((i for i in (index + 2, index + 3) if lemma_at(leaves, i) == "?"), index)
+    end = next((i for i in (index + 2, index + 3) if leaves.lemma(i) == "?"), index)
     tag = [leaf.lemma for leaf in leaves[index + 1 : end]]
     before = (leaf.lemma for leaf in reversed(leaves[max(0, index - _CLAUSE_LENGTH) : index]))
     clause = list(takewhile(lambda lemma: lemma not in (".", "?", "!"), before))
@@ -111,11 +106,11 @@ def question_tag(leaves: Sequence[Leaf], index: int) -> range:
     return range(index, end) if is_tag and not NEGATIONS.isdisjoint(tag + clause) else range(0)
 
 
-def opener_of(leaves: Sequence[Leaf], index: int) -> tuple[str, int]:
+def opener_of(leaves: Leaves, index: int) -> tuple[str, int]:
     """Return the word that opens an auxiliary's clause, such as "than", and its position."""
     for position in range(index - 1, max(index - _SUBJECT_LENGTH, 0) - 1, -1):
         leaf = leaves[position]
-        if leaf.lemma == "than" and lemma_at(leaves, position + 1)[:1].isdigit():
+        if leaf.lemma == "than" and leaves.lemma(position + 1)[:1].isdigit():
             continue
         if leaf.lemma in _CLAUSE_OPENERS and (leaf.lemma != "that" or position < index - 1):
             return leaf.lemma, position
@@ -126,11 +121,11 @@ def opener_of(leaves: Sequence[Leaf], index: int) -> tuple[str, int]:
     return "", index
 
 
-def _has_later_verb(leaves: Sequence[Leaf], after: int) -> bool:
+def _has_later_verb(leaves: Leaves, after: int) -> bool:
     """Tell whether an auxiliary's verb is only put off: "can and must go", "does, he says, go"."""
-    if lemma_at(leaves, after) in ("and", "or"):
-        return lemma_at(leaves, after + 1) in MODALS and not ends_clause(leaves, after + 2)
-    if lemma_at(leaves, after) != ",":
+    if leaves.lemma(after) in ("and", "or"):
+        return leaves.lemma(after + 1) in MODALS and not leaves.ends_clause(after + 2)
+    if leaves.lemma(after) != ",":
         return False
     commas = (i for i in range(after + 2, min(after + 7, len(leaves) - 1)) if leaves[i].word == ",")
     return any(leaves[i + 1].category.target.feature in ("b", "pt") for i in commas)
@@ -140,13 +135,13 @@ def _is_verb_phrase(category: Category) -> bool:
     return category.bare is VP or category.bare is S
 
 
-def _stranded_infinitive(leaves: Sequence[Leaf], index: int) -> Site | None:
+def _stranded_infinitive(leaves: Leaves, index: int) -> Site | None:
     category = leaves[index].category
     if category.bare is not VP and not category.is_modifier:
         return None
     is_certain = category.target.feature == "to"
-    verb = index - 1 - (lemma_at(leaves, index - 1) in OBJECT_PRONOUNS | {"you"})
-    if lemma_at(leaves, verb) in _BEFORE_INFINITIVE and is_verb(leaves[verb].category):
+    verb = index - 1 - (leaves.lemma(index - 1) in OBJECT_PRONOUNS | {"you"})
+    if leaves.lemma(verb) in _BEFORE_INFINITIVE and leaves[verb].category.is_verb:
         has_slot = any(map(_is_verb_phrase, leaves[verb].category.arguments))
         if not has_slot:
             return Site(index, 0, governor=verb, is_certain=is_certain)
@@ -157,23 +152,23 @@ def _stranded_infinitive(leaves: Sequence[Leaf], index: int) -> Site | None:
     return None
 
 
-def _is_inverted(leaves: Sequence[Leaf], index: int, after: int) -> bool:
+def _is_inverted(leaves: Leaves, index: int, after: int) -> bool:
     """Tell whether an auxiliary is placed as in "so did Ben", or in a tag: "didn't he?"."""
-    category, before = leaves[index].category, lemma_at(leaves, index - 1)
-    if not looks_right(category) or ends_clause(leaves, after):
+    category, before = leaves[index].category, leaves.lemma(index - 1)
+    if not category.looks_right or leaves.ends_clause(after):
         return False
     if category.arguments[0].bare is not NP or len(category.arguments) > 2:
         return False
     if before in INVERTERS:
         is_idiom = any(leaf.lemma in _USUAL for leaf in leaves[after + 1 : after + 3])
-        return not is_idiom and (len(category.arguments) == 1 or is_verb(category))
-    if before not in (",", "or", ".") or lemma_at(leaves, after) not in SUBJECT_PRONOUNS:
+        return not is_idiom and (len(category.arguments) == 1 or category.is_verb)
+    if before not in (",", "or", ".") or leaves.lemma(after) not in SUBJECT_PRONOUNS:
         return False
-    return lemma_at(leaves, after + 1 + (lemma_at(leaves, after + 1) == "not")) == "?"
+    return leaves.lemma(after + 1 + (leaves.lemma(after + 1) == "not")) == "?"
 
 
-def _proform(leaves: Sequence[Leaf], index: int) -> range:
-    first, second, third = (lemma_at(leaves, index + offset) for offset in (1, 2, 3))
+def _proform(leaves: Leaves, index: int) -> range:
+    first, second, third = (leaves.lemma(index + offset) for offset in (1, 2, 3))
     if first == "likewise" or (first == "so" and second not in _AFTER_DEGREE):
         return range(index + 1, index + 2)
     if (first, second) == ("the", "same") and not leaves[index + 2].category.arguments:
@@ -181,55 +176,55 @@ def _proform(leaves: Sequence[Leaf], index: int) -> range:
     return range(0)
 
 
-def _lacks_predicate(leaves: Sequence[Leaf], index: int, after: int) -> bool:
+def _lacks_predicate(leaves: Leaves, index: int, after: int) -> bool:
     """Tell whether "be" is as in "Ben is too", and not "here it is" or "where he was"."""
     category = leaves[index].category
     if category.bare is not VP:
         return category.arguments[0] is PP and (
-            lemma_at(leaves, after) == "by" or opener_of(leaves, index)[0] == "than"
+            leaves.lemma(after) == "by" or opener_of(leaves, index)[0] == "than"
         )
     opener, position = opener_of(leaves, index)
-    before = {lemma_at(leaves, index - offset) for offset in (1, 2, 3)}
+    before = {leaves.lemma(index - offset) for offset in (1, 2, 3)}
     if opener in QUESTION_WORDS - {"when"} or opener in ("whatever", "way") or before & {"here"}:
         return False
-    if lemma_at(leaves, index - 1) in ("that", "need", "as") or lemma_at(leaves, after) == ":":
+    if leaves.lemma(index - 1) in ("that", "need", "as") or leaves.lemma(after) == ":":
         return False
     if category.target.feature == "ng":
         return False
-    if opener == "as" and position == index - 2 and lemma_at(leaves, index - 1) == "it":
+    if opener == "as" and position == index - 2 and leaves.lemma(index - 1) == "it":
         return False
-    is_marked = lemma_at(leaves, after) in MARKERS and ends_clause(leaves, after + 1)
-    is_as_well = (lemma_at(leaves, after), lemma_at(leaves, after + 1)) == ("as", "well")
-    return is_marked or is_as_well or opener == "than" or ends_clause(leaves, after)
+    is_marked = leaves.lemma(after) in MARKERS and leaves.ends_clause(after + 1)
+    is_as_well = (leaves.lemma(after), leaves.lemma(after + 1)) == ("as", "well")
+    return is_marked or is_as_well or opener == "than" or leaves.ends_clause(after)
 
 
-def _is_main_do(leaves: Sequence[Leaf], index: int) -> bool:
+def _is_main_do(leaves: Leaves, index: int) -> bool:
     opener, _ = opener_of(leaves, index)
     if opener in ("what", "whatever", "how"):
         return True
     for following in leaves[index + 1 : index + 3]:
-        if following.lemma in _AFTER_MAIN_DO and lemma_at(leaves, index + 1) != "as":
+        if following.lemma in _AFTER_MAIN_DO and leaves.lemma(index + 1) != "as":
             return opener != "than" and (opener, following.lemma) != ("as", "with")
         if not following.category.is_modifier or following.is_punctuation:
             break
     form = leaves[index].category.target.feature
-    if form == "pss" or (form != "dcl" and lemma_at(leaves, index - 1) == "to"):
+    if form == "pss" or (form != "dcl" and leaves.lemma(index - 1) == "to"):
         return True
     return form != "dcl" and opener not in ("as", "than")
 
 
-def _rest(leaves: Sequence[Leaf], index: int, after: int) -> Rest:
+def _rest(leaves: Leaves, index: int, after: int) -> Rest:
     if [each.bare for each in leaves[index].category.arguments] != [NP, NP]:
         return Rest.ADJUNCT
     if opener_of(leaves, index)[0] == "way" or any(
         w.lemma in TIMES for w in leaves[after : after + 2]
     ):
         return Rest.ADJUNCT
-    starts_noun = not ends_clause(leaves, after) and leaves[after].category.target.bare is not S
+    starts_noun = not leaves.ends_clause(after) and leaves[after].category.target.bare is not S
     return Rest.OBJECT if starts_noun else Rest.GAP
 
 
-def _transitive(leaves: Sequence[Leaf], site: Site, after: int) -> Site | None:
+def _transitive(leaves: Leaves, site: Site, after: int) -> Site | None:
     """Return the site that "do" or "have" may be, though the parser gave it an object."""
     leaf = leaves[site.token]
     if [each.bare for each in leaf.category.arguments] != [NP, NP]:
@@ -237,8 +232,8 @@ def _transitive(leaves: Sequence[Leaf], site: Site, after: int) -> Site | None:
     rest, (opener, position) = _rest(leaves, site.token, after), opener_of(leaves, site.token)
     site = site._replace(rest=rest, is_certain=False)
     if rest is Rest.ADJUNCT:
-        is_time = ends_clause(leaves, after + 1) or ends_clause(leaves, after + 2)
-        is_bare = lemma_at(leaves, after) not in ("the", "no", "more", "little")
+        is_time = leaves.ends_clause(after + 1) or leaves.ends_clause(after + 2)
+        is_bare = leaves.lemma(after) not in ("the", "no", "more", "little")
         return (
             site if opener == "way" or (opener in ("as", "than") and is_time and is_bare) else None
         )
@@ -246,10 +241,10 @@ def _transitive(leaves: Sequence[Leaf], site: Site, after: int) -> Site | None:
         return site if after > site.token + 1 else None
     before = {each.lemma for each in leaves[max(0, position - 4) : position]}
     if rest is Rest.OBJECT:
-        is_name = leaves[after].word[:1].isupper() and ends_clause(leaves, after + 1)
+        is_name = leaves[after].word[:1].isupper() and leaves.ends_clause(after + 1)
         is_compared = opener == "than" or (opener == "as" and "as" in before)
         return site if is_compared or (is_name and "but" in before) else None
-    is_comment = opener == "which" and lemma_at(leaves, position - 1) == ","
+    is_comment = opener == "which" and leaves.lemma(position - 1) == ","
     is_quantified = bool((before | {opener}) & _RELATIVE_QUANTIFIERS)
     is_deed = any(lemma.endswith("thing") or lemma in ("work", "job") for lemma in before)
     is_deed |= "all" in before and "the" not in before

@@ -1,33 +1,21 @@
 """Sluicing: "Someone stole the car but I do not know who", "Anna left. Why?"."""
 
-from collections.abc import Sequence
 from itertools import islice
 
-from ccgcomp.syntax.category import NP, VP, Atom, Functor, N, S
-from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.ellipsis.copies import (
-    REACH,
-    Copier,
-    Uncopyable,
-    applied,
-    graft,
-    silent,
-    wording,
-)
-from ccgcomp.syntax.ellipsis.predicates import Predicate, hand_to, predicate_of, predicates_before
-from ccgcomp.syntax.ellipsis.words import (
+from ccgcomp.syntax.category import DETERMINER, NP, VP, Atom, Functor, N, S
+from ccgcomp.syntax.ellipsis.copies import REACH, Copier, Uncopyable, wording
+from ccgcomp.syntax.ellipsis.predicates import (
     INDEFINITES,
     NUMERALS,
     OBJECT_PRONOUNS,
     QUESTION_WORDS,
-    ends_clause,
-    head_noun,
-    is_verb,
-    lemma_at,
-    looks_right,
+    Predicate,
+    hand_to,
+    predicate_of,
+    predicates_before,
 )
 from ccgcomp.syntax.english import AUXILIARIES
-from ccgcomp.syntax.phrases import Phrase, Resolution
+from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, silent
 
 _QUESTION = Atom("S", "qem")
 _ADVERBS = ("why", "how", "where", "when")
@@ -39,12 +27,12 @@ _WINDOW = 40  # tokens before a sluice, among which its correlate is sought
 def resolve_sluice(resolution: Resolution, index: int) -> None:
     """Copy a clause for a question word that is all that is left of its question."""
     leaves = resolution.leaves
-    is_amount = leaves[index].lemma == "how" and lemma_at(leaves, index + 1) in ("many", "much")
+    is_amount = leaves[index].lemma == "how" and leaves.lemma(index + 1) in ("many", "much")
     end = index + 1 + is_amount
-    if not index or not ends_clause(leaves, end):
+    if not index or not leaves.ends_clause(end):
         return
     governor = _governor(leaves, index, end)
-    is_alone = lemma_at(leaves, end) == "?" and resolution.sentence_at(index).start == index
+    is_alone = leaves.lemma(end) == "?" and resolution.sentence_at(index).start == index
     if governor is None and not is_alone:
         return
     word = resolution.words[index]
@@ -59,19 +47,19 @@ def resolve_sluice(resolution: Resolution, index: int) -> None:
         for each in resolution.words[index:end]:
             each.silence()
     elif question:
-        graft(resolution.sentence_at(index), question)
+        resolution.sentence_at(index).graft(question)
     resolution.report("sluicing", index, end, wording(question) if question else None)
 
 
-def _governor(leaves: Sequence[Leaf], index: int, end: int) -> int | None:
+def _governor(leaves: Leaves, index: int, end: int) -> int | None:
     """Return the position of the verb or adjective whose complement a question word could be."""
-    word, mark = leaves[index], lemma_at(leaves, end)
+    word, mark = leaves[index], leaves.lemma(end)
     before = index - 1 - (index > 1 and leaves[index - 1].lemma in _BETWEEN)
     verb = leaves[before]
-    if not is_verb(verb.category) or verb.lemma in AUXILIARIES:
+    if not verb.category.is_verb or verb.lemma in AUXILIARIES:
         return None
-    goes_on = mark in (",", "and", "or") and looks_right(word.category)  # "when and where it was"
-    goes_on |= mark in (",", "and", "or") and lemma_at(leaves, end + 1) in QUESTION_WORDS
+    goes_on = mark in (",", "and", "or") and word.category.looks_right  # "when and where it was"
+    goes_on |= mark in (",", "and", "or") and leaves.lemma(end + 1) in QUESTION_WORDS
     is_echo = mark == "?" and word.lemma not in _ADVERBS and verb.category.target.feature == "dcl"
     return None if goes_on or is_echo else before
 
@@ -97,9 +85,9 @@ def _question(copier: Copier, own: Predicate | None, index: int, end: int) -> Ph
     correlate = _correlate(resolution, index, is_amount=end > index + 1)
     if correlate is None:
         return _with_object(copier, main, word.recast(NP))
-    if word.lemma in ("which", "whose", "how") and head_noun(correlate).lemma not in INDEFINITES:
-        noun = copier.word(head_noun(correlate), N)
-        asked = applied(last.recast(Functor(NP, "/", N)), noun)
+    if word.lemma in ("which", "whose", "how") and correlate.head_noun.lemma not in INDEFINITES:
+        noun = copier.word(correlate.head_noun, N)
+        asked = applied(last.recast(DETERMINER), noun)
     else:
         asked = word.recast(NP)
     whole = next((p for p in islice(correlate.ancestors(), REACH) if p.category.bare is S), None)
