@@ -16,7 +16,7 @@ from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.records import Kind
 from ccgcomp.comparison.symbols import is_code
 from ccgcomp.comparison.words import Marker, Word
-from ccgcomp.english.numbers import Value
+from ccgcomp.english.numbers.value import Value
 
 Features = dict[str, float]
 Place = Word | Marker

@@ -10,9 +10,9 @@ from itertools import product
 from ccgcomp.comparison import english
 from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement
 from ccgcomp.comparison.words import Cue, Marker, Word, WordReader
+from ccgcomp.english.verbs import object_control
 from ccgcomp.events.reader import Reading
 from ccgcomp.events.records import Argument, Event
-from ccgcomp.syntax.english import object_control
 
 CORE_ROLES = frozenset({"subject", "object", "indirect-object", "complement"})
 

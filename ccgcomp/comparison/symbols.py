@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ccgcomp.parsers.casing import recased
+from ccgcomp.english.casing import recased
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.syntax.derivation import Leaf
 

@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 from ccgcomp.comparison import english
 from ccgcomp.comparison.symbols import STOPS, is_code, is_label, is_sign, usual_spellings
+from ccgcomp.english.auxiliaries import MODALS
+from ccgcomp.english.casing import is_article
+from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.lemmas import base_form, dictionary_lemmas
-from ccgcomp.english.numbers import Value, find_values
+from ccgcomp.english.numbers.amounts import find_values
+from ccgcomp.english.numbers.value import Value
 from ccgcomp.lexicon.spelling import standard
-from ccgcomp.parsers.casing import is_article
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.syntax.category import Functor
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.english import ARTICLES, MODALS
 
 Offsets = Sequence[tuple[int, int]]
 

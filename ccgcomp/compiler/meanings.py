@@ -17,6 +17,8 @@ from ccgcomp.compiler.operations import (
 )
 from ccgcomp.compiler.staging import Staged, Stager
 from ccgcomp.compiler.templates import Library
+from ccgcomp.english.auxiliaries import SUBJECT_CONTROL
+from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.language import terms
 from ccgcomp.language.model import Model, step_category
 from ccgcomp.language.terms import Closed, Tensor
@@ -25,8 +27,6 @@ from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.semantics.evaluator import Budget, Value, curry
 from ccgcomp.semantics.scheme import Plan, Scheme, plan_for
 from ccgcomp.syntax.category import Atom, Category, S
-from ccgcomp.syntax.derivation import is_punctuation
-from ccgcomp.syntax.english import SUBJECT_CONTROL
 
 
 class WordKind(NamedTuple):

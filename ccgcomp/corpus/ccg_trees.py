@@ -6,6 +6,7 @@ They have only the arcs that training reads, under spaCy's labels.
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ccgcomp.english.auxiliaries import COPULA
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.parsers import load_parser
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
@@ -71,4 +72,4 @@ def _pos(leaf: Leaf) -> str:
         return "PUNCT"
     if leaf.category.bare is NP:
         return "PRON"
-    return "AUX" if leaf.lemma == "be" else part_of_speech(leaf.category) or "X"
+    return "AUX" if leaf.lemma == COPULA else part_of_speech(leaf.category) or "X"

@@ -7,9 +7,11 @@ takes them, with -1 for one that is missing. The common categories are read off 
 import numpy as np
 
 from ccgcomp.corpus.shard import Ids, Mask, Shard
+from ccgcomp.english.auxiliaries import SUBJECT_CONTROL
+from ccgcomp.english.nouns import TIMES_AND_AMOUNTS
+from ccgcomp.english.pronouns import RELATIVES
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.category import NP, PP, VP, Category, Functor, N, S, parse_category
-from ccgcomp.syntax.english import TIMES_AND_AMOUNTS
 
 INTRANSITIVE = VP
 TRANSITIVE = Functor(VP, "/", NP)
@@ -88,7 +90,7 @@ class _Arcs:
         self.shard, self.heads, self.label = shard, shard.heads, shard.labels.among
         self.is_noun = shard.pos.among("NOUN", "PROPN")
         self.is_nominal = shard.pos.among("NOUN", "PROPN", "PRON")
-        self.is_relative = shard.lemmas.among("who", "whom", "which", "that")
+        self.is_relative = shard.lemmas.among(*RELATIVES)
 
     def dependant(self, which: Mask) -> Ids:
         """Return each token's first dependant among these, or -1, and a last -1 for -1 to index."""
@@ -136,7 +138,7 @@ class _Arcs:
             heads
         ]
         controller = np.where(
-            is_controlled & ~self.shard.lemmas.among("promise")[heads], obj[heads], -1
+            is_controlled & ~self.shard.lemmas.among(*SUBJECT_CONTROL)[heads], obj[heads], -1
         )
         for _ in range(_CHAIN):
             inherited = np.where(controller >= 0, controller, first[heads])

@@ -10,8 +10,8 @@ from scipy.sparse import coo_array, csr_array
 
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.english.lemmas import normalised
+from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.support.progress import progress
-from ccgcomp.syntax.derivation import is_punctuation
 
 Entries = tuple[Any, Any, Any]  # rows, columns and weights
 

@@ -14,6 +14,10 @@ MODALS = words("can could may might must ought shall should will would")
 PRIMARY = frozenset({COPULA, PERFECT, DUMMY})
 ALSO_MAIN_VERBS = frozenset({PERFECT, DUMMY})
 AUXILIARIES = PRIMARY | MODALS | {INFINITIVE}
+PASSIVES = frozenset({COPULA, PASSIVE})
+SELECTED_FORMS = {PERFECT: "pt", COPULA: "ng"}
+"""The feature of an active verb after an auxiliary, where that is no bare infinitive."""
+PERFECT_CLITICS = words("'s 'd 've")
 INVERTING = words("had should were")
 """The forms that open a condition with no "if", as in "had it rained"."""
 IDLE_WHEN_INVERTED = "should"

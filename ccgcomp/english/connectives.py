@@ -16,6 +16,10 @@ AFTER_CORRELATIVE = words("not also")
 """After "but", these words show that it does not put one phrase in another's place."""
 
 COMPLEMENTISER, ALTERNATIVE_QUESTION = "that", "whether"
+COMPARATIVE, EQUATIVE = "than", "as"
+STANDARDS = frozenset({COMPARATIVE, EQUATIVE})
+"""These words bring in what a thing is compared with."""
+INTERROGATIVES = words("whether if")
 SUBORDINATORS = words(
     "albeit although because cause how if lest once provided so that though unless when whenever"
     " where whereas whereby wherein whereupon wherever whether while whilst why yet"

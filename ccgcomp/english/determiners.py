@@ -14,6 +14,8 @@ QUANTIFIERS = {
     "none": "no",
 }
 """Each determiner of quantity, with the name under which an argument shows it."""
+AMOUNTS = words("more less fewer much many")
+"""The quantifiers that a comparison is about."""
 ARTICLED_QUANTIFIERS = frozenset({"a few"})
 DENIABLE = words("all every both many much")
 """The quantifiers that a "not" before them belongs to, as in "not all"."""

@@ -7,6 +7,11 @@ _PLURAL_AGREEMENT = words("i you we they")
 _PRESENT_FORMS = words("am are 'm 're 've ’m ’re ’ve ai")
 PREFIXES = words("anti co de e ex inter mid multi post pre re semi sub un")
 """A hyphen after one of these may be left out."""
+FUSED_PREFIXES = words("anti co de dis im in mis non pre re sub un")
+SUFFIXES = words(
+    "able al ally ance ate ation ed en ence er es esque est ful ian ible ic ical ify ing ion ise"
+    " ish ism ist ity ive ization ize less like ly ment ness or ous s y"
+)
 
 
 def is_plural(form: str, lemma: str) -> bool:
@@ -26,6 +31,11 @@ def takes_bare_present(form: str, lemma: str) -> bool:
 def is_past(form: str) -> bool:
     """Tell whether a finite verb that differs from its lemma is in the past tense."""
     return form == "was" or not (form.endswith("s") or form in _PRESENT_FORMS)
+
+
+def is_comparative(form: str) -> bool:
+    """Tell whether an adjective or an adverb ends as a comparative does."""
+    return form.endswith("er")
 
 
 def is_participle(form: str) -> bool:

@@ -17,16 +17,28 @@ THIRD_PERSON = {form: subject for form, subject in PERSONAL.items() if subject n
 REFLEXIVES = frozenset(form for form in PERSONAL if form.endswith(("self", "selves")))
 ANAPHORS = THIRD_PERSON | {form: PERSONAL[form] for form in REFLEXIVES}
 """The forms that may have an antecedent in the text."""
+NOMINATIVE = words("i you he she it we they")
+ACCUSATIVE = words("me him her us them")
+CASELESS = words("it you")
 POSSESSIVES = words("my your his her its our their whose")
+INDEPENDENT_POSSESSIVES = words("mine yours his hers ours theirs")
 DEMONSTRATIVES = words("this that these those")
 RELATIVES = words("who whom whose which that")
 PIED_PIPED = words("which whom")
 """The relative pronouns that can follow a preposition."""
 EXISTENTIAL = "there"
+SUBJECTS, EXPLETIVES = NOMINATIVE | {EXISTENTIAL}, frozenset({NEUTER, EXISTENTIAL})
+ANIMATE = (NOMINATIVE | ACCUSATIVE) - {NEUTER}
+ADVERBIAL = words("here there now then")
+QUESTION_ADVERBS = words("why how where when")
+QUESTION_WORDS = QUESTION_ADVERBS | words("who whom what which whose")
+FREE_RELATIVES = words("what whatever")
+CLAUSAL_RELATIVE = "which"
+"""It alone can be about a whole clause: "he left, which was a pity"."""
 PRO_NOUN = "one"
 """It stands for a noun in "the blue one", and for anyone in "one should"."""
 NOMINAL = DEMONSTRATIVES | RELATIVES | {"what", EXISTENTIAL}
-NOMINAL |= words("i me you he him she her it we us they them") | REFLEXIVES
+NOMINAL |= NOMINATIVE | ACCUSATIVE | REFLEXIVES
 """The pronouns that are a whole noun phrase, but for those of quantity and of possession."""
 INANIMATE = words("it its this that")
 QUANTIFIED = {
@@ -35,6 +47,7 @@ QUANTIFIED = {
     for ending in ("body", "one", "-one", "thing", "where")
 }
 """The pronouns that hold a quantifier, each with its quantifier."""
+INDEFINITES = frozenset(word for word in QUANTIFIED if not word.endswith("where"))
 INDEFINITE_PERSONS = frozenset(word for word in QUANTIFIED if word.endswith(("body", "one")))
 NO_ANTECEDENTS = DEMONSTRATIVES | RELATIVES | {EXISTENTIAL, PRO_NOUN}
 NO_ANTECEDENTS |= words("me mine us ours yours what all both much more most such other another")

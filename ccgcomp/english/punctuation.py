@@ -1,5 +1,7 @@
 """Marks of punctuation, by what they do."""
 
+import re
+
 from ccgcomp.english.lists import words
 
 STOPS = words(". ! ?")
@@ -20,3 +22,9 @@ TREEBANK_BRACKETS = {
     "-LSB-": "[",
     "-RSB-": "]",
 }
+LIST_LABEL = re.compile(r"[a-h]|[ivx]{1,4}|\d")
+_MARKS = re.compile(r"""[-.,;:!?'"`()\[\]{}/*_~\u2010-\u2027«»¡¿]+|-[LR][RSC]B-""")
+
+
+def is_punctuation(word: str) -> bool:
+    return not word.isalpha() and _MARKS.fullmatch(word) is not None

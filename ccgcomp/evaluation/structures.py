@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from ccgcomp.english.auxiliaries import DUMMY
+from ccgcomp.english.connectives import COMPLEMENTISER
 from ccgcomp.parsers.conversion.steps import backward, conjoined, forward, predicated
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.syntax.category import CONJ, NP, VP, Category, N, modifier_of, taking, verb_phrase
@@ -55,14 +57,14 @@ def transitive(subject: str, action: str, obj: str) -> Derivation:
 def elliptical(sentence: str) -> Derivation:
     """Build a sentence of seven words, such as "man eat apple and woman does too"."""
     subject, action, obj, joiner, other, helper, marker = sentence.split()
-    site = backward(Leaf(verb_phrase("dcl"), helper, "do"), _word(modifier_of(VP, "\\"), marker))
+    site = backward(Leaf(verb_phrase("dcl"), helper, DUMMY), _word(modifier_of(VP, "\\"), marker))
     first = predicated(_noun_phrase(subject), verb_object(action, obj))
     return conjoined(first, _word(CONJ, joiner), predicated(_noun_phrase(other), site))
 
 
 def relative(head: str, clause: Derivation) -> Derivation:
     """Build a noun with a relative clause, as in "device that detects planet"."""
-    pronoun = _word(taking(modifier_of(NP, "\\"), clause.category), "that")
+    pronoun = _word(taking(modifier_of(NP, "\\"), clause.category), COMPLEMENTISER)
     return backward(_noun_phrase(head), forward(pronoun, clause))
 
 

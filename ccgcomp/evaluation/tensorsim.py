@@ -15,6 +15,7 @@ from scipy.cluster.vq import kmeans2
 from torch import Tensor
 
 from ccgcomp.corpus.counts import Counts, shipped_counts
+from ccgcomp.english.auxiliaries import PRIMARY
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.evaluation.pairs import Pair
 from ccgcomp.evaluation.scorers import Scored
@@ -138,5 +139,5 @@ def _main_verb(phrase: str | Derivation) -> str:
         return phrase.lower()
     leaves = phrase.leaves()
     verbs = [leaf for leaf in leaves if part_of_speech(leaf.category) == "VERB"]
-    full = [leaf for leaf in verbs if leaf.lemma not in ("be", "have", "do")]
+    full = [leaf for leaf in verbs if leaf.lemma not in PRIMARY]
     return (full or verbs or leaves)[0].lemma

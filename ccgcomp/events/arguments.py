@@ -4,17 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ccgcomp.english.numbers import Value, find_values
-from ccgcomp.events.english import (
-    QUANTIFIED,
-    QUANTIFIERS,
-    QUANTITY_NOUNS,
-)
+from ccgcomp.english.auxiliaries import MODALS
+from ccgcomp.english.numbers.amounts import find_values
+from ccgcomp.english.numbers.value import Value
+from ccgcomp.events.english import QUANTIFIED, QUANTIFIERS, QUANTITY_NOUNS
 from ccgcomp.events.extents import Extents
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.names import Names
 from ccgcomp.events.records import Argument
-from ccgcomp.syntax.english import MODALS
 from ccgcomp.syntax.term import Term
 
 Offsets = Sequence[tuple[int, int]]

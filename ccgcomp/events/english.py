@@ -1,6 +1,7 @@
 """The closed classes of English that events depend on, in lower case."""
 
-from ccgcomp.syntax.english import COMPOUND_PREPOSITIONS, CONJUNCTIONS, PREPOSITIONS, SUBORDINATORS
+from ccgcomp.english.connectives import CONJUNCTIONS, SUBORDINATORS
+from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS, PREPOSITIONS
 
 
 def _words(text: str) -> frozenset[str]:

@@ -1,10 +1,11 @@
 """How far the phrase of a head word extends, by the derivation."""
 
+from ccgcomp.english.prepositions import PREPOSITIONS
+from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.events.graph import WordGraph
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.derivation import Derivation, is_punctuation
-from ccgcomp.syntax.english import PREPOSITIONS
+from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.phrases import Phrase, Resolution
 
 _SERIES = Combinator.FRAGMENTS, Combinator.SEQUENCE

@@ -1,6 +1,7 @@
 """Events and subjects that no category states: "rising prices", "their efforts to recover"."""
 
 from ccgcomp.english.lemmas import dictionary_lemmas
+from ccgcomp.english.prepositions import PREPOSITIONS
 from ccgcomp.events.arguments import Arguments
 from ccgcomp.events.clauses import Clause
 from ccgcomp.events.english import LINKS, POSSESSIVES
@@ -8,7 +9,6 @@ from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.knowledge import knowledge, noun_model
 from ccgcomp.events.noun_features import modifies
 from ccgcomp.syntax.category import NP, Functor, N
-from ccgcomp.syntax.english import PREPOSITIONS
 
 _ATTRIBUTIVE = Functor(N, "/", N)
 _ABSTRACT = "act", "attribute", "cognition", "communication", "feeling", "state", "time"

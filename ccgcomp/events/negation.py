@@ -1,11 +1,11 @@
 """Which event each "not", "never", "no", "neither", "without" and "instead of" denies."""
 
+from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.events.arguments import Arguments, is_denied_quantifier
 from ccgcomp.events.clauses import Clause, Clauses
 from ccgcomp.events.contrasts import head_after, rejected_phrase, split_off
 from ccgcomp.events.english import CORE_ROLES, FOCUSING
 from ccgcomp.events.graph import Arc
-from ccgcomp.syntax.english import AUXILIARIES
 
 _CUES = frozenset({"not", "never", "no", "neither", "nor", "without", "instead", "rather"})
 _NOBODY = frozenset({"nobody", "nothing", "none", "one", "no-one"})

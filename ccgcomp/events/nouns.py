@@ -2,13 +2,13 @@
 
 from math import exp
 
+from ccgcomp.english.verbs import DATIVE_VERBS
 from ccgcomp.events.arguments import Arguments
 from ccgcomp.events.clauses import Clause
 from ccgcomp.events.english import HAPPENING_VERBS, LIGHT_VERBS, QUANTIFIERS
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.knowledge import NounModel
 from ccgcomp.events.noun_features import Candidate, NounUse, noun_uses
-from ccgcomp.syntax.english import DATIVE_VERBS
 
 # The least probabilities, as chosen on QANom's development split.
 _EVENT = 0.3  # that a noun names an event

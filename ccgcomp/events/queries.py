@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.lemmas import base_form, dictionary_lemmas, normalised
-from ccgcomp.english.numbers import Value, find_values
+from ccgcomp.english.numbers.amounts import find_values
+from ccgcomp.english.numbers.value import Value
 from ccgcomp.events.knowledge import noun_model
 from ccgcomp.events.records import Argument, Event
 from ccgcomp.lexicon.spelling import standard
-from ccgcomp.syntax.english import ARTICLES
 
 if TYPE_CHECKING:
     from ccgcomp.composition import Composition

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ccgcomp.english.numbers import Value
+from ccgcomp.english.numbers.value import Value
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ccgcomp.english.numbers import Value
+from ccgcomp.english.numbers.value import Value
 from ccgcomp.events.records import Argument, Event, Link
 
 

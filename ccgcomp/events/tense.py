@@ -1,11 +1,11 @@
 """The tense and the modality of each clause, from its verb and its auxiliaries."""
 
+from ccgcomp.english.auxiliaries import AUXILIARIES, MODALS
 from ccgcomp.events.clauses import Clause, Clauses
 from ccgcomp.events.english import HEARSAY
 from ccgcomp.events.graph import Arc, WordGraph
 from ccgcomp.events.knowledge import knowledge
 from ccgcomp.syntax.category import Functor
-from ccgcomp.syntax.english import AUXILIARIES, MODALS
 
 _FINITE = "dcl", "q", "inv"
 _REACH = 100  # tokens, within which the end of a sentence is sought

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.syntax.category import NP, Category, Functor, N
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
-from ccgcomp.syntax.english import ARTICLES
 from ccgcomp.syntax.formats.building import built, leaf, step
 
 __all__ = ["from_lambeq", "to_lambeq"]

@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 from functools import cache
 
-from ccgcomp.lexicon.numbers import LONG_NUMBER_WORDS, SCALES, digits, number_spans
+from ccgcomp.english.numerals import LONG_NUMBER_WORDS, SCALES, digits, number_spans
 from ccgcomp.support.resources import shipped
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import Neutral, Term, Word

@@ -12,16 +12,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from ccgcomp.english.inflection import FUSED_PREFIXES, SUFFIXES
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.tables import Table
 
 _LONGEST = 60  # letters of a word that are read
 _CHUNK = re.compile(r"[^\W\d_]+|[0-9]+")
-_PREFIXES = frozenset("anti co de dis im in mis non pre re sub un".split())  # noqa: SIM905
-_SUFFIXES = frozenset(
-    """able al ally ance ate ation ed en ence er es esque est ful ian ible ic ical ify ing ion ise
-    ish ism ist ity ive ization ize less like ly ment ness or ous s y""".split()  # noqa: SIM905
-)
 _OFTEN_DROPPED = "aeiouchnr"  # as is one of a doubled letter
 _SHORT_WORD_ROWS = 8000  # a word of three letters is a part only if it is as common as this
 
@@ -129,7 +125,7 @@ def _segmented(word: str, rows: Mapping[str, int]) -> Parts:
         for start in range(max(0, end - 20), end):
             piece = word[start:end]
             score, unread, words = best[start]
-            if piece in (_SUFFIXES if words else _PREFIXES):
+            if piece in (SUFFIXES if words else FUSED_PREFIXES):
                 splits.append(_Split(score - 1, unread, words))
             if len(piece) > 2 and (row := _stem_row(piece, word[end:], rows)) is not None:
                 gain = len(piece) ** 1.5 - 4 - math.log(2 + row / 1000)

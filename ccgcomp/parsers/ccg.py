@@ -6,12 +6,13 @@ from typing import Protocol
 
 import numpy as np
 
+from ccgcomp.english.casing import recased, with_plain_quotes
 from ccgcomp.english.tidying import tidied
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.base import Parse, Parser
-from ccgcomp.parsers.casing import recased, respelt, with_plain_quotes
 from ccgcomp.parsers.decoder import Scores, best_fragments, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
+from ccgcomp.parsers.lemmas import respelt
 from ccgcomp.parsers.priors import as_tagged, favour_clauses
 from ccgcomp.parsers.tokens import Tagged, sentences
 from ccgcomp.support.collector import collector_paused

@@ -1,5 +1,6 @@
 """Lemmas, from a word and its category."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ccgcomp.english.lemmas import lemma_of
@@ -33,3 +34,16 @@ def part_of_speech(category: Category) -> str:
     if target.bare is N and category.slash == "/":
         return "ADJ" if category.argument.target.bare is N else "NOUN"
     return "NOUN" if category.is_modifier and target.bare in (N, NP) else ""
+
+
+def respelt(derivation: Derivation, words: Sequence[str]) -> Derivation:
+    """Return a derivation of `recased` words with the words as they were written."""
+    written = iter(words)
+
+    def respelt_leaf(leaf: Leaf) -> Derivation:
+        word = next(written)
+        is_name = derivation.category.target.bare is not S and word.istitle()  # "The United States"
+        own = lemma(word, leaf.category) if is_name else leaf.lemma
+        return Leaf(leaf.category, word, own, leaf.pos)
+
+    return derivation.fold(respelt_leaf, lambda node, children: node.with_children(children))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ccgcomp.english.casing import recased, with_plain_quotes
 from ccgcomp.english.tidying import tidied
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.parsers.base import Parse, Parser
-from ccgcomp.parsers.casing import recased, with_plain_quotes
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
 from ccgcomp.parsers.tokens import category_spans, sentences

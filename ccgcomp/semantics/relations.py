@@ -4,20 +4,15 @@ from collections.abc import Sequence
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
+from ccgcomp.english.auxiliaries import AUXILIARIES, SUBJECT_CONTROL
+from ccgcomp.english.connectives import CONJUNCTIONS, SUBORDINATORS
+from ccgcomp.english.determiners import ARTICLES
+from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS, PREPOSITIONS
 from ccgcomp.language.patterns import matches
 from ccgcomp.semantics.evaluator import Evaluator, Value, curry
 from ccgcomp.semantics.scheme import Plan, Scheme, plan_for
 from ccgcomp.syntax.category import NP, PP, PREDICATIVE, VP, Atom, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.english import (
-    ARTICLES,
-    AUXILIARIES,
-    COMPOUND_PREPOSITIONS,
-    CONJUNCTIONS,
-    PREPOSITIONS,
-    SUBJECT_CONTROL,
-    SUBORDINATORS,
-)
 from ccgcomp.syntax.term import Term, Word
 
 _ROLE_ORDER = {"subject": 0, "object": 1, "indirect-object": 2, "complement": 3}

@@ -9,6 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.nouns import TIMES_AND_AMOUNTS
+from ccgcomp.english.prepositions import AGENT, DATIVE
+from ccgcomp.english.verbs import CONTROL_PREPOSITIONS, DATIVE_VERBS, object_control
 from ccgcomp.syntax.category import (
     ADVERB,
     CIRCUMSTANCE,
@@ -23,13 +27,6 @@ from ccgcomp.syntax.category import (
     verb_phrase,
 )
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.english import (
-    AUXILIARIES,
-    CONTROL_PREPOSITIONS,
-    DATIVE_VERBS,
-    TIMES_AND_AMOUNTS,
-    object_control,
-)
 from ccgcomp.syntax.phrases import (
     Call,
     Phrase,
@@ -95,15 +92,15 @@ class _Verb:
         form, before = self.word.category.target.feature, list(self.slots)
         is_dative = self.word.lemma in DATIVE_VERBS
         if form == "pss":
-            agent = self._take("by")
-            recipient = self._take("to") if is_dative else None
+            agent = self._take(AGENT)
+            recipient = self._take(DATIVE) if is_dative else None
             if len(before) == 1 and agent is None and recipient is None:
                 return  # S[pss]\NP, which a model may give an entry of its own
             form = "dcl"
             subject = Neutral(NP) if agent is None else agent
             self.slots = [self.slots[-1], *self.slots[:-1], (NP, subject)]
         else:
-            recipient = self._take("to") if is_dative and self._objects() == 1 else None
+            recipient = self._take(DATIVE) if is_dative and self._objects() == 1 else None
         if recipient is not None:
             self.slots.insert(0, (NP, recipient))
         control = self._take_gerund()

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.category import Category, S
 from ccgcomp.syntax.combinators import Combinator, Rule, identify
@@ -16,13 +16,8 @@ if TYPE_CHECKING:
 MAX_DEPTH = 1000
 MAX_WORDS = 100_000
 
-_MARKS = re.compile(r"""[-.,;:!?'"`()\[\]{}/*_~\u2010-\u2027«»¡¿]+|-[LR][RSC]B-""")
 
 T = TypeVar("T")
-
-
-def is_punctuation(word: str) -> bool:
-    return not word.isalpha() and _MARKS.fullmatch(word) is not None
 
 
 class Derivation:
@@ -129,6 +124,11 @@ class Leaf(Derivation):
     def is_punctuation(self) -> bool:
         """By its spelling, since parsers give real words a mark's category, and marks a word's."""
         return is_punctuation(self.word)
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it has a capital and no inflection."""
+        return self.word[:1].isupper() and self.word.lower() == self.lemma
 
 
 class Node(Derivation):

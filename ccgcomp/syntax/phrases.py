@@ -7,6 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ccgcomp.english.connectives import COORDINATING_WORDS
+from ccgcomp.english.elision import MARKERS
+from ccgcomp.english.punctuation import OPENERS
 from ccgcomp.syntax.category import NP, Category, Functor, N
 from ccgcomp.syntax.combinators import SERIES, Combinator, Rule, identify
 from ccgcomp.syntax.derivation import Derivation, Leaf
@@ -200,9 +203,16 @@ class Leaves(list[Leaf]):
         if index >= len(self):
             return True
         leaf = self[index]
-        return leaf.lemma in ("and", "but", "or") or (
-            leaf.is_punctuation and leaf.word not in "\"“‘'("
-        )
+        is_break = leaf.is_punctuation and leaf.word not in OPENERS
+        return is_break or leaf.lemma in COORDINATING_WORDS
+
+    def pair(self, index: int) -> tuple[str, str]:
+        """Return the lemmas of a token and the next."""
+        return self.lemma(index), self.lemma(index + 1)
+
+    def ends_with_marker(self, index: int) -> bool:
+        """Tell whether a token is a "too" or the like, and ends its clause."""
+        return self.lemma(index) in MARKERS and self.ends_clause(index + 1)
 
 
 class Resolution:

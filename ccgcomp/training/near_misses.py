@@ -6,13 +6,14 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from ccgcomp.english import negation
+from ccgcomp.english.auxiliaries import MODALS
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.lexicon.numbers import number_spans
+from ccgcomp.english.numerals import number_spans
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.english import MODALS, NEGATIONS
 from ccgcomp.syntax.term import Term
 
 
@@ -116,7 +117,7 @@ class _Sentence:
 
     def verb_edits(self) -> Iterator[tuple[str, Edit]]:
         """Deny the first finite verb or undo a denial, and make that verb doubtful."""
-        denials = [i for i, leaf in enumerate(self.leaves) if leaf.lemma in NEGATIONS]
+        denials = [i for i, leaf in enumerate(self.leaves) if leaf.lemma in negation.ADVERBS]
         for token in denials[:1]:
             before = self.leaves[token - 1]
             is_clipped = before.lemma in MODALS and token > 0  # "ca", "wo"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ccgcomp.english.numbers import find_values
+from ccgcomp.english.numbers.amounts import find_values
 from ccgcomp.events import Value
 
 SPELLINGS = {

@@ -9,7 +9,7 @@ from torch.nn.functional import normalize
 from toys import model_file
 
 from ccgcomp import Composer
-from ccgcomp.lexicon.numbers import digits, number_spans
+from ccgcomp.english.numerals import digits, number_spans
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.store import Lexicon
 

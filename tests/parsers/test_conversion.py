@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 from trees import CONSTRUCTIONS, conllu, dependency_tree
 
 from ccgcomp import Composer
+from ccgcomp.english.connectives import CONJUNCTIONS, SUBORDINATORS
+from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS, PREPOSITIONS
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import read_conllu
 from ccgcomp.semantics.relations import relations
-from ccgcomp.syntax import english
 from ccgcomp.syntax.resolve import resolve
 
 
@@ -144,11 +145,8 @@ def test_a_treebank(shared_data):
     assert sum(d.fallback for d in derivations) < 0.03 * len(trees)
     roles = {relation.role for d in derivations[::4] for relation in relations(resolve(d))}
     named = {"subject", "object", "indirect-object", "complement", "modifier", "possessor"}
-    compounds = set(map(" ".join, english.COMPOUND_PREPOSITIONS))
-    assert (
-        roles
-        <= named | compounds | english.PREPOSITIONS | english.SUBORDINATORS | english.CONJUNCTIONS
-    )
+    compounds = set(map(" ".join, COMPOUND_PREPOSITIONS))
+    assert roles <= named | compounds | PREPOSITIONS | SUBORDINATORS | CONJUNCTIONS
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from toys import assert_close
 
 from ccgcomp import Composer
+from ccgcomp.english.boundaries import split_sentences
+from ccgcomp.english.casing import recased
 from ccgcomp.english.tidying import REWRITES, is_tidy, tidied
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers import load_parser, tokens
-from ccgcomp.parsers.boundaries import split_sentences
-from ccgcomp.parsers.casing import recased
 from ccgcomp.parsers.offsets import offsets
 from ccgcomp.parsers.pipeline import load_pipeline
 from ccgcomp.parsers.tokens import category_spans, words

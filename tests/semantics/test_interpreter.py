@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from strategies import derivations
 from toys import MODELS, WORDS, assert_close, category, composer, model_file, tensor, tree
 
+from ccgcomp.english.elision import MARKERS
 from ccgcomp.errors import LimitError
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.parsers.lemmas import lemmatised
 from ccgcomp.syntax.category import NP, Functor, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Leaf, Node, sequence
-from ccgcomp.syntax.ellipsis.predicates import MARKERS
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.syntax.term import Neutral, Reframing
 

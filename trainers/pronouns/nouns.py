@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from math import exp, log
 
+from ccgcomp.english.nouns import Kind
 from ccgcomp.events.pronouns.mentions import THIRD_PERSON
-from ccgcomp.syntax.noun_kinds import Kind
 from ccgcomp_data.trainers.wordnet import Key, WordNet
 
 _SENSES = 3

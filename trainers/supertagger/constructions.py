@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import lemminflect
 
+from ccgcomp.english.verbs import DATIVE_VERBS
 from ccgcomp.parsers.conversion.steps import (
     backward,
     conjoined,
@@ -31,7 +32,6 @@ from ccgcomp.syntax.category import (
     verb_phrase,
 )
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
-from ccgcomp.syntax.english import DATIVE_VERBS
 
 _ADVERB = modifier_of(VP, "\\")
 _TRANSITIVE = taking(VP, NP)

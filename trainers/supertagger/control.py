@@ -14,10 +14,11 @@ from typing import Any
 from pydantic import Field
 
 from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.lemmas import dictionary_lemmas
+from ccgcomp.english.verbs import CONTROL_FILE, CONTROL_PREPOSITIONS
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.atomic import replacing
-from ccgcomp.syntax.english import AUXILIARIES, CONTROL_FILE, CONTROL_PREPOSITIONS
 from ccgcomp.training.recipes import Job, Settings
 
 _PERSONS = ("him", "her", "me", "us", "you")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from math import isqrt
 
-from ccgcomp.syntax.english import DATIVE_VERBS, object_control
+from ccgcomp.english.verbs import DATIVE_VERBS, object_control
 from ccgcomp_data.trainers.supertagger.recombination import (
     COMMA,
     NoMaterial,

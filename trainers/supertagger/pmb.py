@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.parsers.decoder import Scores, decode
 from ccgcomp.syntax.category import (
     NP,
@@ -19,7 +20,7 @@ from ccgcomp.syntax.category import (
     parse_category,
     taking,
 )
-from ccgcomp.syntax.derivation import Derivation, Node, is_punctuation
+from ccgcomp.syntax.derivation import Derivation, Node
 
 _PARTICLE = Atom("PR")
 _ADVERB = modifier_of(VP, "\\")

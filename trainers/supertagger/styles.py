@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
+from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.parsers.dependency import DependencyTree
-from ccgcomp.syntax.english import ARTICLES
 from ccgcomp_data.trainers.supertagger.clauses import NOUNS, SUBJECTS, Clauses
 from ccgcomp_data.trainers.supertagger.connectives import Connectives
 from ccgcomp_data.trainers.supertagger.constructions import inflected

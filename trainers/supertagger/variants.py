@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from random import Random
 
-from ccgcomp.parsers.casing import with_plain_quotes
+from ccgcomp.english.casing import with_plain_quotes
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
 from ccgcomp_data.trainers.supertagger.examples import Example
 

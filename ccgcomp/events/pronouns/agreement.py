@@ -1,8 +1,8 @@
 """Which of "he", "she", "it" and "they" can stand for a noun phrase."""
 
+from ccgcomp.english.nouns import Kind, Kinds
 from ccgcomp.events.pronouns.mentions import Mention
 from ccgcomp.syntax.category import NP
-from ccgcomp.syntax.noun_kinds import Kind, Kinds
 
 _TITLES = {
     **dict.fromkeys(["mr", "sir", "lord"], 0.0),

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
+from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.syntax.category import NP, Functor, S
 from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.english import AUXILIARIES
 
 # English has few verbs that take an empty subject.
 _WEATHER = frozenset(["rain", "snow", "hail", "drizzle", "thunder", "sleet"])

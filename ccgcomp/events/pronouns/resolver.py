@@ -10,6 +10,7 @@ from math import exp
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from ccgcomp.english.nouns import KINDS_FILE, read_kinds, shipped_kinds, write_kinds
 from ccgcomp.events.pronouns.agreement import Nouns
 from ccgcomp.events.pronouns.expletives import is_expletive
 from ccgcomp.events.pronouns.features import (
@@ -23,7 +24,6 @@ from ccgcomp.events.pronouns.features import (
 from ccgcomp.events.pronouns.mentions import Mention, find_mentions
 from ccgcomp.semantics.relations import dependencies
 from ccgcomp.support.resources import is_shipped, shipped
-from ccgcomp.syntax.noun_kinds import KINDS_FILE, read_kinds, shipped_kinds, write_kinds
 from ccgcomp.syntax.term import Term
 
 _WEIGHTS_FILE = "weights.json"

@@ -16,7 +16,7 @@ from ccgcomp.parsers.conversion.conventions import from_universal, standardise
 from ccgcomp.parsers.conversion.gaps import mark_gaps, mark_shared_object, share_dependants
 from ccgcomp.parsers.conversion.phrases import natural_phrase
 from ccgcomp.parsers.conversion.steps import NoStep
-from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, IndexedLeaf, Word, words_of
+from ccgcomp.parsers.conversion.words import HELPERS, SUBJECTS, IndexedLeaf, Word, words_of
 from ccgcomp.parsers.dependency import DependencyTree, Scheme
 from ccgcomp.syntax.category import N
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node, fragments
@@ -114,7 +114,7 @@ def _control_object(verb: Word) -> None:
     clause = next((child for child in verb.right if child.label == "ccomp"), None)
     if not clause or verb.child("dobj") or clause.child("mark"):
         return
-    subject, first = clause.child("nsubj"), clause.child(*AUXILIARIES) or clause
+    subject, first = clause.child("nsubj"), clause.child(*HELPERS) or clause
     is_finite = first.tag in ("VBZ", "VBP", "VBD", "MD")
     if subject and not is_finite and clause.children[0] is subject and subject.tag != "WP":
         subject.attach(verb, "dobj")

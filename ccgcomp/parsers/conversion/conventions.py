@@ -5,8 +5,12 @@ Universal Dependencies are first rearranged as spaCy has it, with prepositions a
 
 from itertools import pairwise
 
-from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
-from ccgcomp.syntax.english import COMPOUND_PREPOSITIONS, TIMES_AND_AMOUNTS
+from ccgcomp.english import negation
+from ccgcomp.english.auxiliaries import COPULA, INFINITIVE
+from ccgcomp.english.connectives import PROVISOS
+from ccgcomp.english.nouns import TIMES_AND_AMOUNTS
+from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS
+from ccgcomp.parsers.conversion.words import HELPERS, SUBJECTS, Word
 
 _PREMODIFIERS = ("amod", "compound", "nmod", "nummod", "quantmod")
 _NOMINALS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr")
@@ -51,7 +55,7 @@ def standardise(root: Word) -> Word:
         elif word.label == "dative" and word.pos == "ADP" and not word.children:
             word.label = "prep"  # a stranded "to"
     for word in words:
-        if word.form.lower() in ("provided", "providing"):
+        if word.form.lower() in PROVISOS:
             _open_proviso(word)
         if word.label == "prep" and word.pos == "VERB" and word.right[:1] == [word.child("prep")]:
             word.label = "advcl"  # "based on", "depending on"
@@ -138,7 +142,7 @@ def _share_preposition(first: Word) -> None:
 
 def _mark_passive(verb: Word) -> None:
     """Mark a passive with no auxiliary: "Man bitten by dog", "one was sold and one kept"."""
-    if verb.child(*AUXILIARIES) or not (subject := verb.child("nsubj")):
+    if verb.child(*HELPERS) or not (subject := verb.child("nsubj")):
         return
     first = verb.head if verb.label == "conj" else None
     is_gapped = first and first.child("auxpass") and verb.tag == "VBN" and not verb.child("dobj")
@@ -151,7 +155,7 @@ def _lift_from_adverbial(word: Word) -> None:
     head = word.head
     if not head or word.label not in _ADVERBIALS or head.pos not in ("VERB", "AUX"):
         return
-    if head.lemma == "be" and word.label == "prep":
+    if head.lemma == COPULA and word.label == "prep":
         return
     complement = word.child("pobj", "pcomp")
     if word.label == "prep" and not complement:
@@ -165,7 +169,7 @@ def _lift_from_adverbial(word: Word) -> None:
 def _as_noun_phrase(root: Word) -> Word:
     """Make a headline or caption with no finite verb a noun and its reduced relative clause."""
     subject = root.child("nsubj", "nsubjpass")
-    helpers = [child for child in root.children if child.label in AUXILIARIES]
+    helpers = [child for child in root.children if child.label in HELPERS]
     if not subject or root.left[:1] != [subject] or subject.tag in ("WP", "WDT", "PRP"):
         return root
     first = helpers[0] if helpers else root
@@ -183,9 +187,9 @@ def from_universal(words: list[Word]) -> None:
         base = word.label.partition(":")[0]
         word.label = _LABELS.get(word.label) or _LABELS.get(base, base)
         word.tag = _TAGS.get(word.pos, "NN") if word.tag == "_" else word.tag
-        if word.label == "mark" and word.lemma == "to" and word.pos == "PART":
+        if word.label == "mark" and word.lemma == INFINITIVE and word.pos == "PART":
             word.label = "aux"
-        elif word.label == "advmod" and word.lemma == "not":
+        elif word.label == "advmod" and word.lemma == negation.PLAIN:
             word.label = "neg"
         elif word.label == "npadvmod" and word.pos == "ADP":  # stranded
             word.label = "prep"

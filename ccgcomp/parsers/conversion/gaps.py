@@ -1,32 +1,13 @@
 """Words that stand away from their verb: question words, relative pronouns and shared objects."""
 
-from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
+from ccgcomp.english import pronouns, verbs
+from ccgcomp.english.connectives import COMPLEMENTISER
+from ccgcomp.english.nouns import CIRCUMSTANCES
+from ccgcomp.parsers.conversion.words import HELPERS, SUBJECTS, Word
 
 _QUESTION_TAGS = ("WDT", "WP", "WP$", "WRB")
 _OBJECTS = ("dobj", "attr", "dative", "pobj", "oprd")
 _CLAUSES = "root relcl ccomp pcomp advcl csubj xcomp acl parataxis conj".split()  # noqa: SIM905
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# "The day she left" has no gap, unless its verb is one that takes such a noun for its object.
-_CIRCUMSTANCES = _words("day instant minute moment night place reason time way week year")
-_SPENDING = _words("choose cite describe find give have lose need spend take use visit waste")
-# These take no share in the object of "turned and left the room".
-_INTRANSITIVE = _words(
-    "agree appear arrive awake be come die disagree escape exist fail fall flee go grin grow laugh"
-    " listen live look nod pause proceed react relent remain resign respond retire retreat return"
-    " rise run sigh sit sleep smile stand stay stop succeed survive swim talk think travel try"
-    " turn wait wake walk work"
-)
-# After any other verb, "what she wrote" is a noun phrase and no question.
-_ASKING = _words(
-    "ask care consider decide describe determine discover discuss doubt explain figure find forget"
-    " guess hear imagine know learn matter predict realise realize recall remember say see show"
-    " tell think understand wonder"
-)
 
 
 def mark_gaps(root: Word) -> None:
@@ -47,7 +28,7 @@ def share_dependants(first: Word) -> None:
     last = conjuncts[-1]
     is_stranded = bool(_stranded(first))
     if last.child("dobj"):
-        is_shared = is_stranded or first.lemma not in _INTRANSITIVE
+        is_shared = is_stranded or first.lemma not in verbs.INTRANSITIVE
         is_shared &= not first.child("auxpass") and not last.child("dative", "prt", "xcomp")
     else:
         is_shared = not is_stranded and all(c.label in ("prep", "agent") for c in last.right)
@@ -72,7 +53,7 @@ def _bare_conjuncts(first: Word, *, unless_last: bool) -> list[Word]:
     conjuncts = [child for child in first.right if child.label == "conj"]
     if not conjuncts or any(c.tag != first.tag or c.gap for c in conjuncts):
         return []
-    if any(conjunct.child(*SUBJECTS, *AUXILIARIES, "fronted") for conjunct in conjuncts):
+    if any(conjunct.child(*SUBJECTS, *HELPERS, "fronted") for conjunct in conjuncts):
         return []
     between = [child for child in first.right if child.index < conjuncts[0].index]
     for conjunct in conjuncts[: -1 if unless_last else None]:
@@ -90,10 +71,10 @@ def _relative_of_cleft(verb: Word) -> None:
     if verb.label != "ccomp" or not verb.head or not verb.left:
         return
     opener, noun = verb.left[0], verb.head.child("attr", "dobj")
-    is_relative = opener.lemma in ("that", "who", "which") and opener.tag in ("WDT", "WP")
+    is_relative = opener.lemma in pronouns.RELATIVES and opener.tag in ("WDT", "WP")
     if not (is_relative and noun and noun.index < opener.index and noun.pos in ("NOUN", "PROPN")):
         return
-    if noun.label == "attr" or opener.lemma == "that":
+    if noun.label == "attr" or opener.lemma == COMPLEMENTISER:
         verb.attach(noun, "relcl")
 
 
@@ -114,7 +95,7 @@ def _front(verb: Word) -> None:
     words = sorted(verb.descendants(), key=lambda word: word.index)
     opening = [word for word in words[:4] if word.index < verb.index and word.label != "joiner"]
     for word in opening:
-        is_that = word.lemma == "that" and verb.label == "relcl" and word is opening[0]
+        is_that = word.lemma == COMPLEMENTISER and verb.label == "relcl" and word is opening[0]
         if word.tag in _QUESTION_TAGS or is_that:
             break
     else:
@@ -130,16 +111,18 @@ def _front(verb: Word) -> None:
         return
     is_preposition = bool(phrase.child("pobj"))
     is_partitive = verb.label == "relcl" and word.label == "pobj" and phrase is not word
-    if (is_partitive and not is_preposition) or (verb.label == "advcl" and word.lemma == "which"):
+    if (is_partitive and not is_preposition) or (
+        verb.label == "advcl" and word.lemma == pronouns.CLAUSAL_RELATIVE
+    ):
         verb.label = "parataxis"  # "some of which sank" and "which was a pity" are whole clauses
         return
     is_nominal = phrase.label in _OBJECTS or (phrase.label, phrase.pos) == ("dep", "NOUN")
     if not is_preposition and (word.tag != "WRB" or is_nominal):  # "how many cats"
         _leave_gap(verb, phrase)
     phrase.attach(verb, "fronted")
-    if word.lemma in ("what", "whatever") and word is phrase and verb.head:
+    if word.lemma in pronouns.FREE_RELATIVES and word is phrase and verb.head:
         is_object = verb.label == "ccomp" and verb.head.index < verb.index
-        if verb.label == "pcomp" or (is_object and verb.head.lemma not in _ASKING):
+        if verb.label == "pcomp" or (is_object and verb.head.lemma not in verbs.ASKING):
             verb.label = "pobj" if verb.label == "pcomp" else "free"
 
 
@@ -171,7 +154,7 @@ def _find_gap(verb: Word) -> bool:
         (c for c in chain[-1].right if c.label in ("xcomp", "ccomp", "acomp")), None
     ):
         chain.append(inner)
-        is_finite = inner.label == "ccomp" or (inner.child(*AUXILIARIES) or inner).tag == "MD"
+        is_finite = inner.label == "ccomp" or (inner.child(*HELPERS) or inner).tag == "MD"
         if is_finite and not inner.child(*SUBJECTS, "mark"):
             chain[-2].gap = True
             return True
@@ -180,7 +163,7 @@ def _find_gap(verb: Word) -> bool:
             preposition.gap = True
             return True
     noun = verb.head if verb.label == "relcl" else None
-    if noun and noun.lemma in _CIRCUMSTANCES and chain[-1].lemma not in _SPENDING:
+    if noun and noun.lemma in CIRCUMSTANCES and chain[-1].lemma not in verbs.SPENDING:
         return False
     for head in reversed(chain):
         is_full = head.child("dobj", "attr", "acomp", "ccomp", "auxpass")

@@ -7,8 +7,12 @@ two phrases that no word joins, as in an apposition, has the category that joins
 
 from collections.abc import Callable, Sequence
 
+from ccgcomp.english.auxiliaries import COPULA, PASSIVES, PERFECT
+from ccgcomp.english.connectives import INTERROGATIVES
+from ccgcomp.english.negation import PLAIN
+from ccgcomp.english.prepositions import AGENT
 from ccgcomp.parsers.conversion.steps import NoStep, backward, conjoined, forward, predicated
-from ccgcomp.parsers.conversion.words import AUXILIARIES, SUBJECTS, Word
+from ccgcomp.parsers.conversion.words import HELPERS, SUBJECTS, Word
 from ccgcomp.syntax.category import (
     ADVERB,
     CIRCUMSTANCE,
@@ -83,7 +87,7 @@ def _preposition(word: Word, category: Category) -> Derivation:
     index = next(i for i, child in enumerate(right) if child.label in ("pobj", "pcomp"))
     complement = natural_phrase(right[index])
     argument = _without_gap(right[index], complement)
-    is_no_agent = word.lemma == "by" and word.label == "prep" and category is ADVERB
+    is_no_agent = word.lemma == AGENT and word.label == "prep" and category is ADVERB
     own = taking(category, CIRCUMSTANCE if is_no_agent and argument is NP else argument)
     head: Derivation = word.leaf(own)
     if all(inner.label == "conj" for inner in right[:index]):  # "in or near"
@@ -228,7 +232,7 @@ class _Clause:
         self.left = _left(verb)
         subjects = [child for child in self.left if child.label in SUBJECTS]
         self.subject = subjects[-1] if subjects else None
-        self.helpers = [child for child in self.left if child.label in AUXILIARIES]
+        self.helpers = [child for child in self.left if child.label in HELPERS]
         self.top = feature
         conjuncts = [i for i, child in enumerate(verb.right) if self._stands_outside(child)]
         split = conjuncts[0] if conjuncts else len(verb.right)
@@ -241,7 +245,7 @@ class _Clause:
         if child.label != "conj":
             return False
         is_alike = child.pos == self.verb.pos and (child.tag == self.verb.tag or not self.helpers)
-        return not is_alike or bool(child.child(*SUBJECTS, *AUXILIARIES, "fronted"))
+        return not is_alike or bool(child.child(*SUBJECTS, *HELPERS, "fronted"))
 
     def build(self) -> Derivation:
         phrase = self._verb_phrase()
@@ -266,7 +270,7 @@ class _Clause:
         return bool(self.subject or self._inverted_subject())
 
     def _inverted_subject(self) -> Word | None:
-        is_fronted = self.verb.child("fronted") and self.verb.lemma != "be"
+        is_fronted = self.verb.child("fronted") and self.verb.lemma != COPULA
         subjects = [child for child in self.right if child.label in SUBJECTS]
         is_inverted = subjects and not (self.subject or is_fronted or self.helpers)
         return subjects[0] if is_inverted else None
@@ -284,9 +288,9 @@ class _Clause:
             return "adj"
         if before:
             helper = before[-1].lemma
-            if helper in ("be", "get") or before[-1].label == "auxpass":
-                return "ng" if word.tag == "VBG" else "pt" if word.lemma == "be" else "pss"
-            return "pt" if helper == "have" else "b"
+            if helper in PASSIVES or before[-1].label == "auxpass":
+                return "ng" if word.tag == "VBG" else "pt" if word.lemma == COPULA else "pss"
+            return "pt" if helper == PERFECT else "b"
         if word is self.verb and word.tag != "VBG" and word.child("nsubjpass", "agent"):
             return "pss"
         if self.top:
@@ -304,7 +308,7 @@ class _Clause:
         feature = self._feature(verb)
         host: Category = VP
         if self._inverted_subject():
-            is_question = verb.lemma == "be" and all(w.label == "fronted" for w in self.left[-1:])
+            is_question = verb.lemma == COPULA and all(w.label == "fronted" for w in self.left[-1:])
             category = taking(Atom("S", "q" if is_question else feature), *categories)
             host = S
         else:
@@ -333,7 +337,7 @@ class _Clause:
                 w for w in self.right if w.label in ("attr", "acomp", "ccomp", "xcomp", "prep")
             ]
             is_copula = (
-                self.verb.lemma == "be" and not self.verb.gap and not self.verb.child("expl")
+                self.verb.lemma == COPULA and not self.verb.gap and not self.verb.child("expl")
             )
             return is_copula and others[0] is word and all(w.label == "prep" for w in others)
         return word.label in _COMPLEMENTS and not (word.label == "dative" and _is_preposition(word))
@@ -360,7 +364,7 @@ class _Clause:
         """Add the word before the verb phrase: an adverb, or an auxiliary with its "not"."""
         word = left.pop()
         negation = None
-        if word.label == "neg" and word.lemma == "not" and left and left[-1] in self.helpers:
+        if word.label == "neg" and word.lemma == PLAIN and left and left[-1] in self.helpers:
             negation, word = word, left.pop()
         if word not in self.helpers:
             return forward(_modifier(word, VP, "/"), phrase)
@@ -407,7 +411,7 @@ class _Clause:
                 else "qem"
             )
         else:
-            feature = "qem" if opener.lemma in ("whether", "if") else "em"
+            feature = "qem" if opener.lemma in INTERROGATIVES else "em"
         category = self.wanted or Atom("S", feature)
         phrase = forward(_as(opener, taking(category, phrase.category)), phrase)
         host = category if self.wanted else S

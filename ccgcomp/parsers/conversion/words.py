@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
+from ccgcomp.english.auxiliaries import PERFECT, PERFECT_CLITICS
+from ccgcomp.english.inflection import is_participle
 from ccgcomp.english.lemmas import normalised
+from ccgcomp.english.punctuation import LIST_LABEL, is_punctuation
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.syntax.category import Atom, Category
-from ccgcomp.syntax.derivation import Leaf, is_punctuation
+from ccgcomp.syntax.derivation import Leaf
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
-AUXILIARIES = ("aux", "auxpass")
-
-_LIST_LABEL = re.compile(r"[a-h]|[ivx]{1,4}|\d")
+HELPERS = ("aux", "auxpass")
 
 
 class IndexedLeaf(Leaf):
@@ -99,13 +99,15 @@ def words_of(tree: DependencyTree) -> list[Word]:
             word.head = words[head]
             words[head].children.append(word)
         if word.lemma.startswith("'") and word.pos in ("AUX", "VERB"):  # spaCy left a contraction
-            is_perfect = word.label == "aux" and words[head].tag == "VBN" and word.lemma != "'ll"
-            word.lemma = "have" if is_perfect else lemma(word.form, Atom("S", "dcl"))
-        elif word.label in AUXILIARIES and word.lemma in ("having", "being"):
+            is_perfect = (
+                word.label == "aux" and words[head].tag == "VBN" and word.lemma in PERFECT_CLITICS
+            )
+            word.lemma = PERFECT if is_perfect else lemma(word.form, Atom("S", "dcl"))
+        elif word.label in HELPERS and is_participle(word.lemma):
             word.lemma = lemma(word.form, Atom("S", "ng"))
     depth = 0  # of brackets
     for before, word, after in zip([None, *words], words, words[1:], strict=False):
         depth = max(0, depth + (word.form == "(") - (word.form == ")"))
         if after.form == ")" and (not depth or (before and before.form == "(")):
-            word.is_mark |= bool(_LIST_LABEL.fullmatch(word.form))  # "(a)" means no more than ","
+            word.is_mark |= bool(LIST_LABEL.fullmatch(word.form))  # "(a)" means no more than ","
     return words

@@ -6,19 +6,18 @@ Sites are resolved from left to right, so an antecedent may hold sites of its ow
 from collections.abc import Callable
 from functools import lru_cache
 
+from ccgcomp.english import elision, pronouns
+from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.connectives import COMPARATIVE, CONJUNCTIONS
 from ccgcomp.syntax.category import CONJ, NP, Category, Functor, N, S
 from ccgcomp.syntax.ellipsis import gapping, nouns, sluicing, verb_phrases
-from ccgcomp.syntax.ellipsis.predicates import MARKERS, NOUNLESS, QUESTION_WORDS
-from ccgcomp.syntax.english import AUXILIARIES, CONJUNCTIONS
 from ccgcomp.syntax.phrases import Resolution
-
-_CLUES = AUXILIARIES | CONJUNCTIONS | MARKERS | NOUNLESS | QUESTION_WORDS | {"than", "well"}
 
 
 def resolve_ellipses(resolution: Resolution) -> None:
     """Find and fill every site. A word that cannot mark one costs a look-up or two."""
     for index, leaf in enumerate(resolution.leaves):
-        if leaf.lemma in _CLUES and (resolver := _resolver(leaf.lemma, leaf.category)):
+        if leaf.lemma in elision.CLUES and (resolver := _resolver(leaf.lemma, leaf.category)):
             resolver(resolution, index)
     if resolution.ellipses:
         resolution.ellipses.sort(key=lambda ellipsis: ellipsis.index)
@@ -32,11 +31,11 @@ def _resolver(lemma: str, category: Category) -> Callable[[Resolution, int], Non
         return None if is_complete and not category.is_modifier else verb_phrases.resolve_site
     if lemma in CONJUNCTIONS:
         return gapping.resolve_conjunct if category is CONJ or category.target is S else None
-    if lemma in NOUNLESS:
+    if lemma in elision.NOUNLESS:
         return nouns.resolve_noun if category.bare in (N, NP, Functor(NP, "\\", NP)) else None
-    if lemma in QUESTION_WORDS:
+    if lemma in pronouns.QUESTION_WORDS:
         return sluicing.resolve_sluice
-    if lemma == "than":
+    if lemma == COMPARATIVE:
         return verb_phrases.resolve_standard
     is_complement = category.target.feature not in (None, "X")
     return verb_phrases.resolve_marked if is_complement else gapping.resolve_fragment

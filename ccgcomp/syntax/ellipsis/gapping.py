@@ -6,19 +6,18 @@ clause is read as a copy of the first with those remnants in place of their coun
 
 from itertools import islice, pairwise
 
+from ccgcomp.english import elision, negation, prepositions
+from ccgcomp.english.connectives import CONJUNCTIONS, JUNCTIONS
 from ccgcomp.syntax.category import CONJ, DETERMINER, NP, Functor, N, S
 from ccgcomp.syntax.combinators import SERIES, Combinator
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.ellipsis.copies import MOST_WORDS, REACH, Copier, Uncopyable, wording
-from ccgcomp.syntax.ellipsis.predicates import MARKERS, animacy, is_name
+from ccgcomp.syntax.ellipsis.predicates import animacy, is_name
 from ccgcomp.syntax.ellipsis.remnants import Remnant, copy_with, split_in_two, split_remnants
-from ccgcomp.syntax.english import CONJUNCTIONS, NEGATIONS
 from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, step
 
 _LONGEST = 10  # words of remnants that the parser did not take for such
 _NOUN_STARTS = (N, NP, DETERMINER)
-_LEADING = CONJUNCTIONS | NEGATIONS | {"also"}
-_TRAILING = MARKERS - {"so"} | {"neither"}
 
 
 def resolve_conjunct(resolution: Resolution, index: int) -> None:
@@ -40,7 +39,9 @@ def resolve_conjunct(resolution: Resolution, index: int) -> None:
 def resolve_fragment(resolution: Resolution, index: int) -> None:
     """Copy the sentence before for a sentence that is only a phrase and "too"."""
     leaves = resolution.leaves
-    is_marker = leaves[index].lemma in _TRAILING or _is_as_well(leaves, index - 1)
+    is_marker = (
+        leaves[index].lemma in elision.TRAILING or leaves.pair(index - 1) == elision.ADDITIVE_PAIR
+    )
     if not is_marker or leaves.lemma(index + 1) not in (".", "!"):
         return
     nearby = range(index - 1, max(index - _LONGEST, 0), -1)
@@ -58,17 +59,15 @@ def resolve_fragment(resolution: Resolution, index: int) -> None:
     resolution.report("stripping", start, end, wording(clause) if clause else None)
 
 
-def _is_as_well(leaves: Leaves, index: int) -> bool:
-    return leaves.lemma(index) == "as" and leaves.lemma(index + 1) == "well"
-
-
 def _trimmed(leaves: Leaves, start: int, end: int) -> tuple[int, int]:
     """Return a span without the conjunctions, markers and negation at its ends."""
-    while start < end and leaves[start].lemma in _LEADING:
+    while start < end and leaves[start].lemma in elision.BEFORE_REMNANT:
         start += 1
-    while start < end and (leaves[end - 1].lemma in _TRAILING or leaves[end - 1].is_punctuation):
+    while start < end and (
+        leaves[end - 1].lemma in elision.TRAILING or leaves[end - 1].is_punctuation
+    ):
         end -= 1
-    if end - start > 2 and _is_as_well(leaves, end - 2):
+    if end - start > 2 and leaves.pair(end - 2) == elision.ADDITIVE_PAIR:
         end -= 2 + (leaves[end - 3].word == ",")
     return start, end
 
@@ -90,9 +89,9 @@ def _conjunct(word: Phrase) -> Phrase | None:
 def _with_marker(leaves: Leaves, end: int) -> int:
     """Return the end of a conjunct, with any "too" or "as well" that follows it."""
     after = end + (leaves.lemma(end) == ",")
-    if _is_as_well(leaves, after):
+    if leaves.pair(after) == elision.ADDITIVE_PAIR:
         return after + 2
-    is_marker = leaves.lemma(after) in _TRAILING and leaves.ends_clause(after + 1)
+    is_marker = leaves.lemma(after) in elision.TRAILING and leaves.ends_clause(after + 1)
     return after + 1 if is_marker else end
 
 
@@ -106,7 +105,11 @@ def _hidden_end(leaves: Leaves, index: int) -> int | None:
     if end < index + 3:
         return None
     first, *rest = leaves[index + 1 : end]
-    if rest[-1].lemma in _TRAILING or _is_as_well(leaves, end - 2) or first.lemma == "not":
+    if (
+        rest[-1].lemma in elision.TRAILING
+        or leaves.pair(end - 2) == elision.ADDITIVE_PAIR
+        or first.lemma == negation.PLAIN
+    ):
         return end
     pairs = pairwise([first, *rest])
     if any(a.category.bare in (N, NP) and b.category.bare in _NOUN_STARTS for a, b in pairs):
@@ -126,7 +129,7 @@ def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = 
         return
     first, last = _trimmed(leaves, index, end)
     trimmed = {leaf.lemma for leaf in (*leaves[index:first], *leaves[last:end])}
-    is_marked = not trimmed.isdisjoint(_TRAILING | NEGATIONS | {"well", "nor"})
+    is_marked = not trimmed.isdisjoint(elision.STRIPPING)
     is_hidden &= scope.children[-1].start != index
     if is_hidden and is_marked and leaves[index - 1].word != ",":
         return  # "tea and coffee too" is a coordination like any other
@@ -134,7 +137,7 @@ def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = 
     if len(remnants) == 1 and not is_marked and last - first <= _LONGEST:
         remnants, is_hidden = split_in_two(remnants[0]), True
     cuts = _cuts(scope, index, end)
-    is_contrast = trimmed <= NEGATIONS | {","} and len(remnants) == 1  # "apples, not pears"
+    is_contrast = trimmed <= negation.ADVERBS | {","} and len(remnants) == 1  # "apples, not pears"
     if not (2 - is_marked) <= len(remnants) <= 3 or cuts is None or is_contrast:
         return
     model = _last_clause(scope, resolution, index)
@@ -173,8 +176,10 @@ def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool
     subject, *rest = remnants
     if subject.preposition or not subject.is_nominal:
         return False
-    has_obliques = rest and all(r.preposition and r.preposition.lemma != "of" for r in rest)
-    if has_obliques and joiner.category is not CONJ and joiner.lemma in ("and", "or"):
+    has_obliques = rest and all(
+        r.preposition and r.preposition.lemma != prepositions.GENITIVE for r in rest
+    )
+    if has_obliques and joiner.category is not CONJ and joiner.lemma in JUNCTIONS:
         return True  # "gave aspirin to Tom and insulin to Ben", where no nouns were joined
     if is_name(subject.phrase) != is_name(model):
         return False
@@ -221,7 +226,7 @@ def _clause(
     except Uncopyable:
         return None
     for word in resolution.words[start : start + 3]:
-        if word.lemma in NEGATIONS:
+        if word.lemma in negation.ADVERBS:
             clause = applied(word.recast(Functor(S, "/", S)), clause)
     return clause
 

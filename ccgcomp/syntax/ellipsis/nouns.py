@@ -2,30 +2,21 @@
 
 from collections.abc import Iterator
 
+from ccgcomp.english import elision, inflection, prepositions, pronouns
+from ccgcomp.english.auxiliaries import AUXILIARIES, COPULA
+from ccgcomp.english.determiners import DEFINITE, INDEFINITE
+from ccgcomp.english.nouns import TIMES
+from ccgcomp.english.numerals import NUMERALS
 from ccgcomp.syntax.category import CONJ, DETERMINER, NP, Functor, N, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, wording
-from ccgcomp.syntax.ellipsis.predicates import (
-    INDEFINITES,
-    NOUNLESS,
-    NUMERALS,
-    ORDINALS,
-    POSSESSIVES,
-    QUANTIFIERS,
-    TIMES,
-)
-from ccgcomp.syntax.english import AUXILIARIES
 from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, called
 
 _WINDOW = 25  # tokens before a site, among which its noun is sought
 _LEAST = -1.5  # score of an antecedent
 _ADJECTIVE = Functor(N, "/", N)
 _NOMINAL = (N, NP, CONJ)
-# Beside these a word needs no noun: "one of them", "one by one", "no one", "two or three".
-_NOT_AFTER = frozenset(["of", "-", "another", "by", "after", "or", "to", "%", "who", "'s"])
-_NOT_BEFORE = frozenset(["no", "-", "or", "in", "of"])
-_OWNERS = POSSESSIVES | {"my", "your", "her", "our", "their", "its"}
 
 
 def resolve_noun(resolution: Resolution, index: int) -> None:
@@ -51,29 +42,31 @@ def _kind(leaves: Leaves, index: int) -> str | None:
     """Return the kind of noun phrase that ends at an index without its noun, if one does."""
     leaf, before = leaves[index], leaves[index - 1]
     lemma, after = leaf.lemma, leaves[min(index + 1, len(leaves) - 1)]
-    if not index or bool(leaf.category.arguments) != (lemma == "'s"):
+    if not index or bool(leaf.category.arguments) != (lemma == elision.GENITIVE):
         return None
-    if lemma == "'s":
+    if lemma == elision.GENITIVE:
         return "owned" if after is leaf or after.category.target.bare not in _NOMINAL else None
     is_name = leaf.word[:1].isupper() and before.word != "."
-    if is_name or after.lemma in _NOT_AFTER or before.lemma in _NOT_BEFORE:
+    if is_name or elision.needs_no_noun(before.lemma, *leaves.pair(index + 1)):
         return None
-    if after.lemma == "in" and leaves.lemma(index + 2) in NUMERALS:  # "one in five"
-        return None
-    is_object = before.category.is_verb and before.lemma not in ("be", "turn", "age")
-    if lemma in ("one", "ones"):
+    is_object = before.category.is_verb and before.lemma not in elision.BEFORE_AGE
+    if lemma in elision.PRO_NOUNS:
         is_described = before.category.bare in (DETERMINER, _ADJECTIVE)
-        if is_described and before.lemma not in ("only", "every", "any"):
+        if is_described and before.lemma not in elision.BEFORE_PERSON:
             return "described"
         return "indefinite" if is_object else None
-    if lemma in POSSESSIVES:
+    if lemma in elision.OWNED:
         is_noun = leaf.category is N and before.category.target.bare is not S  # "a coal mine"
         return None if is_noun else "owned"
-    if lemma in ORDINALS:
-        return "ordered" if before.lemma == "the" and leaves.lemma(index - 2) != "of" else None
-    is_subject = after.category.is_verb and before.lemma != "the" and before.category is not N
-    if is_subject or is_object or before.lemma in ("only", "just", "another", "other"):
-        return lemma if lemma in QUANTIFIERS else "counted"
+    if lemma in elision.RANKS:
+        return (
+            "ordered"
+            if before.lemma == DEFINITE and leaves.lemma(index - 2) != prepositions.GENITIVE
+            else None
+        )
+    is_subject = after.category.is_verb and before.lemma != DEFINITE and before.category is not N
+    if is_subject or is_object or before.lemma in elision.BEFORE_COUNT:
+        return lemma if lemma in elision.QUANTIFIERS else "counted"
     return None
 
 
@@ -89,14 +82,16 @@ def _candidates(leaves: Leaves, index: int, kind: str) -> Iterator[tuple[float, 
         while first > max(0, noun - _WINDOW) and _is_adjective(leaves[first - 1]):
             first -= 1
         lemmas = [each.lemma for each in leaves[max(0, first - 1) : noun]]
-        is_plural = leaf.word.lower() != leaf.lemma
+        is_plural = inflection.is_plural(leaf.word.lower(), leaf.lemma)
         fit = _fit(kind, lemmas, first < noun, is_plural)
         if fit is not None:
             is_parallel = verb is not None and verb == _verb_before(leaves, noun)
-            is_oblique = leaves.lemma(first - 2) == "of" or leaves.lemma(first - 1) == "of"
-            is_subject = verb == "be" and leaves.lemma(noun + 1) in AUXILIARIES
+            is_oblique = prepositions.GENITIVE in leaves.pair(first - 2)
+            is_subject = verb == COPULA and leaves.lemma(noun + 1) in AUXILIARIES
             if kind == "described":  # "the task was a hard one"
-                fit += 2 * is_subject + (is_plural == (leaves[index].word == "ones"))
+                fit += 2 * is_subject + (
+                    is_plural == (leaves[index].word.lower() != pronouns.PRO_NOUN)
+                )
             score = fit + 2 * is_parallel - is_oblique - stops / 2 - (index - noun) / 10
             if score > _LEAST:
                 yield score, noun, first
@@ -113,21 +108,22 @@ def _fit(kind: str, lemmas: list[str], has_adjective: bool, is_plural: bool) -> 
         case "described":
             return float(has_adjective)
         case "indefinite":
-            return 1 if "a" in lemmas else 0 if is_counted else -1 if is_plural else None
+            return 1 if INDEFINITE in lemmas else 0 if is_counted else -1 if is_plural else None
         case "owned":
-            return 0 if _OWNERS.intersection(lemmas) else None
+            return 0 if elision.OWNERS.intersection(lemmas) else None
         case "ordered":
-            return 0 if ORDINALS.intersection(lemmas) else None
+            return 0 if elision.RANKS.intersection(lemmas) else None
         case "counted":
             return 0 if is_counted else None
-    is_quantified = is_counted or QUANTIFIERS.intersection(lemmas)
-    return 1 if kind in lemmas else 0 if is_quantified and kind != "each" else None
+    is_quantified = is_counted or elision.QUANTIFIERS.intersection(lemmas)
+    return 1 if kind in lemmas else 0 if is_quantified and kind != elision.DISTRIBUTIVE else None
 
 
 def _is_common(leaf: Leaf) -> bool:
-    is_name = leaf.word[:1].isupper() and leaf.word.lower() == leaf.lemma
-    is_vague = leaf.lemma in NOUNLESS or leaf.lemma in INDEFINITES or leaf.lemma in TIMES
-    return leaf.word.isalpha() and not is_name and not is_vague
+    is_vague = (
+        leaf.lemma in elision.NOUNLESS or leaf.lemma in pronouns.INDEFINITES or leaf.lemma in TIMES
+    )
+    return leaf.word.isalpha() and not leaf.is_name and not is_vague
 
 
 def _verb_before(leaves: Leaves, index: int) -> str | None:
@@ -142,12 +138,14 @@ def _fill(copier: Copier, word: Phrase, kind: str, noun: Phrase, first: int) -> 
         is_adjective = modifier.category.is_modifier and first <= modifier.start < noun.start
         if not is_adjective:
             break
-        if any(each.lemma in NOUNLESS or each.lemma[:1].isdigit() for each in modifier.words()):
+        if any(
+            each.lemma in elision.NOUNLESS or each.lemma[:1].isdigit() for each in modifier.words()
+        ):
             break
         noun = parent
     copy = copier.phrase(noun)
     parent = word.parent
-    if kind == "indefinite" and noun.parent and noun.parent.children[0].lemma == "a":
+    if kind == "indefinite" and noun.parent and noun.parent.children[0].lemma == INDEFINITE:
         is_raised = parent is not None and parent.combinator is Combinator.TYPE_CHANGING
         article = copier.word(noun.parent.children[0], DETERMINER)
         (parent if is_raised and parent else word).graft(applied(article, copy))

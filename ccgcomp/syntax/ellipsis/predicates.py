@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from ccgcomp.english import inflection, negation, pronouns
+from ccgcomp.english.auxiliaries import AUXILIARIES, COPULA, MODALS
+from ccgcomp.english.nouns import TIMES, shipped_kinds
 from ccgcomp.syntax.category import NP, PP, VP, verb_phrase
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.ellipsis.copies import REACH
-from ccgcomp.syntax.english import AUXILIARIES, MODALS, NEGATIONS
-from ccgcomp.syntax.noun_kinds import shipped_kinds
 from ccgcomp.syntax.phrases import Phrase, Resolution, called
 
 _WINDOW = 80  # tokens before a site, among which its antecedent is sought
@@ -45,7 +46,9 @@ class Predicate:
     def follows_be(self) -> bool:
         """Whether it is "be", or what "be" would leave out."""
         return (
-            self.verb.lemma == "be" or self.form in ("adj", "pss") or "be" in self.auxiliaries[:1]
+            self.verb.lemma == COPULA
+            or self.form in ("adj", "pss")
+            or COPULA in self.auxiliaries[:1]
         )
 
     @property
@@ -106,7 +109,7 @@ def _note_functor(predicate: Predicate, functor: Phrase, parent: Phrase) -> bool
     elif functor.combinator is Combinator.COORDINATION:
         predicate.coordination = predicate.coordination or parent
     elif functor.is_adjunct:
-        if words and words[-1].lemma in NEGATIONS and len(words) < 3:
+        if words and words[-1].lemma in negation.ADVERBS and len(words) < 3:
             predicate.is_negated = True
         elif not predicate.governor and functor.category.arguments[0].bare is VP:
             predicate.modifiers.append(functor)
@@ -114,7 +117,7 @@ def _note_functor(predicate: Predicate, functor: Phrase, parent: Phrase) -> bool
         return False
     else:
         head = head_word(functor, past_auxiliaries=False)
-        predicate.is_negated |= any(word.lemma in NEGATIONS for word in words)
+        predicate.is_negated |= any(word.lemma in negation.ADVERBS for word in words)
         if not is_auxiliary(head):
             predicate.governor = predicate.governor or head
         elif not predicate.governor:
@@ -177,59 +180,25 @@ def hand_to(resolution: Resolution, predicate: Predicate, phrase: Phrase, start:
     verb.graft(called(verb.category, frame, *kept, phrase, len(arguments) - 1))
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-MARKERS = _words("too also so either likewise")
-"""These mark an ellipsis and mean nothing more."""
-INVERTERS = _words("so neither nor as than")
-QUANTITIES = _words("more less fewer much many")
-QUESTION_WORDS = _words("who whom what which whose why how where when")
-
-SUBJECT_PRONOUNS = _words("i you he she it we they there")
-OBJECT_PRONOUNS = _words("me him her us them")
-INDEFINITES = frozenset(
-    start + end for start in ("some", "any", "no", "every") for end in ("one", "body", "thing")
-)
-
-NUMERALS = _words(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-    " sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-)
-ORDINALS = _words("first second third fourth fifth sixth seventh eighth ninth tenth last next")
-QUANTIFIERS = _words("each several some any none many few")
-POSSESSIVES = _words("'s ' mine yours his hers ours theirs")
-NOUNLESS = NUMERALS | ORDINALS | QUANTIFIERS | POSSESSIVES | {"ones", *map(str, range(2, 100))}
-"""These can stand for a noun phrase whose noun is left out."""
-
-TIMES = _words(
-    "monday tuesday wednesday thursday friday saturday sunday january february march april may"
-    " june july august september october november december today tonight tomorrow yesterday"
-    " year month week day night morning evening decade century time once twice before"
-)
-
-
 def is_name(phrase: Phrase) -> bool:
     """Tell whether a noun phrase is a name, or a pronoun for a person."""
     noun = phrase.head_noun
-    if noun.leaf is None or noun.lemma in TIMES or noun.lemma in ("it", "there"):
+    if noun.leaf is None or noun.lemma in TIMES or noun.lemma in pronouns.EXPLETIVES:
         return False
-    is_pronoun = noun.lemma in SUBJECT_PRONOUNS or noun.lemma in OBJECT_PRONOUNS
-    return is_pronoun or (noun.leaf.word[:1].isupper() and noun.leaf.word.lower() == noun.lemma)
+    return noun.lemma in pronouns.ANIMATE or noun.leaf.is_name
 
 
 def is_plural(phrase: Phrase) -> bool:
     noun = phrase.head_noun
-    return noun.leaf is not None and noun.leaf.word.lower() != noun.lemma
+    return noun.leaf is not None and inflection.is_plural(noun.leaf.word.lower(), noun.lemma)
 
 
 def animacy(phrase: Phrase) -> float:
     """Return 1 for a noun phrase that could act, as people and animals do, and 0 for a thing."""
     noun = phrase.head_noun
-    if noun.leaf is None or noun.lemma in ("it", "there"):
+    if noun.leaf is None or noun.lemma in pronouns.EXPLETIVES:
         return 0
-    if noun.lemma in SUBJECT_PRONOUNS or noun.lemma in OBJECT_PRONOUNS:
+    if noun.lemma in pronouns.ANIMATE:
         return 1
     kind = shipped_kinds().get(noun.leaf.word if is_name(phrase) else noun.lemma)
     if kind is None:

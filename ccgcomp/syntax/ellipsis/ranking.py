@@ -7,22 +7,20 @@ and by nearness. The weights were not fitted, but chosen on the Hoosier corpus's
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from ccgcomp.english import elision, inflection, pronouns
+from ccgcomp.english.auxiliaries import COPULA, DUMMY, INFINITIVE, MODALS, PERFECT
+from ccgcomp.english.connectives import COMPARATIVE, EQUATIVE, STANDARDS
+from ccgcomp.english.determiners import AMOUNTS
 from ccgcomp.syntax.category import Functor, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.ellipsis.copies import REACH, Copier
 from ccgcomp.syntax.ellipsis.predicates import (
-    INDEFINITES,
-    MARKERS,
-    QUANTITIES,
-    QUESTION_WORDS,
-    SUBJECT_PRONOUNS,
     Predicate,
     animacy,
     predicates_before,
     predicates_between,
 )
 from ccgcomp.syntax.ellipsis.sites import Rest, Site, opener_of
-from ccgcomp.syntax.english import MODALS
 from ccgcomp.syntax.phrases import Phrase
 
 _AHEAD = 40  # tokens after a site, among which a later antecedent is sought
@@ -39,7 +37,7 @@ class Ranker:
         self.opener, self.opener_index = opener_of(leaves, site.token)
         self.auxiliaries = [own.verb.lemma, *own.auxiliaries][bool(site.proform) :]
         after = {leaves.lemma(site.token + offset) for offset in (1, 2, 3)}
-        self.is_additive = site.is_inverted or bool(after & MARKERS - {"so"})
+        self.is_additive = site.is_inverted or bool(after & elision.ADDITIVES)
         self.degree = self._degree_word()
 
     def ranked(self) -> list[Predicate]:
@@ -59,7 +57,7 @@ class Ranker:
             if len(step.children) == 2 and step.is_forward and step.children[0] in self.path:
                 opening, clause = step.children
                 if opening.is_adjunct and opening.category.target.bare is S:
-                    is_likened = self.opener == "as" and self.opener_index <= opening.start + 1
+                    is_likened = self.opener == EQUATIVE and self.opener_index <= opening.start + 1
                     end = clause.start + min(clause.size, _AHEAD)
                     for each in predicates_between(self.copier.resolution, clause.start, end):
                         depth = self._embedding(each) + bool(each.governor) / 2
@@ -68,14 +66,14 @@ class Ranker:
 
     def _degree_word(self) -> int | None:
         """Return the position of the "more", "-er" or first "as" that the site completes."""
-        if self.opener not in ("as", "than"):
+        if self.opener not in STANDARDS:
             return None
         for index in range(self.opener_index - 1, max(self.opener_index - 25, 0) - 1, -1):
             leaf = self.leaves[index]
-            if self.opener == "as" and (leaf.lemma == "as" or leaf.is_punctuation):
-                return index if leaf.lemma == "as" else None
-            is_graded = leaf.word.endswith("er") and bool(leaf.category.arguments)
-            if self.opener == "than" and (leaf.lemma in QUANTITIES or is_graded):
+            if self.opener == EQUATIVE and (leaf.lemma == EQUATIVE or leaf.is_punctuation):
+                return index if leaf.lemma == EQUATIVE else None
+            is_graded = inflection.is_comparative(leaf.word) and bool(leaf.category.arguments)
+            if self.opener == COMPARATIVE and (leaf.lemma in AMOUNTS or is_graded):
                 return index
         return None
 
@@ -90,9 +88,9 @@ class Ranker:
         holders = [x for x in (*candidate.complements, *candidate.modifiers) if x in self.path]
         score -= 3 * any(x.category.target.feature in _FINITE for x in holders if x)
         if holders and rank <= 2 and not (candidate.takes("to") and not self.is_additive):
-            is_question = self.opener in QUESTION_WORDS and self.opener_index == start + 1
+            is_question = self.opener in pronouns.QUESTION_WORDS and self.opener_index == start + 1
             is_own = any(self._is_own_clause(holder) for holder in holders if holder)
-            is_purpose = self.own.auxiliaries[:1] == ["to"]  # "pay a price to do so"
+            is_purpose = self.own.auxiliaries[:1] == [INFINITIVE]  # "pay a price to do so"
             score += -3 if self.site.proform and (is_question or is_purpose) else 1.5 * is_own
         if self.degree is not None and start > self.degree + 1:
             score -= 2
@@ -123,9 +121,9 @@ class Ranker:
 
     def _auxiliary_fit(self, candidate: Predicate) -> float:
         """Favour a candidate with the site's auxiliary and tense, or the opposite polarity."""
-        shared = set(self.auxiliaries) & set(candidate.auxiliaries) - {"do", "be"}
-        is_plain = candidate.form == "dcl" or "do" in candidate.auxiliaries
-        is_finite_do = self.auxiliaries[:1] == ["do"] and self.own.form == "dcl"
+        shared = set(self.auxiliaries) & set(candidate.auxiliaries) - {DUMMY, COPULA}
+        is_plain = candidate.form == "dcl" or DUMMY in candidate.auxiliaries
+        is_finite_do = self.auxiliaries[:1] == [DUMMY] and self.own.form == "dcl"
         has_modals = MODALS & set(self.auxiliaries) and MODALS & set(candidate.auxiliaries)
         score = 1.5 if shared or (is_finite_do and is_plain) else 0.7 if has_modals else 0
         score += 0.5 * (candidate.is_negated != self.own.is_negated and not self.is_additive)
@@ -139,7 +137,7 @@ class Ranker:
         if self.is_additive and candidate.clause and candidate.clause.parent not in self.path:
             score -= _is_complement(candidate.clause)
         if self.own.governor:  # "refused to", "helped others do so"
-            score += candidate.form in ("b", "ng") and set(candidate.auxiliaries) <= {"to"}
+            score += candidate.form in ("b", "ng") and set(candidate.auxiliaries) <= {INFINITIVE}
         if candidate.takes(*_FINITE):
             score -= 0 if self.is_additive else 2
         elif candidate.takes("to") and not self.is_additive:
@@ -149,8 +147,8 @@ class Ranker:
     def _object_fit(self, candidate: Predicate) -> float:
         """Score a candidate for a site that has an object of its own, or a gap for one."""
         rest = self.site.rest
-        if rest is Rest.OBJECT and self.own.verb.lemma == "have":
-            return 0 if "have" in candidate.auxiliaries else _NEVER
+        if rest is Rest.OBJECT and self.own.verb.lemma == PERFECT:
+            return 0 if PERFECT in candidate.auxiliaries else _NEVER
         if rest is Rest.ADJUNCT or candidate.object_index is not None:
             return 0
         if rest is Rest.GAP and candidate.preposition_over(self.path):
@@ -160,36 +158,37 @@ class Ranker:
     def _form_fit(self, candidate: Predicate) -> float:
         """Score a candidate by whether both it and the site have "be"."""
         lemma = self.own.verb.lemma
-        if lemma == "be":
+        if lemma == COPULA:
             return 1 if candidate.follows_be else -4.5
         if not candidate.follows_be:
-            return -3 * (bool(self.site.proform) and candidate.verb.lemma == "have")
-        if candidate.form in ("ng", "pss") and candidate.verb.lemma != "be":
+            return -3 * (bool(self.site.proform) and candidate.verb.lemma == PERFECT)
+        if candidate.form in ("ng", "pss") and candidate.verb.lemma != COPULA:
             return -2
-        has_bare_be = len(candidate.auxiliaries) > (candidate.verb.lemma != "be")
-        return _NEVER if lemma == "do" else 0 if has_bare_be else -3
+        has_bare_be = len(candidate.auxiliaries) > (candidate.verb.lemma != COPULA)
+        return _NEVER if lemma == DUMMY else 0 if has_bare_be else -3
 
     def _subject_fit(self, candidate: Predicate) -> float:
         """Disfavour an empty subject, or one of another kind, and favour the site's own pronoun."""
         if not candidate.subject or not self.own.subject:
             return 0
         own, other = self.own.subject.head_noun.lemma, candidate.subject.head_noun.lemma
-        if other in ("it", "there") and own != other:
+        if other in pronouns.EXPLETIVES and own != other:
             return -1.5
-        if own in SUBJECT_PRONOUNS | INDEFINITES or other in SUBJECT_PRONOUNS | INDEFINITES:
+        if {own, other} & (pronouns.SUBJECTS | pronouns.INDEFINITES):
             return 0.5 * (own == other)
         return -2 * abs(animacy(self.own.subject) - animacy(candidate.subject)) * self.is_additive
 
     def _has_same_subject(self, candidate: Predicate) -> bool:
         subject = self.own.subject
-        is_pronoun = subject is not None and subject.head_noun.lemma in SUBJECT_PRONOUNS
+        is_pronoun = subject is not None and subject.head_noun.lemma in pronouns.SUBJECTS
         return is_pronoun or subject is None or subject is candidate.subject
 
 
 def _differ_in_tense(do: Phrase, verb: Phrase) -> bool:
     """Tell whether one of two finite verbs is plainly present, and the other plainly past."""
     own, other = do.text.lower(), verb.text.lower()
-    return other != verb.lemma and (own == "did") == other.endswith("s")
+    is_past = own != DUMMY and inflection.is_past(own)
+    return other != verb.lemma and is_past != inflection.is_past(other)
 
 
 def _is_complement(clause: Phrase) -> bool:

@@ -4,23 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ccgcomp.english import elision, prepositions, pronouns
+from ccgcomp.english.connectives import JUNCTIONS
+from ccgcomp.english.determiners import ARTICLES
+from ccgcomp.english.nouns import TIMES
+from ccgcomp.english.punctuation import BEFORE_APPOSITION
 from ccgcomp.syntax.category import ADVERB, DETERMINER, NP, VP, Functor, N, S, taking
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.ellipsis.copies import MOST_WORDS, Copier, Uncopyable
-from ccgcomp.syntax.ellipsis.predicates import (
-    OBJECT_PRONOUNS,
-    SUBJECT_PRONOUNS,
-    TIMES,
-    animacy,
-    head_word,
-    is_name,
-    is_plural,
-)
-from ccgcomp.syntax.english import ARTICLES
+from ccgcomp.syntax.ellipsis.predicates import animacy, head_word, is_name, is_plural
 from ccgcomp.syntax.phrases import Phrase, applied, step
 
 _SENTENCE_ADVERB = Functor(S, "\\", S)
-_PLACES = ("here", "there", "now", "then")
 
 
 class Remnant(NamedTuple):
@@ -36,7 +31,7 @@ class Remnant(NamedTuple):
 
     @property
     def is_nominal(self) -> bool:
-        is_adverb = self.phrase.head_noun.lemma in _PLACES and not self.word
+        is_adverb = self.phrase.head_noun.lemma in pronouns.ADVERBIAL and not self.word
         return self.phrase.category.target.bare in (N, NP) and not is_adverb
 
     def echoes(self, words: Sequence[Phrase]) -> bool:
@@ -44,7 +39,7 @@ class Remnant(NamedTuple):
         if self.preposition:
             noun = _object_of(self.preposition.lemma, words)
             is_alike = noun is not None and is_name(noun) == is_name(self.phrase)
-            return is_alike and self.preposition.lemma != "of"
+            return is_alike and self.preposition.lemma != prepositions.GENITIVE
         feature = self.phrase.category.target.feature
         return self.is_nominal or any(word.category.target.feature == feature for word in words)
 
@@ -84,7 +79,7 @@ def split_in_two(remnant: Remnant) -> list[Remnant]:
         return []
     noun, rest = phrase.children
     others = split_remnants(rest, rest.start, rest.end)
-    is_apposition = next(rest.words()).lemma in (",", "(", ":", "and", "or")
+    is_apposition = next(rest.words()).lemma in BEFORE_APPOSITION | JUNCTIONS
     return [Remnant(noun), *others] if others and not is_apposition else []
 
 
@@ -169,8 +164,12 @@ class _Counterparts:
         if remnant.is_nominal:
             return self._noun(remnant, may_be_subject, is_only)
         if not _is_predicate(remnant.phrase):
-            alike = [w for w in self.words if w.category.bare is ADVERB and w.lemma != "too"]
-            return next((word for word in reversed(alike) if word.lemma != "not"), None)
+            alike = [
+                w
+                for w in self.words
+                if w.category.bare is ADVERB and w.lemma not in elision.STRIPPING
+            ]
+            return alike[-1] if alike else None
         return self._predicate(remnant.phrase)
 
     def _noun(self, remnant: Remnant, may_be_subject: bool, is_only: bool) -> Phrase:
@@ -234,6 +233,6 @@ def _likeness(remnant: Remnant, old: Phrase, is_subject: bool) -> float:
     score += first in ARTICLES and first == next(old.words()).lemma
     score += 3 * (_is_time(new) == _is_time(old)) - _is_oblique(old) / 4
     score += is_subject / 2 - 3 * abs(animacy(new) - animacy(old))
-    if lemma in OBJECT_PRONOUNS and not is_subject:
+    if lemma in pronouns.ACCUSATIVE and not is_subject:
         score += 1
-    return score + 3 * (is_subject and lemma in SUBJECT_PRONOUNS - {"it", "you"})
+    return score + 3 * (is_subject and lemma in pronouns.SUBJECTS - pronouns.CASELESS)

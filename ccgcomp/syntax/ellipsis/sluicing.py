@@ -2,33 +2,23 @@
 
 from itertools import islice
 
+from ccgcomp.english import elision, pronouns
+from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.connectives import JUNCTIONS
+from ccgcomp.english.determiners import INDEFINITE
 from ccgcomp.syntax.category import DETERMINER, NP, VP, Atom, Functor, N, S
 from ccgcomp.syntax.ellipsis.copies import REACH, Copier, Uncopyable, wording
-from ccgcomp.syntax.ellipsis.predicates import (
-    INDEFINITES,
-    NUMERALS,
-    OBJECT_PRONOUNS,
-    QUESTION_WORDS,
-    Predicate,
-    hand_to,
-    predicate_of,
-    predicates_before,
-)
-from ccgcomp.syntax.english import AUXILIARIES
+from ccgcomp.syntax.ellipsis.predicates import Predicate, hand_to, predicate_of, predicates_before
 from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, silent
 
 _QUESTION = Atom("S", "qem")
-_ADVERBS = ("why", "how", "where", "when")
-_BETWEEN = OBJECT_PRONOUNS | {"you", "exactly", "quite"}
-_VAGUE = NUMERALS | {"a", "some", "several", "many", "few", "lot", "part"}
 _WINDOW = 40  # tokens before a sluice, among which its correlate is sought
 
 
 def resolve_sluice(resolution: Resolution, index: int) -> None:
     """Copy a clause for a question word that is all that is left of its question."""
     leaves = resolution.leaves
-    is_amount = leaves[index].lemma == "how" and leaves.lemma(index + 1) in ("many", "much")
-    end = index + 1 + is_amount
+    end = index + 1 + (leaves.pair(index) in elision.ASKING_AMOUNT)
     if not index or not leaves.ends_clause(end):
         return
     governor = _governor(leaves, index, end)
@@ -54,13 +44,17 @@ def resolve_sluice(resolution: Resolution, index: int) -> None:
 def _governor(leaves: Leaves, index: int, end: int) -> int | None:
     """Return the position of the verb or adjective whose complement a question word could be."""
     word, mark = leaves[index], leaves.lemma(end)
-    before = index - 1 - (index > 1 and leaves[index - 1].lemma in _BETWEEN)
+    before = index - 1 - (index > 1 and leaves[index - 1].lemma in elision.BEFORE_SLUICE)
     verb = leaves[before]
     if not verb.category.is_verb or verb.lemma in AUXILIARIES:
         return None
-    goes_on = mark in (",", "and", "or") and word.category.looks_right  # "when and where it was"
-    goes_on |= mark in (",", "and", "or") and leaves.lemma(end + 1) in QUESTION_WORDS
-    is_echo = mark == "?" and word.lemma not in _ADVERBS and verb.category.target.feature == "dcl"
+    has_more = word.category.looks_right or leaves.lemma(end + 1) in pronouns.QUESTION_WORDS
+    goes_on = has_more and mark in (",", *JUNCTIONS)  # "when and where it was"
+    is_echo = (
+        mark == "?"
+        and word.lemma not in pronouns.QUESTION_ADVERBS
+        and verb.category.target.feature == "dcl"
+    )
     return None if goes_on or is_echo else before
 
 
@@ -76,8 +70,8 @@ def _question(copier: Copier, own: Predicate | None, index: int, end: int) -> Ph
     if not clauses:
         return None
     main = _main(clauses, copier)
-    if word.lemma in _ADVERBS and end == index + 1:
-        vague = (each for each in main.modifiers if each.lemma == f"some{word.lemma}")
+    if word.lemma in pronouns.QUESTION_ADVERBS and end == index + 1:
+        vague = (each for each in main.modifiers if each.lemma in elision.CORRELATES[word.lemma])
         clause = copier.phrase(
             main.clause or main.top, {each: silent(each.category) for each in vague}
         )
@@ -85,7 +79,7 @@ def _question(copier: Copier, own: Predicate | None, index: int, end: int) -> Ph
     correlate = _correlate(resolution, index, is_amount=end > index + 1)
     if correlate is None:
         return _with_object(copier, main, word.recast(NP))
-    if word.lemma in ("which", "whose", "how") and correlate.head_noun.lemma not in INDEFINITES:
+    if word.lemma in elision.ASKING_NOUN and correlate.head_noun.lemma not in pronouns.INDEFINITES:
         noun = copier.word(correlate.head_noun, N)
         asked = applied(last.recast(DETERMINER), noun)
     else:
@@ -107,11 +101,10 @@ def _correlate(resolution: Resolution, index: int, is_amount: bool) -> Phrase | 
     """Return the nearest indefinite noun phrase that a question word could ask about."""
     lemma = resolution.leaves[index].lemma
     nearby = resolution.words[max(0, index - _WINDOW) : index][::-1]
-    endings = {"who": ("one", "body"), "whom": ("one", "body"), "what": ("thing",)}.get(lemma, ())
-    pronouns = [w for w in nearby if w.lemma.startswith("some") and w.lemma.endswith(endings)]
-    vague = [w for w in nearby if w.lemma in _VAGUE or w.lemma.isdigit()]
-    vague = [w for w in vague if w.lemma != "a"] or vague if is_amount else vague
-    for word in pronouns or ([] if lemma == "what" else vague):
+    exact = [w for w in nearby if w.lemma in elision.CORRELATES.get(lemma, ()) and not is_amount]
+    vague = [w for w in nearby if w.lemma in elision.VAGUE or w.lemma.isdigit()]
+    vague = [w for w in vague if w.lemma != INDEFINITE] or vague if is_amount else vague
+    for word in exact or ([] if lemma in pronouns.FREE_RELATIVES else vague):
         phrases = [word, *islice(word.ancestors(), 6)]
         if noun := next((each for each in phrases if each.category.bare is NP), None):
             return noun

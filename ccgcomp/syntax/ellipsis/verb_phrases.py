@@ -7,6 +7,11 @@ the site has no rival.
 from functools import reduce
 from itertools import islice
 
+from ccgcomp.english import elision, negation, pronouns
+from ccgcomp.english.auxiliaries import AUXILIARIES, COPULA, DUMMY, INFINITIVE, SELECTED_FORMS
+from ccgcomp.english.connectives import COMPARATIVE, EQUATIVE, JUNCTIONS, STANDARDS
+from ccgcomp.english.determiners import AMOUNTS, DEFINITE
+from ccgcomp.english.nouns import TIMES
 from ccgcomp.syntax.category import (
     ADVERB,
     CONJ,
@@ -22,10 +27,6 @@ from ccgcomp.syntax.category import (
 from ccgcomp.syntax.combinators import Combinator, Rule
 from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, wording
 from ccgcomp.syntax.ellipsis.predicates import (
-    INDEFINITES,
-    MARKERS,
-    QUANTITIES,
-    TIMES,
     Predicate,
     hand_to,
     head_word,
@@ -37,15 +38,12 @@ from ccgcomp.syntax.ellipsis.predicates import (
 )
 from ccgcomp.syntax.ellipsis.ranking import Ranker
 from ccgcomp.syntax.ellipsis.sites import Rest, Site, question_tag, site_at
-from ccgcomp.syntax.english import AUXILIARIES, NEGATIONS
 from ccgcomp.syntax.phrases import Phrase, Resolution, Slot, applied, called, silent, step
 from ccgcomp.syntax.term import Neutral
 
 _TRIES = 3  # antecedents, of which the first that can be copied is taken
 _PREPOSITION = Functor(PP, "/", NP)
 _INFINITIVE = verb_phrase("to")
-# These say how a clause bears on others, which a copy does not repeat.
-_NOT_COPIED = MARKERS | {"even", "still", "only", "just", "however", "then", "rarely", "seldom"}
 
 
 def resolve_site(resolution: Resolution, index: int) -> None:
@@ -80,24 +78,24 @@ def resolve_site(resolution: Resolution, index: int) -> None:
 def resolve_marked(resolution: Resolution, index: int) -> None:
     """Resolve "does too" at its "too", which some parsers take for the auxiliary's complement."""
     leaves = resolution.leaves
-    before = index - 1 - (leaves.lemma(index - 1) in NEGATIONS)
-    if leaves.lemma(before) in AUXILIARIES and leaves[index].lemma in MARKERS:
+    before = index - 1 - (leaves.lemma(index - 1) in negation.ADVERBS)
+    if leaves.lemma(before) in AUXILIARIES and leaves[index].lemma in elision.MARKERS:
         resolve_site(resolution, before)
 
 
 def _silence_markers(resolution: Resolution, start: int, end: int) -> tuple[int, int]:
     """Silence a "so" before a span and a "too" after it, and return the span with them."""
     leaves = resolution.leaves
-    if leaves.lemma(start - 1) in ("so", "also"):
+    if leaves.lemma(start - 1) in elision.LEADING:
         start -= 1
         resolution.words[start].silence()
     for index, leaf in enumerate(leaves[end : end + 4], end):
-        pairs = ((leaves.lemma(i), leaves.lemma(i + 1)) for i in (index - 1, index))
+        pairs = leaves.pair(index - 1), leaves.pair(index)
         is_alone = leaves.ends_clause(index + 1) or not leaf.category.looks_right
-        if (leaf.lemma in MARKERS and is_alone) or ("as", "well") in pairs:
+        if (leaf.lemma in elision.MARKERS and is_alone) or elision.ADDITIVE_PAIR in pairs:
             resolution.words[index].silence()
             end = index + 1
-        elif leaf.lemma in NEGATIONS:
+        elif leaf.lemma in negation.ADVERBS:
             end = index + 1
         elif leaf.word != ",":
             break
@@ -125,7 +123,7 @@ def _fill(copier: Copier, site: Site, own: Predicate, antecedent: Predicate) -> 
     if site.rest is Rest.GAP and not has_gap and (link := antecedent.preposition_over(copier.path)):
         transitive = Functor(copy.category, "/", NP)  # "spoke to everyone that Ben did"
         copy, has_gap = called(transitive, copier.word(link, taking(ADVERB, NP)), 0, copy, 1), True
-    target = _INFINITIVE if word.lemma == "to" else verb_phrase(word.category.target.feature)
+    target = _INFINITIVE if word.lemma == INFINITIVE else verb_phrase(word.category.target.feature)
     auxiliary = word.recast(taking(target, verb_phrase(copy.category.target.feature)))
     for index in site.proform:
         resolution.words[index].silence()
@@ -158,7 +156,7 @@ def _put(word: Phrase, site: Site, whole: Phrase) -> None:
         else:
             whole = called(word.category, whole, site.subject)
     word.graft(whole)
-    if word.lemma == "to":
+    if word.lemma == INFINITIVE:
         _take_infinitive(whole)
 
 
@@ -167,7 +165,7 @@ def _take_infinitive(phrase: Phrase) -> None:
     parent = phrase.parent
     if parent and parent.combinator is Combinator.APPLICATION and parent.is_forward:
         word = parent.children[0]
-        if word.leaf and isinstance(word.category, Functor) and word.lemma not in NEGATIONS:
+        if word.leaf and isinstance(word.category, Functor) and word.lemma not in negation.ADVERBS:
             word.category = Functor(word.category.result, "/", _INFINITIVE)
 
 
@@ -178,7 +176,7 @@ def resolve_standard(resolution: Resolution, index: int) -> None:
     if not isinstance(category, Functor) or category.argument.bare is not NP:
         return
     is_amount = leaves.lemma(index + 1)[:1].isdigit()
-    if is_amount or leaves.lemma(index - 1) in ("other", "rather"):
+    if is_amount or leaves.lemma(index - 1) in elision.NOT_COMPARING:
         return
     word = resolution.words[index]
     phrase, antecedent = word.parent, next(predicates_before(resolution, index), None)
@@ -205,10 +203,10 @@ def _is_rival(noun: Phrase, predicate: Predicate) -> bool:
     if any(is_name(each) for each in objects):
         return False
     if is_name(noun):
-        return is_name(subject) or not objects or next(objects[0].words()).lemma in QUANTITIES
+        return is_name(subject) or not objects or next(objects[0].words()).lemma in AMOUNTS
     first, other = next(noun.words()), next(subject.words(), subject)
-    if first.lemma == other.lemma == "the":
-        return not objects or next(objects[0].words()).lemma != "the"
+    if first.lemma == other.lemma == DEFINITE:
+        return not objects or next(objects[0].words()).lemma != DEFINITE
     return not objects and noun.size == subject.size == 1 and is_plural(noun) and is_plural(subject)
 
 
@@ -218,7 +216,7 @@ def copy_conjuncts(copier: Copier, own: Predicate, antecedent: Predicate) -> Phr
     if both is None or both in copier.path or both.category.bare is not VP:
         return None
     left, right = both.children
-    if len(right.children) != 2 or right.children[0].lemma not in ("and", "or"):
+    if len(right.children) != 2 or right.children[0].lemma not in JUNCTIONS:
         return None
     verbs = [head_word(left), head_word(right)]
     if antecedent.verb not in verbs or not all(verb.category.is_verb for verb in verbs):
@@ -252,10 +250,10 @@ def copy_predicate(
         patient = copier.phrase(antecedent.subject) if antecedent.subject else Neutral(NP)
         slots.insert(0, (NP, patient))
         form = "b"
-    elif own and own.verb.lemma == "be" and not antecedent.follows_be and slots and form != "ng":
+    elif own and own.verb.lemma == COPULA and not antecedent.follows_be and slots and form != "ng":
         form, slots = "pss", slots[1:] if slots[0][0].bare is NP else slots
     elif own and form not in ("adj", "pss"):
-        form = {"have": "pt", "be": "ng"}.get(own.verb.lemma, "b")
+        form = SELECTED_FORMS.get(own.verb.lemma, "b")
     copy = copier.word(antecedent.verb, verb_phrase(form, *[category for category, _ in slots]))
     sources = [source for _, source in slots]
     phrases = [source for source in sources if isinstance(source, Phrase)]
@@ -274,7 +272,7 @@ def _slots(copier: Copier, antecedent: Predicate, has_gap: bool) -> list[Slot]:
     """Return the complements of a copy. An amount that is compared is not among them."""
     slots: list[Slot] = []
     arguments = antecedent.verb.category.arguments
-    is_compared = any(p.children and p.children[0].lemma in ("as", "than") for p in copier.path)
+    is_compared = any(p.children and p.children[0].lemma in STANDARDS for p in copier.path)
     for index, complement in enumerate(antecedent.complements):
         if has_gap and index == antecedent.object_index:
             slots.append((NP, 0))
@@ -287,13 +285,13 @@ def _slots(copier: Copier, antecedent: Predicate, has_gap: bool) -> list[Slot]:
 
 def _is_amount(phrase: Phrase) -> bool:
     lemmas = (word.lemma for word in islice(phrase.words(), 4))
-    return phrase.category.bare is NP and not QUANTITIES.isdisjoint(lemmas)
+    return phrase.category.bare is NP and not AMOUNTS.isdisjoint(lemmas)
 
 
 def _is_active(own: Predicate) -> bool:
     """Tell whether a site is as in "it could be fixed, but nobody did"."""
-    is_indefinite = own.subject is not None and own.subject.head_noun.lemma in INDEFINITES
-    return own.verb.lemma in ("do", "to") or (is_indefinite and own.verb.lemma != "be")
+    is_indefinite = own.subject is not None and own.subject.head_noun.lemma in pronouns.INDEFINITES
+    return own.verb.lemma in (DUMMY, INFINITIVE) or (is_indefinite and own.verb.lemma != COPULA)
 
 
 def _modified(phrase: Phrase, modifier: Phrase, has_gap: bool) -> Phrase:
@@ -312,13 +310,13 @@ def _is_copied(modifier: Phrase, copier: Copier, own: Predicate | None) -> bool:
     head, leaves = head_word(modifier), copier.resolution.leaves
     is_clause = any(each.bare is S for each in head.category.arguments[:1])
     before, first = leaves.lemma(modifier.start - 1), leaves.lemma(modifier.start)
-    is_degree = first in QUANTITIES or leaves.lemma(modifier.end) == "than"
+    is_degree = first in AMOUNTS or leaves.lemma(modifier.end) == COMPARATIVE
     if (
         is_clause
         or is_degree
-        or head.lemma in _NOT_COPIED
+        or head.lemma in elision.NOT_COPIED
         or "," in (before, first)
-        or first == "as"
+        or first == EQUATIVE
     ):
         return False
     rivals = own.modifiers if own else ()
@@ -329,7 +327,7 @@ def _contrasts(modifier: Phrase, rival: Phrase) -> bool:
     if _is_time(modifier) or _is_time(rival):
         return _is_time(modifier) and _is_time(rival)
     if rival.leaf and modifier.leaf:
-        return rival.lemma not in MARKERS and rival.category is modifier.category
+        return rival.lemma not in elision.MARKERS and rival.category is modifier.category
     preposition = preposition_of(modifier)
     return preposition is not None and preposition == preposition_of(rival)
 

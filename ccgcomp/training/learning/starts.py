@@ -13,6 +13,7 @@ from torch import Tensor
 
 from ccgcomp.compiler.binding import shape_of
 from ccgcomp.composer import Composer
+from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.language import terms
 from ccgcomp.language.model import AtomTypes, Model
 from ccgcomp.language.types import Space, uncurried
@@ -20,7 +21,7 @@ from ccgcomp.lexicon.owners import OwnersView
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, LowRank, NearIdentity, Table
 from ccgcomp.syntax.category import Atom
-from ccgcomp.syntax.derivation import Leaf, is_punctuation
+from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.training.fitting import check_memory, seeded
 
 log = logging.getLogger(__name__)

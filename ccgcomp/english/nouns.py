@@ -1,4 +1,4 @@
-"""What nouns and names stand for: a person, a thing or a group. The `pronouns` recipe finds out."""
+"""What nouns stand for: a time, or a person, thing or group, as the `pronouns` recipe finds."""
 
 import gzip
 from collections.abc import Iterator, Mapping
@@ -6,8 +6,20 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ccgcomp.english.lists import words
 from ccgcomp.support.resources import shipped
 
+_DATES = words(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may"
+    " june july august september october november december today tonight tomorrow yesterday"
+)
+TIMES = _DATES | words("year month week day night morning evening decade century time")
+TIMES |= words("once twice before")
+TIMES_AND_AMOUNTS = _DATES | words("noon midday midnight now then a.m. p.m. am pm o'clock")
+TIMES_AND_AMOUNTS |= words("% percent $ £ € ¥")
+"""No "by" phrase with one of these for its head names an agent."""
+CIRCUMSTANCES = words("day instant minute moment night place reason time way week year")
+"""A clause after one of these nouns need have no gap: "the day she left"."""
 KINDS_FILE = "nouns.tsv.gz"
 
 

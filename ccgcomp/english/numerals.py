@@ -23,6 +23,8 @@ _COUNTS = {
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _DIGITS = re.compile(r"(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,9})?")
 
+NUMERALS = frozenset([*_SMALL[1:], *_TENS])
+"""The single words that count things, below a hundred."""
 LONG_NUMBER_WORDS = frozenset([*_TENS, *SCALES])
 """A number of several words has one of these."""
 

@@ -9,19 +9,18 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.connectives import CONJUNCTIONS
 from ccgcomp.english.lemmas import base_form, dictionary_lemmas, normalised
-from ccgcomp.parsers.lemmas import lemma
+from ccgcomp.english.lists import words
 from ccgcomp.support.imports import import_alone
-from ccgcomp.syntax.category import S
-from ccgcomp.syntax.derivation import Derivation, Leaf
-from ccgcomp.syntax.english import AUXILIARIES, CONJUNCTIONS
 
-_MINOR = frozenset(
-    "a about after against an and as at but by for from in into n't nor of off on onto or out over"  # noqa: SIM905
-    " the to under up upon v. versus via vs vs. with".split()
+_MINOR = words(
+    "a about after against an and as at but by for from in into n't nor of off on onto or out over"
+    " the to under up upon v. versus via vs vs. with"
 )
 """The words that a title may leave in lower case."""
-_ACRONYMS = frozenset(["AM", "CA", "IT", "US", "WHO"])
+_ACRONYMS = words("AM CA IT US WHO")
 _TITLE_WORDS = 3
 _LONG_WORD = 5  # letters; among ordinary words, a shorter word in capitals is likely an acronym
 _STRAIGHT = dict.fromkeys("“”„«»", '"') | {
@@ -51,19 +50,6 @@ def recased(words: list[str]) -> list[str]:
     return words if changed == words else changed
 
 
-def respelt(derivation: Derivation, words: Sequence[str]) -> Derivation:
-    """Return a derivation of `recased` words with the words as they were written."""
-    written = iter(words)
-
-    def respelt_leaf(leaf: Leaf) -> Derivation:
-        word = next(written)
-        is_name = derivation.category.target.bare is not S and word.istitle()  # "The United States"
-        own = lemma(word, leaf.category) if is_name else leaf.lemma
-        return Leaf(leaf.category, word, own, leaf.pos)
-
-    return derivation.fold(respelt_leaf, lambda node, children: node.with_children(children))
-
-
 def with_plain_quotes(words: list[str]) -> list[str]:
     """Return words with straight quotation marks, which is how a supertagger is shown them."""
     return words if "".join(words).isascii() else list(map(_STRAIGHT.get, words, words))
@@ -81,7 +67,7 @@ def _is_stressed(word: str) -> bool:
     """Tell whether a word in capitals, among others in mixed case, is no acronym."""
     if len(word) == 1:
         return False
-    if _is_function_word(form := normalised(word)):
+    if (form := normalised(word)) in _function_words():
         return word not in _ACRONYMS
     return len(word) >= _LONG_WORD and _is_common(form)
 
@@ -108,11 +94,7 @@ def _usual(word: str) -> str:
 
 def _is_common(form: str) -> bool:
     last = form.rpartition("-")[2]
-    return _is_function_word(last) or bool(dictionary_lemmas(last))
-
-
-def _is_function_word(form: str) -> bool:
-    return form in _function_words()
+    return last in _function_words() or bool(dictionary_lemmas(last))
 
 
 @cache

@@ -1,10 +1,15 @@
-"""Where sentences end.
+"""Where sentences and words end.
+
+Words are cut as spaCy and the Penn Treebank cut them, but that capitals make no difference, and
+that a hyphenated word or an identifier stays whole.
 
 >>> split_sentences("Acme Inc. signed order No. 4 with Calder Ltd. It was late.")
 ['Acme Inc. signed order No. 4 with Calder Ltd.', 'It was late.']
 """
 
 import re
+from collections.abc import Iterable
+from itertools import product
 
 # Abbreviations that end no sentence, those that may, and those that are words unless a number
 # follows. Capitals matter only where the same letters are a common word.
@@ -16,8 +21,7 @@ _TRAILING = (
     r"|(?-i:Ala|Ark|Ga|Ill|Ky|Mass|Md|Mich|Minn|Miss|Mo|Neb|Nev|Ore|Pa|Tenn|Va|Wash|Wis)"
 )
 _NUMBERED = r"nos?|figs?|arts?|secs?|paras?|ch|cl|eq|vols?|pp|ref|ext|tel|est|ca|mar|rs"
-ABBREVIATION = f"{_LEADING}|{_TRAILING}|{_NUMBERED}|[a-z]"
-"""A pattern, to be matched whatever the case, for the words that keep their full stop."""
+_ABBREVIATION = f"{_LEADING}|{_TRAILING}|{_NUMBERED}|[a-z]"  # the words that keep their full stop
 
 # With a capital, these begin a sentence rather than go on with a name.
 _OPENER = (
@@ -39,6 +43,48 @@ _OPENS = re.compile(rf""" ?[“‘"'(]? ?{_OPENER}""")
 _NUMBER = re.compile(r"[\d#§(]|[A-Z]+-?\d|(?:[VX]|[IVX]{2,})\b(?!-)")  # 4, A-12, IV
 _STUCK_STOP = re.compile(rf"(?<![\w.|/'’&-])(?:{_NUMBERED}|[a-z])(?=\.\W*$)", re.IGNORECASE)
 _REACH = 12  # in characters, which hold any abbreviation
+
+# All but ASCII's marks, and Unicode's blocks of marks and symbols. `\w` would lack vowel signs.
+_LETTER = (
+    r"[^\s!-/:-@\[-`{-~¡-©«-±´¶-¸»¿×÷،؛؟۔।\u2010-\u205e\u20a0-\u20cf™\u2190-\u2bff"
+    r"\u3001-\u3003\u3008-\u3011\u3014-\u301f\U0001f000-\U0001faff]"
+)
+_DIGITS = r"\d++(?:[.,:]\d++)*+"
+_UNIT = r"[kcmnµ]?m[²³]?|[kmµ]?g|mcg|ml|lbs?|oz|ft|yd|in|ha|mph|[kmgt]b?|bn|ms|hrs?|mins?|[ap]m"
+_DOMAIN = r"(?<![\w-])(?:[\w-]++\.)++[a-z]{2,}+(?::\d+)?"
+_ADDRESS = r"""(?:[^\s()<>"“”]|\([^\s()]*+\))+(?<![.,;:!?'’\]}])"""
+_CLITIC = r"['’](?:s|m|d|ll|re|ve)"
+_WORD = re.compile(
+    rf"""
+    (?:[a-z][a-z\d+]*+://|www\.|{_DOMAIN}(?=/)){_ADDRESS}
+    | (?<![^(“‘'\"`=])[~.]{{0,2}}(?:/[\w.-]*\w)+/?                   # a path
+    | (?:(?<![\w)%.-])[-+−]?\.?)?{_DIGITS}
+      (?=-{_DIGITS}(?!-|{_LETTER})|(?:{_UNIT}|[ap]\.m\.)(?!-|{_LETTER}))  # 2-3, 5mg
+    | (?:{_ABBREVIATION})\.(?![.\w])(?:-{_LETTER}++)*                 # Inc., U.S.-based
+    | (?:{_CLITIC}|['’]em)(?![\w'’-])
+    | (?:us|[ca])\$ | [cf](?:\+\+|\#)(?!\w)
+    | (?:(?<![\w)%.-])(?:[-+−]?\.?(?=\d)|@))?
+      {_LETTER}++(?:(?:[-.&@+|'’]|_++|(?<=\d)[,:/](?=\d)){_LETTER}++)*+
+    | \.{{2,}} | -{{2,}}
+    | .(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*                    # a mark, or an emoji
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CONTRACTION = re.compile(rf"(.+?)(n['’]t|{_CLITIC})({_CLITIC})?", re.IGNORECASE)
+_FUSED = {
+    first + second: len(first)
+    for firsts, seconds in [
+        ("do does did is are was were has have had could should would must need ca wo ai", "nt"),
+        ("i", "m ve"),
+        ("you they", "re ve ll"),
+        ("that what there he she", "s"),
+        ("can", "not"),
+        ("gon", "na"),
+        ("got", "ta"),
+    ]
+    for first, second in product(firsts.split(), seconds.split())
+}
+"""Contractions with no apostrophe, and where to cut each."""
 
 
 def split_sentences(text: str) -> list[str]:
@@ -82,3 +128,19 @@ def _is_a_party(text: str, letter: int, following: str) -> bool:
 def _with_stop_apart(sentence: str) -> str:
     word = _STUCK_STOP.search(sentence, max(0, len(sentence) - _REACH))
     return f"{sentence[: word.end()]} {sentence[word.end() :]}" if word else sentence
+
+
+def split_words(chunk: str) -> list[str]:
+    """Split what stands between two spaces."""
+    if chunk.isalpha() and chunk.lower() not in _FUSED:
+        return [chunk]
+    return [part for word in _WORD.findall(chunk) for part in _parts(word)]
+
+
+def _parts(word: str) -> Iterable[str]:
+    """Cut a contraction, such as "don't" or "dont", into its words."""
+    if cut := _FUSED.get(word.lower()):
+        return [word] if word == "IM" else [word[:cut], word[cut:]]
+    is_contraction = ("'" in word or "’" in word) and "/" not in word
+    match = _CONTRACTION.fullmatch(word) if is_contraction else None
+    return filter(None, match.groups()) if match else [word]

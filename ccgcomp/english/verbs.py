@@ -1,0 +1,46 @@
+"""Classes of main verbs, by what they take."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+from ccgcomp.english.lists import words
+from ccgcomp.support.resources import shipped
+
+DATIVE_VERBS = words(
+    "allocate allot assign award bequeath bring email fax feed forward give grant guarantee hand"
+    " issue lease lend loan mail offer owe pass pay post promise read rent repay sell send serve"
+    " ship show sing teach tell throw toss write"
+)
+"""With these verbs, "give a book to Ben" is "give Ben a book"."""
+INTRANSITIVE = words(
+    "agree appear arrive awake be come die disagree escape exist fail fall flee go grin grow laugh"
+    " listen live look nod pause proceed react relent remain resign respond retire retreat return"
+    " rise run sigh sit sleep smile stand stay stop succeed survive swim talk think travel try"
+    " turn wait wake walk work"
+)
+"""These verbs take no share in the object of "turned and left the room"."""
+ASKING = words(
+    "ask care consider decide describe determine discover discuss doubt explain figure find forget"
+    " guess hear imagine know learn matter predict realise realize recall remember say see show"
+    " tell think understand wonder"
+)
+"""After any other verb, "what she wrote" is a noun phrase and no question."""
+SPENDING = words("choose cite describe find give have lose need spend take use visit waste")
+"""These verbs can have a time or a place for their object: "the day she lost"."""
+CONTROL_PREPOSITIONS = words("about against as for from in into of on over to with")
+"""After one of these, a gerund may be about the verb's object: "blamed him for losing"."""
+CONTROL_FILE = "object-control.tsv"
+
+
+@cache
+def object_control() -> Mapping[str, Mapping[str, int]]:
+    """Return, for each verb, the prepositions after which a gerund is about the verb's object.
+
+    Each has the number of times that a corpus showed it.
+    """
+    table: dict[str, dict[str, int]] = defaultdict(dict)
+    for line in (shipped("lexicon") / "supertagger" / CONTROL_FILE).read_text("utf-8").splitlines():
+        verb, preposition, count = line.split("\t")
+        table[verb][preposition] = int(count)
+    return dict(table)
