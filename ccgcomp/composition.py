@@ -19,7 +19,7 @@ from ccgcomp.events.references import Reference, read_references
 from ccgcomp.language.model import AtomTypes
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.parsers.confidence import confidence
-from ccgcomp.parsers.offsets import offsets
+from ccgcomp.parsers.tokens import offsets
 from ccgcomp.semantics.relations import Relation, relations
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.term import ResolvedEllipsis, Term

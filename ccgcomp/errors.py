@@ -1,10 +1,11 @@
 """The errors that a user can cause, and mend."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import TypeVar
 
 T = TypeVar("T")
+Given = TypeVar("Given")
 
 
 class CcgcompError(Exception):
@@ -34,3 +35,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """Return a "did you mean" to append to a message, or "" if no known name is close."""
     close = get_close_matches(name, list(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else ""
+
+
+def or_error(function: Callable[[Given], T], given: Given | CcgcompError) -> T | CcgcompError:
+    """Apply a function, and return in place of its result the error that it meets or is given."""
+    try:
+        return function(unless_error(given))
+    except CcgcompError as error:
+        return error

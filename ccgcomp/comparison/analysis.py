@@ -13,7 +13,7 @@ from ccgcomp.comparison.words import CLASSES, WordReader
 from ccgcomp.composition import Composition
 from ccgcomp.events.reader import read_events
 from ccgcomp.events.references import read_references
-from ccgcomp.parsers.offsets import offsets
+from ccgcomp.parsers.tokens import offsets
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
 

@@ -8,7 +8,7 @@ that a hyphenated word or an identifier stays whole.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 # Abbreviations that end no sentence, those that may, and those that are words unless a number
@@ -70,6 +70,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_CLINGING = re.compile(rf" (?=[.,;:!?%)\]”]|n['’]t\b|{_CLITIC}\b)|(?<=[(\[“$]) ")
 _CONTRACTION = re.compile(rf"(.+?)(n['’]t|{_CLITIC})({_CLITIC})?", re.IGNORECASE)
 _FUSED = {
     first + second: len(first)
@@ -135,6 +136,17 @@ def split_words(chunk: str) -> list[str]:
     if chunk.isalpha() and chunk.lower() not in _FUSED:
         return [chunk]
     return [part for word in _WORD.findall(chunk) for part in _parts(word)]
+
+
+def written_out(words: Sequence[str]) -> str:
+    """Join words as prose does, with each "a" or "an" suited to the word after it."""
+    text = _CLINGING.sub("", " ".join(words))
+    return re.sub(r"(?<!\S)an?(?= (\S))", lambda m: "an" if m[1].lower() in "aeio" else "a", text)
+
+
+def clings(word: str) -> bool:
+    """Tell whether a word is written with no space before it."""
+    return _CLINGING.match(f" {word}") is not None
 
 
 def _parts(word: str) -> Iterable[str]:

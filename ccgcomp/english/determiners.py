@@ -5,6 +5,7 @@ from ccgcomp.english.pronouns import NOMINAL, POSSESSIVES, QUANTIFIED
 
 DEFINITE, INDEFINITE = "the", "a"
 ARTICLES = words("a an the")
+COMMON_DETERMINERS = ARTICLES | words("another some this that my no")
 GENITIVE_ENDINGS = words("'s ' ’s ’")
 
 UNIVERSAL = "all"

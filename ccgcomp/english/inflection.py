@@ -47,3 +47,16 @@ def are_two_parties(first: str, second: str) -> bool:
     """Tell whether two words name those who give and take one thing: "payer" and "payee"."""
     endings = {first[-2:], second[-2:]}
     return first[:-2] == second[:-2] and len(first) > 4 and endings in ({"ee", "er"}, {"ee", "or"})
+
+
+def denied(form: str, lemma: str) -> list[str]:
+    """Return a finite main verb with "not", and the "do" that carries its tense."""
+    return ["do" if form == lemma else "did" if is_past(form) else "does", "not", lemma]
+
+
+def infinitive(form: str, lemma: str) -> list[str]:
+    """Return a finite verb as it would be after a modal, where the past needs "have"."""
+    from lemminflect import getInflection
+
+    is_perfect = form != lemma and is_past(form)
+    return ["have", *(getInflection(lemma, "VBN") or [lemma])[:1]] if is_perfect else [lemma]

@@ -19,3 +19,9 @@ def groups(text: str) -> dict[str, str]:
 def pairs(text: str) -> frozenset[frozenset[str]]:
     """Read unordered pairs such as "on/off", parted by commas."""
     return frozenset(frozenset(pair.strip().split("/")) for pair in text.split(","))
+
+
+def both_ways(text: str) -> dict[str, str]:
+    """Read pairs such as "on/off", parted by spaces, and map each word to the other."""
+    forward = dict(pair.split("/") for pair in text.split())
+    return {b: a for a, b in forward.items()} | forward

@@ -1,6 +1,6 @@
 """The words that deny."""
 
-from ccgcomp.english.lists import words
+from ccgcomp.english.lists import both_ways, words
 
 PLAIN = "not"
 ADVERBS = words("not never")
@@ -23,6 +23,14 @@ CONTRAST_ROLES = frozenset({"instead of", "rather than", "of", "than", "but", "m
 """The roles that a parse gives to the phrase that is rejected."""
 PREFIX = "non"
 """It denies any word that it is hyphenated to."""
+CONTRASTS = {
+    "circumstance": both_ways("before/after above/below inside/outside over/under since/until"),
+    "opposite": both_ways("with/without more/less up/down for/against"),
+    "quantity": both_ways("all/some many/few every/one always/sometimes most/few"),
+    "modality": both_ways("must/may will/might should/can would/could"),
+    "link": both_ways("because/although if/unless and/or"),
+}
+"""Words that change what a sentence says when one replaces the other, by the kind of change."""
 _PREFIXES = words("a anti de dis il im in ir mis non non- un")
 
 

@@ -17,9 +17,9 @@ THIRD_PERSON = {form: subject for form, subject in PERSONAL.items() if subject n
 REFLEXIVES = frozenset(form for form in PERSONAL if form.endswith(("self", "selves")))
 ANAPHORS = THIRD_PERSON | {form: PERSONAL[form] for form in REFLEXIVES}
 """The forms that may have an antecedent in the text."""
-NOMINATIVE = words("i you he she it we they")
-ACCUSATIVE = words("me him her us them")
+OBJECT_FORMS = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 CASELESS = words("it you")
+NOMINATIVE, ACCUSATIVE = CASELESS.union(OBJECT_FORMS), frozenset(OBJECT_FORMS.values())
 POSSESSIVES = words("my your his her its our their whose")
 INDEPENDENT_POSSESSIVES = words("mine yours his hers ours theirs")
 DEMONSTRATIVES = words("this that these those")

@@ -1,4 +1,8 @@
-"""Parsers: from text to derivations."""
+r"""Parsers: each takes texts, and gives for each text a derivation or the error that it met.
+
+>>> load_parser("builtin").parse(["She sleeps", " "])
+[{S[dcl] She|NP sleeps|S[dcl]\NP}, CcgcompError('the text is empty')]
+"""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ccgcomp.english.casing import recased, with_plain_quotes
 from ccgcomp.english.tidying import tidied
-from ccgcomp.errors import CcgcompError, unless_error
+from ccgcomp.errors import CcgcompError, or_error
 from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.decoder import Scores, best_fragments, decode
 from ccgcomp.parsers.depccg_decoder import decode_nbest
@@ -41,25 +41,14 @@ class CcgParser(Parser):
     def nbest(
         self, texts: Sequence[str], count: int, root: Category | None = None
     ) -> list[list[Parse] | CcgcompError]:
-        split: list[list[list[list[Tagged]]] | CcgcompError] = []
-        for text in texts:
-            try:
-                split.append([_pieces(sentence) for sentence in sentences(tidied(text))])
-            except CcgcompError as error:
-                split.append(error)
+        split = [or_error(_split, text) for text in texts]
         pieces = [p for text in split if isinstance(text, list) for s in text for p in s]
         parses = iter(self.parse_words(pieces, count, root))
-        results: list[list[Parse] | CcgcompError] = []
-        for text_pieces in split:
-            try:
-                results.append(
-                    _joined(
-                        [[next(parses) for _ in sentence] for sentence in unless_error(text_pieces)]
-                    )
-                )
-            except CcgcompError as error:
-                results.append(error)
-        return results
+
+        def joined(text: list[list[list[Tagged]]]) -> list[Parse]:
+            return _joined([[next(parses) for _ in sentence] for sentence in text])
+
+        return [or_error(joined, text) for text in split]
 
     def parse_words(
         self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
@@ -113,6 +102,10 @@ def _constrain(
     # The head scores are for the reading that the user has just rejected.
     scores.heads = np.maximum(scores.heads * np.float32(0.25), np.float32(-1e4))
     return categories
+
+
+def _split(text: str) -> list[list[list[Tagged]]]:
+    return [_pieces(sentence) for sentence in sentences(tidied(text))]
 
 
 def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
+from ccgcomp.english.lemmas import lemma_of
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.support.text_files import check_word
-from ccgcomp.syntax.category import PP, parse_category
 
 ROOT = -1
 
-# A category for each part of speech that inflects, by its universal and its Penn tags.
-_INFLECTED = {"VERB|AUX|VB.?|MD": "S[dcl]", "NOUN|NNS?": "N", "ADJ|JJ.?": "N/N"}
+# The parts of speech that inflect, by their universal and their Penn tags.
+_INFLECTED = re.compile(r"(?P<VERB>VERB|AUX|VB.?|MD)|(?P<NOUN>NOUN|NNS?)|(?P<ADJ>ADJ|JJ.?)")
 
 Scheme = Literal["spacy", "ud"]
 
@@ -75,11 +74,8 @@ def _lemma(word: str, given: str, pos: str, tag: str) -> str:
     """Return the lemma that the file gives, or else work one out by the part of speech."""
     if given not in ("_", ""):
         return given
-    for name in (pos.upper(), tag.upper()):
-        for pattern, category in _INFLECTED.items():
-            if re.fullmatch(pattern, name):
-                return lemma(word.lower(), parse_category(category))
-    return lemma(word, PP)
+    part = _INFLECTED.fullmatch(pos.upper()) or _INFLECTED.fullmatch(tag.upper())
+    return lemma_of(word.lower(), str(part and part.lastgroup))
 
 
 def _tree_of(rows: list[list[str]]) -> DependencyTree:

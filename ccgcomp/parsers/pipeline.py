@@ -1,20 +1,19 @@
 """Dependency trees from a spaCy pipeline."""
 
 import os
-import re
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from ccgcomp.english.boundaries import clings
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 
 _RULES = ("attribute_ruler", "lemmatizer")
-_CLINGING = re.compile(r"[.,;:!?%)\]]|n't|'(?:s|m|d|ll|re|ve)")
 _MOST_REMEMBERED = 500_000
 
 Key = tuple[str, str, str]  # a word, its tag and its label
@@ -83,7 +82,7 @@ class Pipeline:
         for word, following in pairwise([*words, "."]):
             is_quoted ^= word == '"'
             opens = word in "([$£€" or (word == '"' and is_quoted)
-            closes = _CLINGING.fullmatch(following) or (following == '"' and is_quoted)
+            closes = clings(following) or (following == '"' and is_quoted)
             spaces.append(not (opens or closes))
         starts: Any = [True] + [False] * (len(words) - 1)
         return Doc(self._nlp.vocab, list(words), spaces, sent_starts=starts)

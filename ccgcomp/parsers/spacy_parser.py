@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ccgcomp.english.casing import recased, with_plain_quotes
 from ccgcomp.english.tidying import tidied
-from ccgcomp.errors import CcgcompError, unless_error
+from ccgcomp.errors import CcgcompError, or_error
 from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
@@ -26,27 +26,18 @@ class SpacyParser(Parser):
         """Return one parse for each text, with a score of 0, as spaCy gives no score."""
         if root or count > 1:
             raise CcgcompError("--root and --nbest need a CCG parser: builtin or depccg")
-        split = list(map(_sentences, texts))
+        split = [or_error(_sentences, text) for text in texts]
         written = [words for text in split if isinstance(text, list) for words in text]
         trees = iter(self._pipeline.parse([with_plain_quotes(recased(each)) for each in written]))
-        results: list[list[Parse] | CcgcompError] = []
-        for text in split:
-            try:
-                parts = [
-                    convert(replace(next(trees), words=tuple(words)))
-                    for words in unless_error(text)
-                ]
-                results.append([Parse(sequence(parts), 0.0)])
-            except CcgcompError as error:
-                results.append(error)
-        return results
+
+        def joined(text: list[list[str]]) -> list[Parse]:
+            parts = [convert(replace(next(trees), words=tuple(words))) for words in text]
+            return [Parse(sequence(parts), 0.0)]
+
+        return [or_error(joined, text) for text in split]
 
 
-def _sentences(text: str) -> list[list[str]] | CcgcompError:
-    try:
-        text = tidied(text)
-    except CcgcompError as error:
-        return error
-    if category_spans(text):
-        return CcgcompError("categories on words need a CCG parser: builtin or depccg")
+def _sentences(text: str) -> list[list[str]]:
+    if category_spans(text := tidied(text)):
+        raise CcgcompError("categories on words need a CCG parser: builtin or depccg")
     return [[word for word, _ in sentence] for sentence in sentences(text)]

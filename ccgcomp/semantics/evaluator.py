@@ -8,8 +8,7 @@ from typing import Any
 from ccgcomp.errors import LimitError
 from ccgcomp.syntax.category import Atom, Category, Functor, S
 from ccgcomp.syntax.combinators import Combinator
-from ccgcomp.syntax.derivation import Leaf
-from ccgcomp.syntax.stack import deep_stack
+from ccgcomp.syntax.derivation import Leaf, deep_stack
 from ccgcomp.syntax.term import (
     STEPS,
     STEPS_PER_WORD,

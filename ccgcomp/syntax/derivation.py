@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ccgcomp.english.punctuation import is_punctuation
@@ -18,6 +21,7 @@ MAX_WORDS = 100_000
 
 
 T = TypeVar("T")
+_lock = threading.RLock()
 
 
 class Derivation:
@@ -214,3 +218,15 @@ def fragments(parts: Sequence[Derivation]) -> Derivation:
 def sequence(sentences: Sequence[Derivation]) -> Derivation:
     """Join the sentences of one text."""
     return sentences[0] if len(sentences) == 1 else _Series(Rule(Combinator.SEQUENCE), sentences)
+
+
+@contextmanager
+def deep_stack(frames: int = 30_000) -> Iterator[None]:
+    """Raise the recursion limit for a block. It is the whole process's, so threads take turns."""
+    with _lock:
+        before = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(before, frames))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(before)

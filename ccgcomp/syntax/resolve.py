@@ -1,12 +1,4 @@
-r"""From a derivation to its term, by the grammar that no model should have to repeat.
-
->>> from ccgcomp.syntax.category import NP, parse_category as c
->>> from ccgcomp.syntax.derivation import Leaf, Node, sequence
->>> def clause(name, verb, lemma):
-...     return Node(c("S[dcl]"), [Leaf(NP, name, name.lower()), Leaf(c(r"S[dcl]\NP"), verb, lemma)])
->>> print(resolve(sequence([clause("Anna", "sings", "sing"), clause("Ben", "does", "do")])))
-sequence(sing@1(anna@0), do@3(sing@1.1)(ben@2))
-"""
+"""From a derivation to its term, by the grammar that no model should have to repeat."""
 
 from functools import lru_cache, partial
 from typing import Any

@@ -1,13 +1,14 @@
 """Near misses: small edits of a sentence, chosen from its derivation, that change what it says."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-from ccgcomp.english import negation
-from ccgcomp.english.auxiliaries import MODALS
+from ccgcomp.english import inflection, negation, prepositions, pronouns
+from ccgcomp.english.auxiliaries import ALSO_MAIN_VERBS, COPULA, MODALS, POSSIBLE
+from ccgcomp.english.boundaries import written_out
+from ccgcomp.english.connectives import CAUSE, CONDITION
 from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.numerals import number_spans
 from ccgcomp.parsers.lemmas import part_of_speech
@@ -16,25 +17,7 @@ from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import Term
 
-
-def _both_ways(text: str) -> dict[str, str]:
-    pairs = [pair.split("/") for pair in text.split()]
-    return {b: a for a, b in pairs} | dict(pairs)
-
-
-_CONTRASTS = {
-    "circumstance": _both_ways("before/after above/below inside/outside over/under since/until"),
-    "opposite": _both_ways("with/without more/less up/down for/against"),
-    "quantity": _both_ways("all/some many/few every/one always/sometimes most/few"),
-    "modality": _both_ways("must/may will/might should/can would/could"),
-    "link": _both_ways("because/although if/unless and/or"),
-}
-_OBJECT_FORMS = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
-_SUBJECT_FORMS = {form: subject for subject, form in _OBJECT_FORMS.items()}
-_NOT_PARTICIPANTS = frozenset("it there that this which who whom what".split())  # noqa: SIM905
-_SPACE_BEFORE_CLITIC = re.compile(
-    r" (?=[.,;:!?%)\]”]|n['’]t\b|['’](?:s|re|ve|ll|d|m)?\b)|(?<=[(\[“$]) "
-)
+_NOT_PARTICIPANTS = pronouns.NOMINAL - pronouns.ANIMATE - pronouns.REFLEXIVES
 
 Edit = Mapping[tuple[int, int], list[str]]
 """For some spans of tokens, the words that take their place."""
@@ -77,8 +60,8 @@ class _Sentence:
         self.is_capitalised = self.words[0][:1].isupper()
         first = self.words[0].lower()
         is_noun = part_of_speech(term.leaves[0].category) in ("NOUN", "ADJ")
-        if dictionary_lemmas(first) or first in _OBJECT_FORMS or not is_noun:
-            self.words[0] = "I" if first == "i" else first
+        if dictionary_lemmas(first) or first in pronouns.OBJECT_FORMS or not is_noun:
+            self.words[0] = _spelt(first)
         self.dependencies = sorted(dependencies(term))
         self.phrases: dict[int, tuple[int, int]] = {}
         """For each token in a noun phrase, the span of the smallest one."""
@@ -93,10 +76,7 @@ class _Sentence:
         words = list(self.words)
         for (start, end), replacement in sorted(edit.items(), reverse=True):
             words[start:end] = replacement
-        for index, word in enumerate(words[:-1] if edit else ()):
-            if word in ("a", "an"):
-                words[index] = "an" if words[index + 1][0].lower() in "aeio" else "a"
-        text = _SPACE_BEFORE_CLITIC.sub("", " ".join(words))
+        text = written_out(words)
         return text[:1].upper() + text[1:] if self.is_capitalised else text
 
     def swaps(self) -> Iterator[Edit]:
@@ -112,7 +92,10 @@ class _Sentence:
             elif one.role != other.role if is_shared else one.role == other.role == "subject":
                 yield from self._traded(a, b, one.role, other.role)
         for predicate, role, argument in self.dependencies:
-            if role not in ("modifier", "of") and self.leaves[predicate].category.bare is N:
+            if (
+                role not in ("modifier", prepositions.GENITIVE)
+                and self.leaves[predicate].category.bare is N
+            ):
                 yield from self._traded(predicate, argument, "", role)
 
     def verb_edits(self) -> Iterator[tuple[str, Edit]]:
@@ -129,28 +112,28 @@ class _Sentence:
         token = finite[0]
         leaf, word, span = self.leaves[token], self.words[token], (token, token + 1)
         takes_verb = bool(leaf.category.arguments[0].arguments)
-        is_past = word in ("was", "were") or (leaf.lemma not in (word, "be") and word[-1] != "s")
-        if leaf.lemma in (*MODALS, "be") or (leaf.lemma in ("have", "do") and takes_verb):
-            yield "negation", {span: [word, "not"]}
+        if leaf.lemma in (*MODALS, COPULA) or (leaf.lemma in ALSO_MAIN_VERBS and takes_verb):
+            yield "negation", {span: [word, negation.PLAIN]}
         else:
-            support = "did" if is_past else "do" if word == leaf.lemma else "does"
-            yield "negation", {span: [support, "not", leaf.lemma]}
-        if leaf.lemma not in (*MODALS, "do", "have"):
-            verb = ["have", _inflected(leaf.lemma, "VBN")] if is_past else [leaf.lemma]
-            yield "modality", {span: ["may", *verb]}
+            yield "negation", {span: inflection.denied(word, leaf.lemma)}
+        if leaf.lemma not in MODALS | ALSO_MAIN_VERBS:
+            yield "modality", {span: [POSSIBLE, *inflection.infinitive(word, leaf.lemma)]}
 
     def contrasts(self, random: Random) -> Iterator[tuple[str, Edit]]:
         """Change a number or a function word, or trade a cause with its effect."""
         for start, end, value in number_spans([word.lower() for word in self.words]):
-            if self.words[start] != "one":
+            if self.words[start] != pronouns.PRO_NOUN:
                 step = random.choice([1, 2, 3, 5]) * (1 if value < 2100 else int(value) // 10)
                 yield "quantity", {(start, end): [f"{value + step:f}"]}
         last = len(self.words) - self.leaves[-1].is_punctuation
         for token, word in enumerate(self.words):
-            for kind, contrasts in _CONTRASTS.items():
+            for kind, contrasts in negation.CONTRASTS.items():
                 if word in contrasts:
                     yield kind, {(token, token + 1): [contrasts[word]]}
-            if word in ("because", "if") and token > 1 and self.words[token + 1 :][:1] != ["of"]:
+            is_preposition = (
+                tuple(self.words[token : token + 2]) in prepositions.COMPOUND_PREPOSITIONS
+            )
+            if word in (CAUSE, CONDITION) and token > 1 and not is_preposition:
                 effect = self.words[: token - self.leaves[token - 1].is_punctuation]
                 yield "link", {(0, last): [*self.words[token + 1 : last], word, *effect]}
 
@@ -161,23 +144,24 @@ class _Sentence:
         first, second = self.phrases.get(a), self.phrases.get(b)
         if not (first and second) or max(first[0], second[0]) < min(first[1], second[1]):
             return
-        if not _NOT_PARTICIPANTS.isdisjoint(self.leaves[token].lemma for token in (a, b)):
+        if {self.leaves[a].lemma, self.leaves[b].lemma} & _NOT_PARTICIPANTS:
             return
         yield {first: self._cased(second, role_of_a), second: self._cased(first, role_of_b)}
 
     def _cased(self, span: tuple[int, int], role: str) -> list[str]:
         """Return a phrase's words, with a pronoun in the case of its new role."""
         words = self.words[slice(*span)]
-        form = (_SUBJECT_FORMS if role == "subject" else _OBJECT_FORMS).get(" ".join(words).lower())
-        return words if form is None else ["I" if form == "i" else form]
+        form = " ".join(words).lower()
+        if form not in pronouns.ANIMATE:
+            return words
+        subject = pronouns.PERSONAL[form]
+        return [_spelt(subject if role == "subject" else pronouns.OBJECT_FORMS.get(subject, form))]
+
+
+def _spelt(form: str) -> str:
+    return form.upper() if form == pronouns.SPEAKER else form
 
 
 def _is_finite(leaf: Leaf) -> bool:
     category = leaf.category
     return category.target.feature == "dcl" and bool(category.arguments) and leaf.word.isalpha()
-
-
-def _inflected(lemma: str, tag: str) -> str:
-    import lemminflect
-
-    return str(next(iter(lemminflect.getInflection(lemma, tag)), lemma))

@@ -15,9 +15,8 @@ from ccgcomp.english.casing import recased
 from ccgcomp.english.tidying import REWRITES, is_tidy, tidied
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers import load_parser, tokens
-from ccgcomp.parsers.offsets import offsets
 from ccgcomp.parsers.pipeline import load_pipeline
-from ccgcomp.parsers.tokens import category_spans, words
+from ccgcomp.parsers.tokens import category_spans, offsets, words
 
 
 @pytest.fixture(scope="module", params=["builtin", "spacy"])

@@ -9,13 +9,7 @@ from typing import NamedTuple
 import lemminflect
 
 from ccgcomp.english.verbs import DATIVE_VERBS
-from ccgcomp.parsers.conversion.steps import (
-    backward,
-    conjoined,
-    forward,
-    predicated,
-    sentence_category,
-)
+from ccgcomp.parsers.conversion.steps import backward, conjoined, forward, predicated
 from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.syntax.category import (
     CONJ,
@@ -250,7 +244,7 @@ class Generator:
             self._any_helper(),
             self._person(self._event().subject),
         )
-        site = self._helper(helper, subject, tense, taking(sentence_category("dcl"), NP))
+        site = self._helper(helper, subject, tense, taking(Atom("S", "dcl"), NP))
         second = forward(Leaf(modifier_of(S, "/"), "so"), forward(site, self._noun_phrase(subject)))
         return self._and(self._clause(None, tense, helper), second)
 

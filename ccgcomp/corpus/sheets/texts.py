@@ -12,11 +12,12 @@ from ccgcomp.corpus.sheets import headings
 from ccgcomp.corpus.sheets.layout import HeadingTest, Sheet, read_sheet
 from ccgcomp.corpus.sheets.numbers import is_number
 from ccgcomp.corpus.sheets.rows import Row
+from ccgcomp.english.determiners import COMMON_DETERMINERS
 from ccgcomp.errors import CcgcompError
 
 log = logging.getLogger(__name__)
 
-_PHRASE = re.compile(r"(?i)^(?:an?|another|the|some|this|that|my|no) \w\w|[.?!]$")
+_PHRASE = re.compile(rf"(?i)^(?:{'|'.join(COMMON_DETERMINERS)}) \w\w|[.?!]$")
 
 
 def is_heading(cell: str) -> bool:

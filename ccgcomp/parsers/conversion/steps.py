@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ccgcomp.syntax.category import VP, Atom, Category, Functor, S, modifier_of
+from ccgcomp.syntax.category import VP, Category, Functor, S, modifier_of
 from ccgcomp.syntax.combinators import Combinator, combine
 from ccgcomp.syntax.derivation import Derivation, Node
 
@@ -11,10 +11,6 @@ RAISED_SUBJECT = Functor(S, "/", VP)
 
 class NoStep(Exception):
     """No combinator joins these phrases."""
-
-
-def sentence_category(feature: str | None) -> Category:
-    return Atom("S", feature)
 
 
 def forward(functor: Derivation, argument: Derivation) -> Derivation:

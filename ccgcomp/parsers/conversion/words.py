@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from ccgcomp.english.auxiliaries import PERFECT, PERFECT_CLITICS
 from ccgcomp.english.inflection import is_participle
-from ccgcomp.english.lemmas import normalised
+from ccgcomp.english.lemmas import lemma_of, normalised
 from ccgcomp.english.punctuation import LIST_LABEL, is_punctuation
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
-from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.syntax.category import Atom, Category
 from ccgcomp.syntax.derivation import Leaf
 
@@ -102,9 +101,9 @@ def words_of(tree: DependencyTree) -> list[Word]:
             is_perfect = (
                 word.label == "aux" and words[head].tag == "VBN" and word.lemma in PERFECT_CLITICS
             )
-            word.lemma = PERFECT if is_perfect else lemma(word.form, Atom("S", "dcl"))
+            word.lemma = PERFECT if is_perfect else lemma_of(word.form, "VERB")
         elif word.label in HELPERS and is_participle(word.lemma):
-            word.lemma = lemma(word.form, Atom("S", "ng"))
+            word.lemma = lemma_of(word.form, "VERB")
     depth = 0  # of brackets
     for before, word, after in zip([None, *words], words, words[1:], strict=False):
         depth = max(0, depth + (word.form == "(") - (word.form == ")"))

@@ -1,6 +1,15 @@
-"""Ellipsis: each site is given a copy of its antecedent, so that the tree is the full form's.
+"""Ellipsis: takes a `Resolution`, and gives each site in it a copy of its antecedent.
 
-Sites are resolved from left to right, so an antecedent may hold sites of its own.
+The tree is then the full form's. Sites are resolved from left to right, so an antecedent may hold
+sites of its own.
+
+>>> from ccgcomp.syntax.category import NP, S, verb_phrase
+>>> from ccgcomp.syntax.derivation import Leaf, Node, sequence
+>>> from ccgcomp.syntax.resolve import resolve
+>>> def clause(name, verb, lemma):
+...     return Node(S, [Leaf(NP, name, name.lower()), Leaf(verb_phrase("dcl"), verb, lemma)])
+>>> resolve(sequence([clause("Anna", "sings", "sing"), clause("Ben", "does", "do")]))
+<Term sequence(sing@1(anna@0), do@3(sing@1.1)(ben@2))>
 """
 
 from collections.abc import Callable

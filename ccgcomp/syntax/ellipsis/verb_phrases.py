@@ -36,8 +36,7 @@ from ccgcomp.syntax.ellipsis.predicates import (
     predicates_before,
     preposition_of,
 )
-from ccgcomp.syntax.ellipsis.ranking import Ranker
-from ccgcomp.syntax.ellipsis.sites import Rest, Site, question_tag, site_at
+from ccgcomp.syntax.ellipsis.sites import Ranker, Rest, Site, question_tag, site_at
 from ccgcomp.syntax.phrases import Phrase, Resolution, Slot, applied, called, silent, step
 from ccgcomp.syntax.term import Neutral
 

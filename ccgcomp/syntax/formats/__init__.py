@@ -1,4 +1,10 @@
-"""Files of derivations: AUTO, depccg's JSON, C&C's and Jigg's XML, and Boxer's Prolog."""
+r"""Files of derivations: AUTO, depccg's JSON, C&C's and Jigg's XML, and Boxer's Prolog.
+
+A file or a text in any of them goes in, and a derivation or an error comes out for each tree.
+
+>>> list(derivations_in(r"ccg(1, ba(s, t(np, 'Dogs'), t(s\np, 'bark'))).", "example"))
+[{S Dogs|NP bark|S\NP}]
+"""
 
 import re
 from collections.abc import Iterator

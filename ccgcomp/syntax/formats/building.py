@@ -100,8 +100,8 @@ def check_depth(depth: int) -> None:
 
 
 def blocks(text: str, opening: str) -> Iterator[tuple[int, str]]:
-    """Cut the text at each line that begins with `opening`, and give each block's line number."""
-    starts = [match.start() for match in re.finditer(rf"^(?:{opening})", text, re.MULTILINE)]
+    """Cut the text at each match of `opening`, and give each block's line number."""
+    starts = [match.start() for match in re.finditer(opening, text, re.MULTILINE)]
     line, done = 1, 0
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         line, done = line + text.count("\n", done, start), start

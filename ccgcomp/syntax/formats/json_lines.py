@@ -7,9 +7,8 @@ from typing import Any
 
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.combinators import Combinator, Rule
-from ccgcomp.syntax.derivation import Derivation, Leaf, Node
+from ccgcomp.syntax.derivation import Derivation, Leaf, Node, deep_stack
 from ccgcomp.syntax.formats.building import Pending, built, failing, leaf, no_parse, step
-from ccgcomp.syntax.stack import deep_stack
 
 _MOST_BRACKETS = 2100  # open at once: two for each step of the deepest derivation
 

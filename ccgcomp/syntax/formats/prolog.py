@@ -27,7 +27,7 @@ _NEXT = re.compile(r"\s*([,)])")
 
 def read(text: str) -> Iterator[Pending]:
     """Find each tree, which is a term that starts a line with `ccg(`."""
-    for line, block in blocks(text, r"[ \t]*ccg\("):
+    for line, block in blocks(text, r"^[ \t]*ccg\("):
         yield line, partial(_tree, block)
 
 

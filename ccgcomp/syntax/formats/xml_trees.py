@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.derivation import Derivation
-from ccgcomp.syntax.formats.building import Pending, built, failing, leaf, no_parse, step
+from ccgcomp.syntax.formats.building import Pending, blocks, built, failing, leaf, no_parse, step
 
 
 def read(text: str) -> Iterator[Pending]:
@@ -16,15 +16,12 @@ def read(text: str) -> Iterator[Pending]:
     That also leaves out any document type, and with it any entity that could swell or fetch.
     """
     tag, trees = ("sentence", _jigg) if re.search(r"<sentence[\s>]", text) else ("ccg", _candc)
-    starts = [match.start() for match in re.finditer(rf"<{tag}[\s>/]", text)]
-    if not starts:
+    if not re.search(opening := rf"<{tag}[\s>/]", text):
         yield 1, no_parse
-    line, done = 1, 0
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
-        line, done = line + text.count("\n", done, start), start
-        inside, close, _ = text[start:end].rpartition(f"</{tag}>")
+    for line, block in blocks(text, opening):
+        inside, close, _ = block.rpartition(f"</{tag}>")
         try:
-            builders = trees(_element(inside + close or text[start:end]))
+            builders = trees(_element(inside + close or block))
         except CcgcompError as error:
             builders = [failing(error)]
         for build in builders or [no_parse]:
