@@ -1,7 +1,7 @@
 """Each trainer's own step, beside its objective through autograd and the shared Adam.
 
 Both sides have the same start, batches and held-out data, and Adam steps only the rows in use.
-Times are processor time on one thread. The supertagger's case needs en_core_web_trf.
+Times are processor time on one thread.
 """
 
 import time
@@ -22,21 +22,15 @@ from ccgcomp.corpus.frames import TRANSITIVE
 from ccgcomp.corpus.sparse import lemma_counts, window_counts
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
-from ccgcomp.parsers import load_parser
-from ccgcomp.parsers.network import Network, Sizes
 from ccgcomp.training.fitting import Trainer, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
 from ccgcomp.training.optimiser import Adam, WeightRows
-from ccgcomp.training.recipes import read_recipe
 from ccgcomp.training.skipgram.maps import Batch, losses
 from ccgcomp.training.skipgram.method import map_trainer
 from ccgcomp.training.skipgram.nouns import Groups, NounTrainer, Windows
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
-from ccgcomp_data.trainers.supertagger.data import Data, TrainingSet
-from ccgcomp_data.trainers.supertagger.silver import Silver
-from ccgcomp_data.trainers.supertagger.trainer import Schedule, TaggerTrainer, WordVectors
 from evaluations._harness import data_dir, report
 
 CPU = torch.device("cpu")
@@ -150,41 +144,11 @@ def glove(folder: Path, epochs: int, rate: float | None) -> Trainer:
     return trainer
 
 
-@cache
-def _sentences(folder: Path) -> TrainingSet:
-    """Return part of the recipe's silver trees. Too few steps would not show what SOAP gains."""
-    silver = Silver(**read_recipe("supertagger")["silver"])
-    return TrainingSet(Data(silver=silver, silver_sentences=40_000), folder, 0)
-
-
-def supertagger(folder: Path, epochs: int, rate: float | None) -> Trainer:
-    """A new network, over the shipped supertagger's words and categories."""
-    shipped: Any = load_parser("builtin")
-    tagger = shipped.supertagger
-    torch.manual_seed(0)
-    network = Network(Sizes(), len(tagger.vocabulary.spellings), len(tagger.categories), 0.1)
-    vectors, schedule = WordVectors(tagger.vectors(), None), Schedule(epochs, 1000, 0.004, 0)
-    trainer = TaggerTrainer(
-        network, vectors, tagger.vocabulary, tagger.categories, _sentences(folder), schedule
-    )
-    if rate:
-        adam, weights = Descent(dict(trainer.weights), rate), list(trainer.weights.values())
-
-        def step(progress: float) -> None:
-            share = min(int(trainer.state["steps"].add_(1)) / 30, 1, 1.4 * (1 - progress))
-            torch.nn.utils.clip_grad_norm_(weights, 1.0)
-            adam.step(adam.whole(), [weight.grad for weight in weights], share)
-
-        vars(trainer).update(_step=step)
-    return trainer
-
-
 CASES: dict[str, tuple[Case, int, tuple[float, ...]]] = {
     "nouns": (nouns, 5, (0.003, 0.01, 0.03)),
     "dense": (partial(maps, "dense"), 2, (0.001, 0.003)),
     "low-rank": (partial(maps, "low-rank"), 2, (0.003, 0.01)),
     "glove": (glove, 5, (0.001, 0.003)),
-    "supertagger": (supertagger, 2, (0.004, 0.008)),
 }
 """Each with its epochs, and the rates of which Adam is given the best."""
 

@@ -26,6 +26,7 @@ WAITS = {
     *("nonzero", "argwhere", "masked_select", "unique", "unique_consecutive", "bincount"),
 }
 INDEXING = {"__getitem__", "__setitem__", "index_put_"}
+JOINING = {"stack", "cat"}
 ANY_DEVICES = {"copy_", "__set__", "_has_compatible_shallow_copy_type", "view_as", "expand_as"}
 
 
@@ -87,6 +88,8 @@ class StandIn(TorchFunctionMode):
         if name in ("numpy", "__array__"):
             raise MixedDevicesError("a tensor on the device is given to NumPy")
         on_host = [tensor for tensor in tensors if not self.holds(tensor) and tensor.dim()]
+        if name in JOINING:  # which, unlike arithmetic, takes no scalar from the host
+            on_host = [tensor for tensor in tensors if not self.holds(tensor)]
         if name in INDEXING:
             # An index on the host is copied to the device, but the reverse is an error.
             indices = tree_leaves(args[1])

@@ -16,6 +16,7 @@ TEXTS = ["children play ball", "Anna eats zorkles and Ben does too.", "the very 
     [
         lambda there, here: there + here,
         lambda there, here: torch.cat([here, there[1:]]),
+        lambda there, here: torch.stack([there.sum(), here.sum()]),
         lambda there, here: here[there.long()],
         lambda there, here: there.index_add_(0, here.long(), there),
         lambda there, here: np.asarray(there * 2),

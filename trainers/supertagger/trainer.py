@@ -17,11 +17,11 @@ from ccgcomp.training.optimiser import Adam
 from ccgcomp_data.trainers.supertagger.data import TrainingSet
 from ccgcomp_data.trainers.supertagger.examples import Example
 from ccgcomp_data.trainers.supertagger.precision import mixed_precision
-from ccgcomp_data.trainers.supertagger.soap import Soap
 
 _IGNORED = -100
 _BATCHES_PER_STEP = 2  # a batch has sentences of one length, and so of much the same kind
 _HIDDEN_WORDS = 0.03
+_WARMING_BATCHES = 60
 _WEIGHT_DECAY = 0.02
 
 
@@ -71,24 +71,18 @@ class TaggerTrainer(Trainer):
         self.data, self.schedule, self.size = data, schedule, data.words
         self.numbers = {category: number for number, category in enumerate(categories)}
         self.weights = dict(network.named_parameters()) | dict(vectors.named_parameters())
-        self.state: dict[str, Tensor] = {**self.weights, "steps": torch.zeros((), dtype=torch.long)}
-        self.matrices = {
-            name: Soap(weight, blocks=4 if name.startswith("lstm") else 1)
-            for name, weight in self.weights.items()
-            if weight.ndim == 2 and not name.startswith("spelling")
-        }
-        for name, soap in self.matrices.items():
-            self.state |= {f"{name}.{key}": tensor for key, tensor in soap.state.items()}
-        self.adam = Adam()
+        self.adam, rate = Adam(), schedule.learning_rate
         for name, weight in self.weights.items():
-            if name not in self.matrices:
-                self.adam.add(name, weight, rate=2)  # times the matrices' rate
-        self.state |= self.adam.state
+            self.adam.add(name, weight, rate, decay=rate * _WEIGHT_DECAY * (weight.ndim == 2))
+        self.state = self.adam.state
+
+    def batches(self, epoch: int) -> list[Tensor]:
+        """Return an epoch's batches, which depend only on its number and the seed."""
+        return self._batches(self.data.epoch(epoch), Random(f"{self.schedule.seed} {epoch}"))
 
     def epoch(self, number: int) -> Iterator[int]:
-        random = Random(f"{self.schedule.seed} {number}")
-        torch.manual_seed(random.getrandbits(32))
-        batches = self._batches(self.data.epoch(number), random)
+        batches = self.batches(number)
+        torch.manual_seed(Random(f"{self.schedule.seed} dropout {number}").getrandbits(32))
         self.network.train()
         for start in range(0, len(batches), _BATCHES_PER_STEP):
             group = batches[start : start + _BATCHES_PER_STEP]
@@ -97,7 +91,12 @@ class TaggerTrainer(Trainer):
             for batch in group:
                 loss = self._loss(batch, hidden=_HIDDEN_WORDS)
                 (loss / (_BATCHES_PER_STEP * self.schedule.batch_words)).backward()
-            self._step((number + start / len(batches)) / self.schedule.epochs)
+            # The rate warms up, holds, and falls to nothing at the end.
+            warmth = 1 if number else (start + len(group)) / _WARMING_BATCHES
+            left = 1 - (number + start / len(batches)) / self.schedule.epochs
+            nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+            uses = self.adam.whole()
+            self.adam.step(uses, [use.values.grad for use in uses], min(warmth, 1, 1.4 * left))
             yield sum(batch[:, :, 0].numel() for batch in group)
 
     @torch.no_grad()
@@ -106,16 +105,6 @@ class TaggerTrainer(Trainer):
         batches = self._batches(self.data.held_out, Random(0))
         words = sum(batch[:, :, 0].numel() for batch in batches)
         return sum(self._loss(batch).item() for batch in batches) / max(1, words)
-
-    def _step(self, progress: float) -> None:
-        """Update the weights, at a rate that warms up, holds, and falls to nothing at the end."""
-        number = int(self.state["steps"].add_(1))
-        rate = self.schedule.learning_rate * min(number / 30, 1, 1.4 * (1 - progress))
-        nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
-        for soap in self.matrices.values():
-            soap.step(number, rate, _WEIGHT_DECAY)
-        uses = self.adam.whole()
-        self.adam.step(uses, [use.values.grad for use in uses], rate)
 
     def _loss(self, batch: Tensor, hidden: float = 0.0) -> Tensor:
         """Return a batch's loss. Hiding a share of the words teaches it to do without vectors."""
