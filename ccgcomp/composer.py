@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
@@ -42,6 +43,9 @@ __all__ = ["Comparison", "Composer", "Composition", "Item", "Program"]
 
 T = TypeVar("T")
 Vectors = NDArray[np.float32]
+Pair = tuple[Item | Composition, Item | Composition]
+
+_PAIRS_AT_ONCE = 64
 
 
 class Composer:
@@ -220,10 +224,31 @@ class Composer:
         >>> comparison.verdict, comparison.differences[0].kind
         ('different', 'roles')
         """
-        from ccgcomp.comparison.comparer import Comparer  # only now, as SciPy is slow to import
+        return unless_error(self._comparisons([_checked_pair((first, second))])[0])
 
-        comparer = self._comparer = self._comparer or Comparer(self.lexicon)
-        return comparer.compare(first, second, lambda new: self._compositions(list(checked(new))))
+    def compare_pairs(
+        self,
+        pairs: Iterable[Pair],
+        *,
+        return_errors: bool = False,
+        workers: int = 1,
+        cluster: str | None = None,
+    ) -> Iterator[Any]:
+        """Yield a comparison for each pair of texts, in order, reading only a few batches ahead.
+
+        Args:
+            pairs: Any iterable of pairs, each of what `compare` takes.
+            return_errors: Whether a pair that fails gives its error, rather than raising it.
+            workers, cluster: As for `encode`.
+
+        >>> pairs = [("dogs chase cats", "cats chase dogs"), ("owls hunt", "Owls hunt.")]
+        >>> [each.verdict for each in Composer.load().compare_pairs(pairs)]
+        ['different', 'same']
+        """
+        stream = map(_checked_pair, pairs)
+        groups = iter(lambda: list(islice(stream, _PAIRS_AT_ONCE)), [])
+        results = spread(self._comparisons, groups, workers, cluster)
+        return results if return_errors else _raising(results, what="pair")
 
     def compile(self, texts: Item | Iterable[Item], root: str | Category | None = None) -> Program:
         """Return the program that computes a vector for each text, for `run`.
@@ -284,6 +309,12 @@ class Composer:
             compiler = self._compiled = Compiler(self.model, self.lexicon)
         return compiler
 
+    def _comparisons(self, pairs: list[Pair]) -> list[Comparison | CcgcompError]:
+        from ccgcomp.comparison.comparer import Comparer  # only now, as SciPy is slow to import
+
+        comparer = self._comparer = self._comparer or Comparer(self.lexicon)
+        return comparer.compare(pairs, self._compositions)
+
     def _compositions(
         self, batch: Sequence[Item], root: Category | None = None
     ) -> list[Composition | CcgcompError]:
@@ -342,12 +373,21 @@ class Composer:
         return np.array(side if holds_numbers(side) else self.encode(side), np.float32, ndmin=2)
 
 
-def _raising(results: Iterable[T | CcgcompError], start: int = 0) -> Iterator[T]:
+def _raising(
+    results: Iterable[T | CcgcompError], start: int = 0, what: str = "text"
+) -> Iterator[T]:
     """Yield results, but raise the first error, with the position of its text."""
     for index, result in enumerate(results, start):
         if isinstance(result, CcgcompError):
-            raise type(result)(f"the text at index {index}: {result}")
+            raise type(result)(f"the {what} at index {index}: {result}")
         yield result
+
+
+def _checked_pair(pair: Pair) -> Pair:
+    if isinstance(pair, str) or len(texts := tuple(pair)) != 2:
+        raise TypeError(f"expected a pair of texts, found {pair!r:.60}")
+    list(checked([text for text in texts if not isinstance(text, Composition)]))
+    return texts[0], texts[1]
 
 
 def _category(root: str | Category | None) -> Category | None:

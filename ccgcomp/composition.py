@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +13,19 @@ from numpy.typing import NDArray
 from ccgcomp.drawing.figure import Figure
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
-from ccgcomp.events.reader import read_events
-from ccgcomp.events.records import Event
-from ccgcomp.events.references import Reference, read_references
 from ccgcomp.language.model import AtomTypes
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.parsers.confidence import confidence
 from ccgcomp.parsers.tokens import offsets
-from ccgcomp.semantics.relations import Relation, relations
+from ccgcomp.reading.events import Event, events
+from ccgcomp.reading.graph import Reading
+from ccgcomp.reading.passes import read
+from ccgcomp.reading.views import Reference, Relation, as_networkx, references, relations
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.term import ResolvedEllipsis, Term
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
 
 
 class Token(NamedTuple):
@@ -94,6 +97,22 @@ class Composition:
         return list(self.term.ellipses)
 
     @cached_property
+    def reading(self) -> Reading:
+        """What the text says. `relations`, `events`, `references` and `graph` are its views."""
+        return read(self.term, self.text, self.offsets)
+
+    @property
+    def graph(self) -> MultiDiGraph:
+        """The reading as a new `networkx.MultiDiGraph`, with a node for each content word.
+
+        >>> from ccgcomp import Composer
+        >>> graph = Composer.load().compose("Anna did not pay.").graph
+        >>> list(graph.edges(data="role")), graph.nodes[3]["negated"], graph.nodes[3]["sources"]
+        ([(3, 0, 'subject')], True, {'tense': [1], 'polarity': [2], 'punctuation': [4]})
+        """
+        return as_networkx(self.reading)
+
+    @cached_property
     def relations(self) -> list[Relation]:
         """Who did what to whom, with passives, relative clauses and ellipsis resolved.
 
@@ -101,7 +120,7 @@ class Composition:
         >>> [tuple(each) for each in Composer.load().compose("the dog that barked").relations]
         [('bark', 'subject', 'dog')]
         """
-        return relations(self.term)
+        return relations(self.reading)
 
     @cached_property
     def events(self) -> list[Event]:
@@ -114,7 +133,7 @@ class Composition:
         >>> event.predicate, event.negated, [argument.text for argument in event.arguments]
         ('pay', True, ['The tenant', 'the rent'])
         """
-        return read_events(self.term, self.text, self.offsets).events
+        return events(self.reading)
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -149,8 +168,7 @@ class Composition:
         >>> [(each.text, each.antecedent.text) for each in composition.references]
         [('it', 'the car')]
         """
-        spans = self.offsets or offsets(self.text, [leaf.word for leaf in self.term.leaves])
-        return read_references(self.term, self.text, spans)
+        return references(self.reading)
 
     @property
     def unknown_words(self) -> list[str]:
@@ -173,6 +191,10 @@ class Composition:
                 words.setdefault(token.backoff, {})[token.word] = None
         notes += [f"back-off: {', '.join(each)}: {cause}" for cause, each in words.items()]
         return Figure(self.derivation, self._atoms.space_of, notes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A reading's nodes are linked too deeply to pickle, and it is quickly made again.
+        return {name: value for name, value in vars(self).items() if name != "reading"}
 
     def __str__(self) -> str:
         return draw_text(self.figure())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ccgcomp.errors import unless_error
 from ccgcomp.parsers.dependency import DependencyTree, read_conllu
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.training.recipes import read_recipe

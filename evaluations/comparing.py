@@ -11,11 +11,9 @@ import click
 import numpy as np
 
 from ccgcomp import Composer
-from ccgcomp.comparison.pairs import compare_pairs
 from ccgcomp.corpus import paraphrases
 from ccgcomp.corpus.paraphrases import Edit
 from ccgcomp.corpus.readers import chunks
-from ccgcomp.errors import unless_error
 from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.paraphrases import of_edits, of_triples
@@ -90,7 +88,7 @@ def main(data_dir: Path, cases: tuple[Path, ...], peer: int, speed: bool) -> Non
 
 
 def _compared(composer: Composer, pairs: Pairs) -> list[Any]:
-    return [unless_error(outcome) for outcome in compare_pairs(composer, pairs)]
+    return list(composer.compare_pairs(pairs))
 
 
 def _report_edits(composer: Composer, name: str, edits: list[Edit]) -> None:

@@ -9,9 +9,9 @@ import click
 
 from ccgcomp import Composer, Composition
 from ccgcomp.events import Event
-from ccgcomp.events.reader import read_events
 from ccgcomp.parsers import load_parser
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.events import events
+from ccgcomp.reading.passes import read
 from ccgcomp_data.trainers.events.answers import MarkedPredicate, read_marked
 from evaluations._harness import data_dir, report
 
@@ -45,7 +45,7 @@ def main(data_dir: Path, parser: str) -> None:
     load_parser(parser).parse(texts)
     parsing = time.process_time() - start
     for composition in compositions.values():
-        read_events(composition.term, composition.text, composition.offsets)
+        events(read(composition.term, composition.text, composition.offsets or []))
     reading = time.process_time() - start - parsing
     report("processor time to read events, over that to parse", f"{reading / parsing:.2f}")
 
@@ -93,12 +93,9 @@ def fillers_of(
 
 
 def _of_relations(composition: Composition, predicate: MarkedPredicate) -> list[Filler]:
-    offsets = composition.offsets or []
-    return [
-        (role, offsets[argument][0])
-        for head, role, argument in dependencies(composition.term)
-        if offsets[head][0] <= predicate.span[0] < offsets[head][1]
-    ]
+    start = predicate.span[0]
+    heads = (node for node in composition.reading.nodes if node.start <= start < node.end)
+    return list({(role, node.start) for head in heads for role, node in head.dependants})
 
 
 if __name__ == "__main__":

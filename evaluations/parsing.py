@@ -15,7 +15,7 @@ from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import read_derivations
 from ccgcomp.syntax.resolve import resolve

@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from ccgcomp import Composer
-from ccgcomp.events.pronouns.resolver import Resolver
-from ccgcomp.events.references import read_references
+from ccgcomp.reading.references.resolver import Resolver, read_references
 from ccgcomp_data.trainers.pronouns.gap import read_gap
 from evaluations._harness import data_dir, report
 
@@ -33,10 +32,11 @@ def main(data_dir: Path, split: str, folder: Path | None) -> None:
     compositions = Composer.load("additive").pipe(passage.text for passage in passages)
     counts: dict[bool, Counter[tuple[bool, bool]]] = {False: Counter(), True: Counter()}
     for passage, composition in zip(passages, compositions, strict=True):
-        offsets = composition.offsets or []
-        references = read_references(composition.term, passage.text, offsets, resolver)
-        antecedent = next((r.antecedent for r in references if r.start == passage.pronoun), None)
-        head = offsets[antecedent.token][0] if antecedent else -1
+        reading = composition.reading
+        if resolver:
+            read_references(reading, resolver)
+        referent = next((n.referent for n in reading.tokens if n.start == passage.pronoun), None)
+        head = referent.head.start if referent else -1
         is_feminine = passage.text[passage.pronoun :].lower().startswith(_FEMININE)
         counts[is_feminine].update(
             (head in name.span, name.is_antecedent) for name in passage.names

@@ -15,6 +15,9 @@ from ccgcomp.language.loader import load_model
 ROOT = Path(__file__).parents[1]
 
 
+_PAGES = "architecture", "python", "text", "ellipsis", "events"
+
+
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)
 
@@ -66,11 +69,12 @@ def test_the_page_on_learning():
 
 
 def test_the_other_pages(tmp_path):
-    maps, records = blocks("docs/language.md", "ccg")
+    maps, shadowing, records = blocks("docs/language.md", "ccg")
+    assert Composer.load(model_file(tmp_path, shadowing)).encode("dogs bark").any()
     assert load_model(model_file(tmp_path, maps)).params["alpha"] == 0.5
     composer = Composer.load(model_file(tmp_path, records))
     assert composer.similarity("dogs chase cats", "cats chase dogs") < 0.9
-    for page in ("README.md", *(f"docs/{n}.md" for n in ("python", "text", "ellipsis", "events"))):
+    for page in ("README.md", *(f"docs/{n}.md" for n in _PAGES)):
         exec("".join(blocks(page, "python")), {})
 
 

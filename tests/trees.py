@@ -105,3 +105,13 @@ CONSTRUCTIONS = {
         {"chase dog cat"},
     ),
 }
+
+
+def relations(derivation):
+    """The relations of a derivation's reading."""
+    from ccgcomp.reading import views
+    from ccgcomp.reading.passes import read
+    from ccgcomp.syntax.resolve import resolve
+
+    term = resolve(derivation)
+    return views.relations(read(term, term.text))

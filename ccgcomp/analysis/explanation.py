@@ -6,7 +6,7 @@ import torch
 
 from ccgcomp.composer import Composer
 from ccgcomp.errors import LimitError
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.dependencies import dependencies
 
 MAX_WORDS = 300
 

@@ -16,7 +16,6 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgcomp.comparison.pairs import compare_pairs
 from ccgcomp.comparison.records import Comparison
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError
@@ -52,7 +51,7 @@ def best_lines(
     rest. Within each class, they are in order of the sum of `score` and `similarity`.
     """
     hits = nearest_lines(composer, query, lines, max(count, COMPARED))
-    outcomes = compare_pairs(composer, [(query, hit.text) for hit in hits])
+    outcomes = composer.compare_pairs([(query, hit.text) for hit in hits], return_errors=True)
     comparisons = (each if isinstance(each, Comparison) else None for each in outcomes)
     ranked = sorted(
         zip(hits, comparisons, strict=True), key=lambda pair: _merit(*pair), reverse=True

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.cli._inputs import Failures, Input
-from ccgcomp.comparison.pairs import compare_pairs
 from ccgcomp.comparison.records import Comparison, Difference, Span
 from ccgcomp.composer import Composer
 from ccgcomp.corpus.sheets.columns import column_names
@@ -47,7 +46,7 @@ def read_pairs(files: Iterable[Path], columns: str) -> list[Pair]:
 
 def compared(composer: Composer, pairs: Sequence[Pair], failures: Failures) -> Iterator[Result]:
     """Compare each pair. One that fails is reported, and keeps its row."""
-    outcomes = compare_pairs(composer, [pair[:2] for pair in pairs])
+    outcomes = composer.compare_pairs([pair[:2] for pair in pairs], return_errors=True)
     for (first, second, where), outcome in zip(pairs, outcomes, strict=True):
         failures.note(Input(f"{first} {second}", where), outcome)
         yield Result(first, second, outcome)

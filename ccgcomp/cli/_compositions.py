@@ -12,7 +12,7 @@ from ccgcomp.drawing.latex import draw_latex
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
 from ccgcomp.errors import CcgcompError
-from ccgcomp.events.serialising import event_to_json
+from ccgcomp.reading.events import event_to_json
 from ccgcomp.syntax.formats.json_lines import json_line, to_json
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from ccgcomp.composer import Composer, Composition, Item
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.events import Argument, Event, Query
-from ccgcomp.events.english import ROLES
-from ccgcomp.events.serialising import event_to_json
+from ccgcomp.reading.dependencies import ROLES
+from ccgcomp.reading.events import event_to_json
 from ccgcomp.support.settings import without_clashes
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Node

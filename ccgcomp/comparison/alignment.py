@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ccgcomp.comparison import english
 from ccgcomp.comparison.agreement import RELATIONS, Agreement, Floats
 from ccgcomp.comparison.analysis import WORD_FEATURES, Analysis
 from ccgcomp.comparison.words import CLASSES, Word
+from ccgcomp.english import negation, prepositions
+from ccgcomp.english.inflection import are_two_parties
+from ccgcomp.english.prepositions import DATIVE, GENITIVE, SOURCE
 
 _ONES = np.ones(len(RELATIONS), np.float32)
 _THRESHOLD = 0.55
@@ -113,7 +115,7 @@ class Alignment:
             if side.partners[position] >= 0:
                 run = []
                 continue
-            run = [*run[-3:], word] if word.is_joined or word.glue == "of" else [word]
+            run = [*run[-3:], word] if word.is_joined or word.glue == GENITIVE else [word]
             if len(run) < 2:
                 continue
             spellings = [(2, run[-2].form + word.key), (2, run[-2].key + word.key)]
@@ -164,7 +166,7 @@ class Alignment:
             theirs = {p: role for role, p in other.words[verbs[other.index]].dependants}
             ours = side.words[verbs[side.index]].dependants
             roles += [theirs.get(side.partners[p]) for role, p in ours if role == "subject"]
-        return bool(roles) and all(role in ("to", "from", "indirect-object") for role in roles)
+        return bool(roles) and all(role in (DATIVE, SOURCE, "indirect-object") for role in roles)
 
     def _context(self, rows: list[int], columns: list[int]) -> Floats:
         """Return how far each pair of words stands among the same neighbours, from 0 to about 1."""
@@ -194,14 +196,14 @@ def _amended(relations: list[float], first: Word, second: Word) -> list[float]:
         for word in (first, second)
     )
     contrast = (particle, other_particle) if verb == other_verb else (first.key, second.key)
-    is_negated = not any(relations) and english.is_negated_form(first.key, second.key)
-    is_negated |= f"un{first.form}" == second.form or f"un{second.form}" == first.form
+    is_negated = not any(relations) and negation.is_negated_form(first.key, second.key)
+    is_negated |= negation.is_reversal(first.form, second.form)
     is_closed = {first.word_class, second.word_class} in ({"quantifier"}, {"pronoun"})
-    if is_negated or frozenset(contrast) in english.OPPOSITE_MARKERS:
+    if is_negated or frozenset(contrast) in prepositions.OPPOSITES:
         holding = ["exclusive", "opposite"]
     elif first.form == second.form and not (particle and other_particle):
         holding = ["synonym", "wider", "derived"]
-    elif is_closed or english.are_two_parties(first.key, second.key):
+    elif is_closed or are_two_parties(first.key, second.key):
         holding = ["exclusive"]
     else:
         return relations

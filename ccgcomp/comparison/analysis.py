@@ -7,13 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement, Floats
-from ccgcomp.comparison.roles import RoleReader
+from ccgcomp.comparison.roles import Roles
 from ccgcomp.comparison.vectors import WordVectors, unit
-from ccgcomp.comparison.words import CLASSES, WordReader
+from ccgcomp.comparison.words import CLASSES, Words
 from ccgcomp.composition import Composition
-from ccgcomp.events.reader import read_events
-from ccgcomp.events.references import read_references
-from ccgcomp.parsers.tokens import offsets
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
 
@@ -29,20 +26,16 @@ class Analysis:
     def __init__(
         self, composition: Composition, vectors: WordVectors, agreement: Agreement
     ) -> None:
-        self.text, self._term = text, term = composition.text, composition.term
-        self._offsets = composition.offsets or offsets(text, [leaf.word for leaf in term.leaves])
-        reading = read_events(term, text, self._offsets)
-        heads = {event.token for event in reading.events}
-        reader = WordReader(text, term.leaves, self._offsets, heads)
-        self.words, self._positions = words, _ = reader.words, reader.positions
-        self.lemmas = reader.lemmas
+        self.reading = reading = composition.reading
+        self.text, written = reading.text, Words(reading)
+        self.words, self._positions = words, _ = written.words, written.positions
+        self.lemmas = [node.lemma for node in reading.tokens if node.word[0].isalnum()]
         self.written = len(words)
         """How many words are written out. Those after them are copies, for ellipses."""
         self.sentences = 1 + (words[-1].sentence if words else 0)
         self.confidence: float = composition.confidence ** (1 / self.sentences)
         """The chance that a sentence of the text is parsed rightly."""
-        self.implied = RoleReader(reader, agreement).read(reading)
-        """Roles that a word has only through a verb, as "dog" has "in" in "the dog sat in it"."""
+        self.implied = Roles(reading, written, agreement).implied
         self.negations = len({word.negation for word in words if word.negation})
         self.by_key: dict[str, list[int]] = {}
         for position, word in enumerate(words):
@@ -97,7 +90,8 @@ class Analysis:
     def keys_of(self, position: int) -> tuple[str, ...]:
         """Return a word's key, and then that of its antecedent if it has one."""
         word = self.words[position]
-        referent = self._referents.get(word.token) if word.word_class == "pronoun" else None
+        own = word.node.referent
+        referent = self._positions.get(own.head.token) if own else None
         return (word.key,) if referent is None else (word.key, self.words[referent].key)
 
     @cached_property
@@ -107,15 +101,6 @@ class Analysis:
         for governor, role, position in (*arcs, *self.implied):
             fillers.setdefault((self.words[governor].key, role), []).append(position)
         return fillers
-
-    @cached_property
-    def _referents(self) -> dict[int, int | None]:
-        """For each pronoun's token, the position of its antecedent. Few pairs of texts need it."""
-        return {
-            reference.token: self._positions.get(reference.antecedent.token)
-            for reference in read_references(self._term, self.text, self._offsets)
-            if reference.antecedent
-        }
 
     def _features(self, features: list[list[float]], rows: list[int]) -> Floats:
         """Extend each word's traits to its `WORD_FEATURES`."""

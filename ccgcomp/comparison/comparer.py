@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import cast
 from weakref import WeakKeyDictionary
 
 from ccgcomp.comparison.agreement import Agreement
@@ -15,7 +16,7 @@ from ccgcomp.comparison.report import aligned_spans, differences
 from ccgcomp.comparison.vectors import WordVectors
 from ccgcomp.comparison.weights import Weights
 from ccgcomp.composition import Composition
-from ccgcomp.errors import CcgcompError, LimitError, unless_error
+from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.support.resources import shipped
 from ccgcomp.syntax.derivation import Derivation
@@ -23,12 +24,14 @@ from ccgcomp.syntax.term import Term
 
 MAX_TOKENS = 2000
 """Of each text. Aligning costs the product of the two lengths."""
+_TOO_LONG = f"a text to compare may have at most {MAX_TOKENS:,} tokens"
 
 # A score this near one half is `unsure`, after the surest parse and after the most doubtful.
 _MARGINS = 0.05, 0.2
 _TEXTS_KEPT, _LONGEST_KEPT = 1000, 600  # the second in characters
 
 Text = str | Derivation | Term | Composition
+Outcome = Analysis | CcgcompError | None
 Compose = Callable[[Sequence[str | Derivation | Term]], Sequence[Composition | CcgcompError]]
 
 
@@ -50,29 +53,38 @@ class Comparer:
         self._of_compositions: WeakKeyDictionary[Composition, Analysis] = WeakKeyDictionary()
         self._of_texts: dict[str, Analysis] = {}
 
-    def compare(self, first: Text, second: Text, compose: Compose) -> Comparison:
-        """Compare two texts. `compose` is given those that are new, in one batch."""
-        known = [self._known(first), self._known(second)]
-        new = [text for text, analysis in zip((first, second), known, strict=True) if not analysis]
+    def compare(
+        self, pairs: Sequence[tuple[Text, Text]], compose: Compose
+    ) -> list[Comparison | CcgcompError]:
+        """Return each pair's comparison or its error. `compose` is given the new texts at once."""
+        known = {text: self._known(text) for pair in pairs for text in pair}
+        new = [text for text, analysis in known.items() if not analysis]
         raw = [text for text in new if not isinstance(text, Composition)]
-        for text in raw:
-            _check_length(len(text.split(None, MAX_TOKENS)) if isinstance(text, str) else 0)
         composed = iter(compose(raw) if raw else ())
-        analyses = (
-            self._analysed(text, text if isinstance(text, Composition) else next(composed))
-            for text in new
-        )
-        one, other = (analysis or next(analyses) for analysis in known)
-        return judged(Evidence(one, other, self._agreement), self._weights)
+        for text in new:
+            own = text if isinstance(text, Composition) else next(composed)
+            known[text] = self._analysed(text, own)
+        return [self._compared(known[first], known[second]) for first, second in pairs]
 
-    def _known(self, text: Text) -> Analysis | None:
+    def _compared(self, first: Outcome, second: Outcome) -> Comparison | CcgcompError:
+        for outcome in (first, second):
+            if isinstance(outcome, CcgcompError):
+                return outcome
+        evidence = Evidence(cast("Analysis", first), cast("Analysis", second), self._agreement)
+        return judged(evidence, self._weights)
+
+    def _known(self, text: Text) -> Outcome:
         if isinstance(text, Composition):
             return self._of_compositions.get(text)
+        if isinstance(text, str) and len(text.split(None, MAX_TOKENS)) > MAX_TOKENS:
+            return LimitError(_TOO_LONG)
         return self._of_texts.get(text) if isinstance(text, str) else None
 
-    def _analysed(self, text: Text, outcome: Composition | CcgcompError) -> Analysis:
-        composition = unless_error(outcome)
-        _check_length(len(composition.term.leaves))
+    def _analysed(self, text: Text, composition: Composition | CcgcompError) -> Outcome:
+        if isinstance(composition, CcgcompError):
+            return composition
+        if len(composition.term.leaves) > MAX_TOKENS:
+            return LimitError(_TOO_LONG)
         analysis = Analysis(composition, self._vectors, self._agreement)
         if text is composition:
             self._of_compositions[composition] = analysis
@@ -95,11 +107,6 @@ def judged(evidence: Evidence, model: Weights) -> Comparison:
         differences(evidence, weights.tolist(), verdict == "same"),
         aligned_spans(evidence),
     )
-
-
-def _check_length(tokens: int) -> None:
-    if tokens > MAX_TOKENS:
-        raise LimitError(f"a text to compare may have at most {MAX_TOKENS:,} tokens")
 
 
 def _verdict(score: float, confidence: float) -> Verdict:

@@ -10,21 +10,23 @@ from difflib import SequenceMatcher
 from math import log1p
 from typing import NamedTuple
 
-from ccgcomp.comparison import english
 from ccgcomp.comparison.agreement import RELATIONS, TRAITS
 from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.records import Kind
-from ccgcomp.comparison.symbols import is_code
 from ccgcomp.comparison.words import Marker, Word
-from ccgcomp.english.numbers.value import Value
+from ccgcomp.english import auxiliaries, negation, prepositions
+from ccgcomp.english.connectives import LINK_SENSES
+from ccgcomp.english.inflection import are_two_parties
+from ccgcomp.english.numbers import Value
+from ccgcomp.english.numbers.words import DAYS
+from ccgcomp.english.prepositions import DATIVE, SOURCE
+from ccgcomp.reading.symbols import is_code
 
 Features = dict[str, float]
 Place = Word | Marker
 
 _TIME, _PLACE = TRAITS.index("time"), TRAITS.index("place")
 _LIVING, _AFFIRMS = TRAITS.index("living"), TRAITS.index("affirms")
-_PLAIN = frozenset({"of", "in", "at", "on", "by", "with", "for", "as", "to"})
-_SETTINGS = frozenset({"in", "at", "on", "near", "outside", "during", "before", "after", "until"})
 
 
 class Conflict(NamedTuple):
@@ -97,7 +99,7 @@ def _rejoined(side: Side, other: Side, position: int) -> Conflict | None:
 
 def _is_prevented_alike(side: Side, other: Side, word: Word) -> bool:
     """Tell whether a word is denied by "bars it from", where the other text has just "bars"."""
-    marker = word.modality.get(english.FORBIDDEN)
+    marker = word.modality.get(auxiliaries.FORBIDDEN)
     if not (marker and word.negation and word.negation.start == marker.start):
         return False
     partners = (side.partners[governor] for _, governor in word.governors)
@@ -153,7 +155,7 @@ def _lacking(alignment: Alignment, side: Side, other: Side, position: int) -> Co
     code = word_code(side, position)
     if _takes_infinitive(side, position) and (partner := partners[position + 1]) >= 0:
         fact = other.words[partner]
-        if fact.tense in ("past", "present") and not (fact.modality or fact.negation):
+        if fact.tense not in (None, "future") and not (fact.modality or fact.negation):
             features["hedges"] = 1 - side.analysis.features[position, _AFFIRMS]
             if features["hedges"] > 0.5:  # "hopes to sell", against "sold"
                 codes = code, word_code(other, partner)
@@ -165,7 +167,7 @@ def _lacking(alignment: Alignment, side: Side, other: Side, position: int) -> Co
 def _takes_infinitive(side: Side, position: int) -> bool:
     """Tell whether a word is a predicate, and the next is its infinitive."""
     return side.words[position].word_class in ("verb", "adjective") and any(
-        word.glue in ("to", "to be", "to have") and word.is_event and not word.marker
+        word.glue in auxiliaries.INFINITIVES and word.is_event and not word.marker
         for word in side.words[position + 1 : position + 2]
     )
 
@@ -217,7 +219,7 @@ def _replaced(
         features |= _value_features(word.value, counterpart.value)
     elif is_code(word.form) and is_code(counterpart.form):
         features |= {"values clash": 1, "cosine": 0}
-    elif word.word_class != "value" and not english.are_two_parties(word.key, counterpart.key):
+    elif word.word_class != "value" and not are_two_parties(word.key, counterpart.key):
         likeness = SequenceMatcher(None, word.key[:30], counterpart.key[:30])
         features["spelt alike"] = (
             likeness.quick_ratio() > 0.7 and max(0, likeness.ratio() - 0.6) * 2.5
@@ -266,11 +268,11 @@ def _kind(side: Side, other: Side, position: int, features: Features) -> Kind:
     classes = {word.word_class for word in words}
     if features.get("hedges", 0) > 0.5:
         return "modality"
-    if any(w.key in english.DAYS or (w.value and (w.value.date or w.value.time)) for w in words):
+    if any(w.key in DAYS or (w.value and (w.value.date or w.value.time)) for w in words):
         return "circumstance"
     if classes & {"value", "quantifier"}:
         return "quantity"
-    is_setting = all(word.marker and word.marker.sense in _SETTINGS for word in words)
+    is_setting = all(word.marker and word.marker.sense in prepositions.SETTINGS for word in words)
     if traits[_TIME] > 0.4 and "verb" not in classes:
         return "circumstance"
     is_predicate = any(
@@ -304,7 +306,7 @@ def _marks(
             theirs, instead = next(iter(counterpart.modality.items()), ("", None))
             is_moved = any(sense in each.modality for each in other.words)
             senses = "/".join(
-                sorted(english.PLAIN_MODALITIES.get(each, each) for each in (sense, theirs))
+                sorted(auxiliaries.PLAIN_MODALITIES.get(each, each) for each in (sense, theirs))
             )
             features = {"modality": 1, f"modality={senses}": 1, "modality moved": is_moved}
             features["modality replaced"] = bool(instead)
@@ -323,15 +325,15 @@ def _marker_changes(
 ) -> Iterator[tuple[Kind, Place, Place, Features]]:
     """Yield the change of a word's preposition or conjunction, if its counterpart has another."""
     ours, theirs = word.marker, counterpart.marker
-    if side.turned and ours and theirs and {ours.sense, theirs.sense} == {"to", "from"}:
+    if side.turned and ours and theirs and {ours.sense, theirs.sense} == {DATIVE, SOURCE}:
         return
-    if ours and theirs and "without" != ours.sense != theirs.sense != "without":
+    if ours and theirs and len({ours.sense, theirs.sense} - {negation.PREPOSITION}) == 2:
         senses = "/".join(sorted([ours.sense, theirs.sense]))
-        is_opposite = frozenset((ours.sense, theirs.sense)) in english.OPPOSITE_MARKERS
+        is_opposite = frozenset((ours.sense, theirs.sense)) in prepositions.OPPOSITES
         position = side.words.index(word)
         features: Features = {
             "marker": 1,
-            "plain markers": (ours.sense in _PLAIN) + (theirs.sense in _PLAIN),
+            "plain markers": len(prepositions.VAGUE & {ours.sense, theirs.sense}),
             f"marker={ours.sense}": 1,
             f"marker={theirs.sense}": 1,
             f"markers={senses}": 1,
@@ -345,8 +347,8 @@ def _marker_changes(
                 each.marker and each.marker.sense == ours.sense for each in other.words
             ),
         }
-        is_link = ours.sense in english.LINKS and theirs.sense in english.LINKS
-        is_time = ours.sense in _SETTINGS and not any(
+        is_link = ours.sense in LINK_SENSES and theirs.sense in LINK_SENSES
+        is_time = ours.sense in prepositions.SETTINGS and not any(
             w.is_event and w.tense for w in side.words[position : position + 3]
         )
         yield "link" if is_link and not is_time else "circumstance", ours, theirs, features
@@ -355,9 +357,9 @@ def _marker_changes(
 def _modals_agree(first: str, second: str, is_flipped: bool) -> bool:
     """Tell whether two modalities are one, leaving aside that only one of them may be denied."""
     senses = {first, second}
-    if is_flipped and senses == {english.OPTIONAL, "must"}:
+    if is_flipped and senses == {auxiliaries.OPTIONAL, auxiliaries.NECESSARY}:
         return True
-    is_forbidden = english.FORBIDDEN in senses and not senses.isdisjoint(english.FORBIDDING)
+    is_forbidden = auxiliaries.FORBIDDEN in senses and not senses.isdisjoint(auxiliaries.FORBIDDING)
     return first == second or is_forbidden
 
 

@@ -10,8 +10,8 @@ from ccgcomp.comparison.agreement import RELATIONS, SYMMETRIES, Agreement, Float
 from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.analysis import WORD_FEATURES, Analysis
 from ccgcomp.comparison.conflicts import Conflict, word_conflicts
-from ccgcomp.comparison.english import LINKS
 from ccgcomp.comparison.structure import StructureConflicts
+from ccgcomp.english.connectives import LINK_SENSES
 
 _WIDER, _DERIVED = RELATIONS.index("wider"), RELATIONS.index("derived")
 # Symmetry is settled by rule, as too few examples show it for the networks to learn it safely.
@@ -116,7 +116,7 @@ def _is_excerpt(part: Side, whole: Side) -> bool:
         if partner == last + 1 and word.glue != counterpart.glue:
             return False
         ours, theirs = (each.marker and each.marker.sense for each in (word, counterpart))
-        if ours != theirs and (ours or theirs not in LINKS):
+        if ours != theirs and (ours or theirs not in LINK_SENSES):
             return False
         last = partner
     return True

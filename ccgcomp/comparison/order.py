@@ -9,15 +9,15 @@ from itertools import accumulate
 from math import log1p
 from typing import NamedTuple
 
-from ccgcomp.comparison import english
 from ccgcomp.comparison.agreement import RELATIONS
 from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.conflicts import Conflict, Features, word_code
 from ccgcomp.comparison.records import Kind
 from ccgcomp.comparison.words import Word
+from ccgcomp.english import prepositions
+from ccgcomp.english.connectives import LINK_SENSES, LIST_WORDS
 
 _OPPOSITE, _CONVERSE = RELATIONS.index("opposite"), RELATIONS.index("converse")
-_LIST_GLUE = english.COORDINATORS | {"as", "well"}
 _ENDS = frozenset(".!?;")
 _REACH = 12  # words between two that trade places, past which those between are not read
 
@@ -145,7 +145,7 @@ class WordOrder:
             features["trade over lacking"] = any(partners[p] < 0 for p in between)
             if len(verbs) == 1:
                 features |= head_features(self._alignment.relation(side, verbs[0]))
-        is_link = _marker(side.words[right.first]) in english.LINKS and any(
+        is_link = _marker(side.words[right.first]) in LINK_SENSES and any(
             each.tense for each in side.words[run.first : run.last + 1]
         )
         codes = word_code(side, run.last), word_code(side, rival.last)
@@ -216,11 +216,11 @@ def head_features(relations: list[float] | None) -> Features:
 
 def marker_features(ours: str, theirs: str) -> Features:
     """Describe the prepositions of "A in front of B" and of "B behind A"."""
-    if ours not in english.MARKERS or theirs not in english.MARKERS:
+    if ours not in prepositions.SENSES or theirs not in prepositions.SENSES:
         return {}
-    is_symmetric = ours in english.SYMMETRIC_MARKERS and theirs in english.SYMMETRIC_MARKERS
+    is_symmetric = ours in prepositions.SYMMETRIC and theirs in prepositions.SYMMETRIC
     return {
-        "turned by opposite": frozenset((ours, theirs)) in english.OPPOSITE_MARKERS,
+        "turned by opposite": frozenset((ours, theirs)) in prepositions.OPPOSITES,
         "turned symmetric": is_symmetric,
         "turned the same": ours == theirs and not is_symmetric,
     }
@@ -234,7 +234,7 @@ def are_listed(side: Side, one: int, other: int) -> bool:
         return True
     glues = {part for word in words[first + 1 : last + 1][:_REACH] for part in word.glue.split()}
     has_verb = any(word.word_class == "verb" for word in words[first + 1 : last][:_REACH])
-    return bool(glues) and glues <= _LIST_GLUE and not has_verb
+    return bool(glues) and glues <= LIST_WORDS and not has_verb
 
 
 def kind_of(word: Word, rival: Word) -> Kind:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,8 +10,9 @@ from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import Conflict, Place
 from ccgcomp.comparison.evidence import Evidence
 from ccgcomp.comparison.records import Difference, Kind, Span
-from ccgcomp.comparison.roles import CORE_ROLES
 from ccgcomp.comparison.words import Word
+from ccgcomp.reading.graph import CORE_ROLES
+from ccgcomp.reading.symbols import is_code
 
 _LEAST_WEIGHT = 0.7  # of a difference that is shown
 _LEAST_LACKING = 0.2
@@ -103,7 +105,7 @@ def _grouped(
 def _follows_marker(conflict: Conflict, conflicts: list[Conflict]) -> bool:
     """Tell whether a role is lost only since a preposition or a conjunction is another."""
     is_renamed = any(
-        name.startswith("role changed=") and CORE_ROLES.isdisjoint(name.split("=")[1].split("/"))
+        name.startswith("role changed=") and not {*CORE_ROLES} & {*re.split("[=/]", name)}
         for name in conflict.features
     )
     is_renamed |= {"role=link", "detached"} <= conflict.features.keys()  # an "or" is now "and"
@@ -167,7 +169,7 @@ def _extents(sides: tuple[Side, ...], conflict: Conflict) -> list[Extent | None]
 
 def _extent(side: Side, anchor: Place) -> Extent:
     """Return the offsets of a word or a marker; or of the whole name, for a part of one."""
-    if not (isinstance(anchor, Word) and anchor.word_class == "name"):
+    if not (isinstance(anchor, Word) and anchor.word_class == "name") or is_code(anchor.form):
         return anchor.start, anchor.end
     words = side.words
     first = last = words.index(anchor)

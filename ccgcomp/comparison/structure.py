@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 from math import log1p
 
-from ccgcomp.comparison import english
 from ccgcomp.comparison.agreement import SYMMETRIES, TRAITS
 from ccgcomp.comparison.alignment import Alignment, Side
 from ccgcomp.comparison.conflicts import Conflict, Features, translated, word_code
@@ -16,11 +15,13 @@ from ccgcomp.comparison.order import (
     kind_of,
     marker_features,
 )
-from ccgcomp.comparison.roles import CORE_ROLES
+from ccgcomp.english import auxiliaries, prepositions
+from ccgcomp.english.connectives import LINK_SENSES
+from ccgcomp.english.prepositions import COMITATIVE, DATIVE
+from ccgcomp.reading.graph import CORE_ROLES
 
 _SYMMETRY = [TRAITS.index(name) for name in SYMMETRIES]
-_PARTIES = "subject", "object", "with", "to"
-_MUTUAL_PLACES = "near", "across from"
+_PARTIES = "subject", "object", COMITATIVE, DATIVE
 
 
 class StructureConflicts:
@@ -41,7 +42,7 @@ class StructureConflicts:
                 is_bound = side.partners[governor] >= 0 and governor not in excused
                 if not is_bound or self._holds(governor, role, position):
                     continue
-                if role in _MUTUAL_PLACES and self._holds(position, role, governor):
+                if role in prepositions.MUTUAL_PLACES and self._holds(position, role, governor):
                     movable += position, governor
                 else:
                     self._order.lost.add(position)
@@ -57,7 +58,7 @@ class StructureConflicts:
         return all(
             word
             and {"subject", "object"} <= {role for role, _ in word.dependants}
-            and any(english.FORBIDDEN in each.words[p].modality for _, p in word.dependants)
+            and any(auxiliaries.FORBIDDEN in each.words[p].modality for _, p in word.dependants)
             for each, word in zip((side, self._other), words, strict=True)
         )
 
@@ -93,9 +94,12 @@ class StructureConflicts:
         """Tell whether a predicate surely says the same with its two parties swapped."""
         traits = self._side.analysis.features[position, _SYMMETRY].tolist()
         bare, accompanied, reciprocal, collective = traits
-        if roles == {"subject", "with"}:  # for a verb that the teacher never saw, the corpus tells
+        if roles == {
+            "subject",
+            COMITATIVE,
+        }:  # the corpus tells of a verb new to the teacher
             return accompanied > 0.3 or (not (bare or accompanied) and reciprocal + collective > 0)
-        if roles == {"subject", "to"} and self._side.words[position].word_class == "adjective":
+        if roles == {"subject", DATIVE} and self._side.words[position].word_class == "adjective":
             return bare > 0.7
         return bare > 0.55 and collective > 0.25 and collective + reciprocal > 0.45
 
@@ -184,7 +188,7 @@ class StructureConflicts:
                 )
         features |= head_features(self._alignment.relation(side, governor))
         if "mutual" in features and new_role:
-            features["mutual with"] = not english.SYMMETRIC_MARKERS.isdisjoint((role, new_role))
+            features["mutual with"] = not prepositions.SYMMETRIC.isdisjoint((role, new_role))
         run = self._order.run_of.get(position)
         features |= {
             "reworded": bool(self._alignment.relation(side, position)),
@@ -199,7 +203,7 @@ class StructureConflicts:
             "repeated": len(side.analysis.by_key[word.key]) + len(side.analysis.by_key[head.key])
             > 2,
         }
-        kind = kind_of(word, there) if role not in english.LINKS or not word.is_event else "link"
+        kind = kind_of(word, there) if role not in LINK_SENSES or not word.is_event else "link"
         if back_role and not new_role and there is counterpart:
             there = their_head
         codes = word_code(side, position), word_code(side, governor)
@@ -208,6 +212,6 @@ class StructureConflicts:
 
 def _broad(role: str) -> str:
     """Return a role, with all but the commonest prepositions as one."""
-    if role in CORE_ROLES or role in ("modifier", "of", "by", "to", "from", "with"):
+    if role in CORE_ROLES or role == "modifier" or role in prepositions.GRAMMATICAL:
         return role
-    return "link" if role in english.LINKS else "preposition"
+    return "link" if role in LINK_SENSES else "preposition"

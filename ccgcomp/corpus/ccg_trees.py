@@ -11,7 +11,7 @@ from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.parsers import load_parser
 from ccgcomp.parsers.dependency import ROOT, DependencyTree
 from ccgcomp.parsers.lemmas import part_of_speech
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.category import NP
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node

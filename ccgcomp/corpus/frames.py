@@ -182,7 +182,7 @@ class _Arcs:
 def _through_derivations(shard: Shard, category: Category) -> Ids:
     """Return the frames of any category at all, though at the pace of the converter."""
     from ccgcomp.parsers.conversion import convert
-    from ccgcomp.semantics.relations import argument_heads
+    from ccgcomp.reading.dependencies import argument_heads
     from ccgcomp.syntax.resolve import resolve
 
     rows = []

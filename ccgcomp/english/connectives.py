@@ -38,7 +38,7 @@ BEFORE_RESULT = words(", and")
 """Only after one of these is "so" surely no adverb of degree."""
 _LINK_KINDS = words("because if unless before after although when while until since")
 LINKS = {phrase: sense for phrase, sense in SENSES.items() if sense in _LINK_KINDS}
-LINKS |= dict.fromkeys(PROVISOS, CONDITION)
+LINKS |= dict.fromkeys(PROVISOS, CONDITION) | {"once": "after"}
 """The words that link two events, each with the kind of the link."""
 LINK_SENSES = _LINK_KINDS | {PURPOSE, ALTERNATIVE, RESULT, "so that"}
 DISCOURSE_WORDS = words("here yet then either also however indeed")

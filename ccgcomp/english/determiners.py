@@ -7,6 +7,8 @@ DEFINITE, INDEFINITE = "the", "a"
 ARTICLES = words("a an the")
 COMMON_DETERMINERS = ARTICLES | words("another some this that my no")
 GENITIVE_ENDINGS = words("'s ' ’s ’")
+WITHIN_PHRASES = words("and or 's ’s this these those -")
+"""The function words that can stand between a preposition and its noun, with the articles."""
 
 UNIVERSAL = "all"
 QUANTIFIERS = {

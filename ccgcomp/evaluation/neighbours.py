@@ -17,7 +17,7 @@ from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import load_parser
 from ccgcomp.parsers.lemmas import lemma, part_of_speech
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.category import N, parse_category
 from ccgcomp.syntax.resolve import resolve
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ccgcomp.comparison.pairs import composed_pairs
 from ccgcomp.composer import Composer
 from ccgcomp.corpus import paraphrases
 from ccgcomp.corpus.paraphrases import Edit, Triple
@@ -30,8 +29,10 @@ class ComparingScorer:
     def score(self, pairs: Sequence[Pair]) -> Scored:
         is_graded = len({pair.mean for pair in pairs}) > 2
         scores, covered = np.zeros(len(pairs)), np.zeros(len(pairs), bool)
-        composed = composed_pairs(self.composer, [(pair.first, pair.second) for pair in pairs])
-        for index, outcomes in enumerate(composed):
+        stream = self.composer.pipe(
+            (text for pair in pairs for text in (pair.first, pair.second)), return_errors=True
+        )
+        for index, outcomes in enumerate(zip(stream, stream, strict=True)):
             try:
                 first, second = map(unless_error, outcomes)
                 comparison = self.composer.compare(first, second)

@@ -10,7 +10,7 @@ from spacy.util import minibatch, raise_error
 from ccgcomp.composer import Composer, Composition
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.events import Event
-from ccgcomp.events.serialising import event_from_json, event_to_json
+from ccgcomp.reading.events import event_from_json, event_to_json
 
 Words = Doc | Span | Token
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]

@@ -12,7 +12,7 @@ from ccgcomp.english.connectives import CAUSE, CONDITION
 from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.numerals import number_spans
 from ccgcomp.parsers.lemmas import part_of_speech
-from ccgcomp.semantics.relations import dependencies
+from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import Term

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from ccgcomp import CcgcompError, Composer
 from ccgcomp.comparison import comparer
-from ccgcomp.comparison.pairs import compare_pairs
 from ccgcomp.errors import LimitError
 from ccgcomp.nn import ComposerModule
 
@@ -272,10 +271,10 @@ def test_each_text_is_analysed_once(monkeypatch):
     )
     composer, texts = Composer.load("additive"), ["owls hunt", "mice hide", "it rains"]
     pairs = [(a, b) for a in texts for b in texts if a != b]
-    assert len(list(compare_pairs(composer, pairs))) == 6 and sorted(analysed) == sorted(texts)
+    assert len(list(composer.compare_pairs(pairs))) == 6 and sorted(analysed) == sorted(texts)
     for pair in pairs:
         composer.compare(*pair)
-    assert len(analysed) == 6
+    assert len(analysed) == 3
 
 
 def test_training_is_seen():

@@ -24,7 +24,6 @@ FUNCTION_WORDS = {word for words in CLASSES for word in words if re.search("[a-z
 ALSO_NAMES = {"a", "i", "v", "all", "any", "both", "down", "for", "no", "none", "other", "to", "up"}
 ALSO_NAMES |= {"after", "before", "cause", "given", "out", "pending", "save"}
 SPELLING = re.compile(r"lemma|word|form\b|text\b|lower\(|casefold\(")
-NOT_YET = ["events", "comparison", "semantics/relations.py"]
 
 
 def strings(nodes):
@@ -108,10 +107,4 @@ def test_the_scan_passes_over_features_options_and_messages(source):
 
 
 def test_no_other_package_spells_out_function_words():
-    assert places(sorted(files().difference(*map(files, ["english", *NOT_YET])))) == []
-
-
-@pytest.mark.xfail(strict=True, reason="it still has word lists of its own")
-@pytest.mark.parametrize("part", NOT_YET)
-def test_the_readers_of_a_term_spell_out_no_function_words(part):
-    assert places(files(part)) == []
+    assert places(sorted(files() - files("english"))) == []

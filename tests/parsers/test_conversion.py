@@ -3,7 +3,7 @@ import gzip
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from trees import CONSTRUCTIONS, conllu, dependency_tree
+from trees import CONSTRUCTIONS, conllu, dependency_tree, relations
 
 from ccgcomp import Composer
 from ccgcomp.english.connectives import CONJUNCTIONS, SUBORDINATORS
@@ -11,8 +11,6 @@ from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS, PREPOSITIONS
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import read_conllu
-from ccgcomp.semantics.relations import relations
-from ccgcomp.syntax.resolve import resolve
 
 
 def triples(derivation):
@@ -32,7 +30,7 @@ def triples(derivation):
 def test_constructions(name, scheme):
     derivation = convert(dependency_tree(CONSTRUCTIONS[name][scheme == "ud"], scheme))
     assert not derivation.fallback
-    assert triples(relations(resolve(derivation))) == CONSTRUCTIONS[name][2]
+    assert triples(relations(derivation)) == CONSTRUCTIONS[name][2]
 
 
 KINDS = {
@@ -114,7 +112,7 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_relations_of_a_kind(kind):
     tree, expected = KINDS[kind]
-    stated = relations(resolve(convert(dependency_tree(tree))))
+    stated = relations(convert(dependency_tree(tree)))
     assert set(map(" ".join, stated)) == set(expected.split(", "))
 
 
@@ -143,7 +141,7 @@ def test_a_treebank(shared_data):
     derivations = list(map(convert, trees))
     assert [d.text for d in derivations] == [" ".join(tree.words) for tree in trees]
     assert sum(d.fallback for d in derivations) < 0.03 * len(trees)
-    roles = {relation.role for d in derivations[::4] for relation in relations(resolve(d))}
+    roles = {relation.role for d in derivations[::4] for relation in relations(d)}
     named = {"subject", "object", "indirect-object", "complement", "modifier", "possessor"}
     compounds = set(map(" ".join, COMPOUND_PREPOSITIONS))
     assert roles <= named | compounds | PREPOSITIONS | SUBORDINATORS | CONJUNCTIONS

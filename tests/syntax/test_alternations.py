@@ -4,14 +4,13 @@ from functools import cache
 
 import numpy as np
 import pytest
+from trees import relations
 
 from ccgcomp import Composer
 from ccgcomp.parsers import grammar
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.semantics.relations import relations
 from ccgcomp.syntax.category import NP, Atom, parse_category
 from ccgcomp.syntax.derivation import Leaf, Node
-from ccgcomp.syntax.resolve import resolve
 
 NAMES = {
     "ADV": r"((S\NP)\(S\NP))",
@@ -87,7 +86,7 @@ def test_every_bracketing_has_the_same_relations(sentence):
     derivations = bracketings(sentence)
     assert derivations
     for derivation in derivations:
-        stated = {" ".join(relation) for relation in relations(resolve(derivation))}
+        stated = {" ".join(relation) for relation in relations(derivation)}
         assert stated == set(CASES[sentence].split(", ")), derivation
 
 

@@ -4,9 +4,8 @@ import pytest
 
 from ccgcomp import Composer
 from ccgcomp.errors import CcgcompError
-from ccgcomp.events.pronouns.agreement import Nouns
-from ccgcomp.events.pronouns.resolver import Resolver
-from ccgcomp.events.references import read_references
+from ccgcomp.reading.references.agreement import Nouns
+from ccgcomp.reading.references.resolver import Resolver, read_references
 from ccgcomp_data.trainers.pronouns.gap import read_gap
 from ccgcomp_data.trainers.pronouns.method import fit_resolver
 from ccgcomp_data.trainers.pronouns.nouns import NameCounts
@@ -30,7 +29,8 @@ def test_the_ranker_learns_what_its_passages_mark(tmp_path, is_subject, expected
     compositions = list(composer.pipe(passage.text for passage in passages))
     fit_resolver(Nouns({}), passages, compositions, penalty=1, rounds=1).save(tmp_path)
     new = composer.compose("Laura met Julia before she sang.")
-    (reference,) = read_references(new.term, new.text, new.offsets, Resolver.open(tmp_path))
+    read_references(new.reading, Resolver.open(tmp_path))
+    (reference,) = new.references
     assert reference.antecedent.text == expected
 
 

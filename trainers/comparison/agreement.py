@@ -19,9 +19,9 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from ccgcomp.comparison.agreement import LEVELS, RELATIONS, Agreement, Floats, Indices
-from ccgcomp.comparison.english import is_negated_form
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.english.lemmas import dictionary_lemmas
+from ccgcomp.english.negation import is_negated_form
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp_data.trainers.comparison.teacher import CONTRADICTION, ENTAILMENT, Teacher

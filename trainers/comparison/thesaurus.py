@@ -12,7 +12,7 @@ from scipy.sparse import coo_array, csr_array, eye_array
 from torch.nn.functional import normalize
 
 from ccgcomp.comparison.agreement import Floats, Indices
-from ccgcomp.comparison.english import is_negated_form
+from ccgcomp.english.negation import is_negated_form
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.support.text_files import read_text
 from ccgcomp_data.trainers.wordnet import PARTS, Senses, WordNet

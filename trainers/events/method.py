@@ -11,7 +11,7 @@ from pydantic import Field
 from ccgcomp.composer import Composer, Composition
 from ccgcomp.corpus.counts import Counts, shipped_counts
 from ccgcomp.errors import CcgcompError
-from ccgcomp.events.knowledge import NOUNS_FILE, WORDS_FILE, shipped_folder
+from ccgcomp.reading.knowledge import NOUNS_FILE, WORDS_FILE, shipped_folder
 from ccgcomp.support.atomic import replacing
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp_data.trainers.events import words

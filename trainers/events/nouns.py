@@ -7,7 +7,7 @@ import numpy as np
 
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.events.knowledge import Noun
+from ccgcomp.reading.knowledge import Noun
 from ccgcomp_data.trainers.events.answers import MarkedPredicate
 from ccgcomp_data.trainers.events.words import quarters, transitivity
 from ccgcomp_data.trainers.wordnet import Key, WordNet

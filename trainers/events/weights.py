@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from ccgcomp.composition import Composition
-from ccgcomp.events.arguments import Arguments
-from ccgcomp.events.implied import attach_to_nouns
-from ccgcomp.events.knowledge import Noun
-from ccgcomp.events.noun_features import noun_uses
+from ccgcomp.reading.knowledge import Noun
+from ccgcomp.reading.noun_features import noun_uses
 from ccgcomp_data.trainers.events.answers import MarkedPredicate
 
 Example = tuple[list[str], int]
@@ -32,15 +30,11 @@ def examples(
         by_sentence[each.sentence][each.span[0]] = each
     events, roles = [], []
     for composition in compositions:
-        offsets = composition.offsets or []
-        arguments = Arguments(composition.term, composition.text, offsets)
-        attach_to_nouns(arguments)
-        starts = [offsets[token][0] for token in arguments.graph.tokens]
-        for use in noun_uses(arguments, nouns, classes):
-            if noun := by_sentence[composition.text].get(starts[use.node]):
+        for use in noun_uses(composition.reading, nouns, classes):
+            if noun := by_sentence[composition.text].get(use.node.start):
                 events.append((use.features(), int(noun.is_event)))
                 for node, _, features in use.candidates() if noun.is_event else ():
-                    roles.append((features, _CLASSES.index(noun.role_at(starts[node]))))
+                    roles.append((features, _CLASSES.index(noun.role_at(node.start))))
     return events, roles
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.events.english import PARTICLES
+from ccgcomp.english.prepositions import PARTICLES
 from ccgcomp_data.trainers.wordnet import WordNet
 
 _COMMUNICATION, _COGNITION = 32, 31  # files of verbs, in lexnames(5)
@@ -21,7 +21,7 @@ _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]+\b(?! [A-Z])")
 
 
 def word_classes(wordnet: WordNet, corpus: Iterable[Path]) -> dict[str, Any]:
-    """Return the words of each class that `ccgcomp.events.knowledge.Knowledge` has."""
+    """Return the words of each class that `ccgcomp.reading.knowledge.Knowledge` has."""
     builders = (
         phrasal_verbs,
         reporting_verbs,

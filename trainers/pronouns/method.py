@@ -15,9 +15,9 @@ from ccgcomp.composer import Composer
 from ccgcomp.composition import Composition
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.errors import CcgcompError
-from ccgcomp.events.pronouns.agreement import Nouns
-from ccgcomp.events.pronouns.features import Features
-from ccgcomp.events.pronouns.resolver import Resolver
+from ccgcomp.reading.references.agreement import Nouns
+from ccgcomp.reading.references.features import Features
+from ccgcomp.reading.references.resolver import Resolver
 from ccgcomp.training.recipes import Job, Settings
 from ccgcomp_data.trainers.pronouns.gap import Passage, read_gap
 from ccgcomp_data.trainers.pronouns.nouns import NameCounts, common_nouns
@@ -78,7 +78,7 @@ def _choices(resolver: Resolver, passage: Passage, composition: Composition) -> 
     """Yield the candidates for a passage's marked pronoun, if the right one is among them."""
     offsets = composition.offsets
     assert offsets
-    for pronoun, candidates, _ in resolver.decisions(composition.term):
+    for pronoun, candidates, _ in resolver.decisions(composition.reading):
         if offsets[pronoun.head][0] != passage.pronoun:
             continue
         named = {

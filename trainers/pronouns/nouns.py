@@ -7,7 +7,7 @@ from functools import cache
 from math import exp, log
 
 from ccgcomp.english.nouns import Kind
-from ccgcomp.events.pronouns.mentions import THIRD_PERSON
+from ccgcomp.english.pronouns import THIRD_PERSON
 from ccgcomp_data.trainers.wordnet import Key, WordNet
 
 _SENSES = 3

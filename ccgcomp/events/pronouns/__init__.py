@@ -1,1 +1,0 @@
-"""Pronouns: the mentions of a text, which of them agree, and a ranker that chooses among them."""

@@ -1,0 +1,81 @@
+"""What events need to know of English words, as the recipe `events` wrote it."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ccgcomp.support.resources import shipped
+
+WORDS_FILE = "words.json"
+NOUNS_FILE = "nouns.json"
+
+
+class Noun(NamedTuple):
+    """A noun that may name an event. Its shares run from 0 to 4, and are -1 if unknown."""
+
+    verb: str
+    happening: int
+    """The share of its senses that are acts, events or processes."""
+    transitivity: int
+    """The share of its verb's uses that have an object."""
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Open classes of words, in lower case."""
+
+    phrasal_verbs: frozenset[str]
+    """Such as "call off"."""
+    reporting_verbs: frozenset[str]
+    intransitive_verbs: frozenset[str]
+    """Verbs that seldom have an object."""
+    present_participles: frozenset[str]
+    """Forms in "-ing" that serve as adjectives, such as "rising"."""
+    unchanged_pasts: frozenset[str]
+    """Verbs whose past tense is their lemma, such as "cut"."""
+    capitalised: frozenset[str]
+    """Words of the dictionary that are more often names, such as "china"."""
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        fields = json.loads((folder / WORDS_FILE).read_text(encoding="utf-8"))
+        return cls(**{name: frozenset(fields[name]) for name in cls.__match_args__})
+
+
+def shipped_folder() -> Path:
+    return shipped("lexicon") / "events"
+
+
+@cache
+def knowledge() -> Knowledge:
+    """Return the knowledge that ships with the package."""
+    return Knowledge.open(shipped_folder())
+
+
+@dataclass(frozen=True)
+class NounModel:
+    """The nouns that may name events, and two log-linear models of their uses."""
+
+    nouns: dict[str, Noun]
+    classes: dict[str, str]
+    """For each common noun, the broad class of its commonest sense, such as `person` or `act`."""
+    event_weights: dict[str, float]
+    """For each feature, what it adds to the log-odds that a noun names an event."""
+    role_weights: dict[str, tuple[float, float]]
+    """For each feature, what it adds to the log-odds of a subject and an object over neither."""
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        fields = json.loads((folder / NOUNS_FILE).read_text(encoding="utf-8"))
+        nouns = {lemma: Noun(*noun) for lemma, noun in fields["nouns"].items()}
+        weights = fields["event_weights"], fields["role_weights"]
+        classes = {noun: name for name, each in fields["classes"].items() for noun in each.split()}
+        return cls(nouns, classes, *weights)
+
+
+@cache
+def noun_model() -> NounModel:
+    """Return the model of nouns that ships with the package."""
+    return NounModel.open(shipped_folder())
