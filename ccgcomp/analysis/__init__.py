@@ -1,1 +1,8 @@
-"""What is worked out from compositions: the nearest lines, and why two texts are alike."""
+"""Search and explanation. They take a composer and texts, and give lines, or words' effects.
+
+>>> from ccgcomp import Composer
+>>> from ccgcomp.analysis.explanation import effects
+>>> first, _ = effects(Composer.load("additive"), "old dogs bark", "dogs")
+>>> max(first, key=lambda word: word.effect).word
+'dogs'
+"""

@@ -6,7 +6,6 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from ccgcomp.compiler.expressions import Expressions
 from ccgcomp.compiler.operations import (
     Operation,
     Operations,
@@ -16,7 +15,7 @@ from ccgcomp.compiler.operations import (
     unless_neutral,
 )
 from ccgcomp.compiler.staging import Staged, Stager
-from ccgcomp.compiler.templates import Library
+from ccgcomp.compiler.templates import Expressions, Library
 from ccgcomp.english.auxiliaries import SUBJECT_CONTROL
 from ccgcomp.english.punctuation import is_punctuation
 from ccgcomp.language import terms

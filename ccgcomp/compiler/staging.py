@@ -21,8 +21,7 @@ from itertools import count
 from types import CodeType
 from typing import Any
 
-from ccgcomp.compiler.expressions import Expressions
-from ccgcomp.compiler.templates import Library
+from ccgcomp.compiler.templates import Expressions, Library
 from ccgcomp.errors import LimitError
 from ccgcomp.semantics.evaluator import TOO_DEEP, Value, curry
 from ccgcomp.syntax.category import Category

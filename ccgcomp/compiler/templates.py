@@ -1,4 +1,6 @@
-"""Templates: the nodes that an expression stands for, given which of its operands are neutral.
+"""Expressions, and their templates: the nodes that each stands for, given its neutral operands.
+
+An expression is a model's arithmetic, set aside until it is known which operands are neutral.
 
 All templates lie end to end in one array of integers, which `graph.expand` reads. A template is
 the numbers of its arguments, nodes and results; then for each node its operation, the column of
@@ -14,14 +16,44 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ccgcomp.compiler.expressions import Expression, subexpressions
 from ccgcomp.compiler.graph import ARGUMENT, Indices
-from ccgcomp.compiler.operations import NO_ROW, Builder, Operation
+from ccgcomp.compiler.operations import NO_ROW, Builder, Emitter, Operation
 
 Presence = bool | tuple[bool, ...]
 """Whether a value is other than neutral; for a record that is, whether each field is."""
 
 _NODES_PER_STEP = 8
+
+
+class Expression:
+    """An emitter over other expressions and None, which is neutral; with no emitter, a variable."""
+
+    __slots__ = ("emitter", "name", "number", "operands")
+
+    def __init__(
+        self, number: int, emitter: Emitter | None, operands: tuple[Operand, ...], name: str
+    ) -> None:
+        self.number, self.emitter, self.operands, self.name = number, emitter, operands, name
+
+
+Operand = Expression | None
+
+
+class Expressions:
+    """Makes each expression once, so that words with equal arithmetic share their templates."""
+
+    def __init__(self) -> None:
+        self._made: dict[object, Expression] = {}
+
+    def variable(self, name: str) -> Expression:
+        return self._made.setdefault(name, Expression(len(self._made), None, (), name))
+
+    def apply(self, emitter: Emitter, *operands: Operand) -> Operand:
+        """Return an emitter applied to operands. A function of neutral alone is neutral."""
+        if operands and not any(operands):
+            return None
+        made = Expression(len(self._made), emitter, operands, "")
+        return self._made.setdefault((emitter, operands), made)
 
 
 class Template(NamedTuple):
@@ -102,7 +134,14 @@ class Variants(dict[tuple[int, ...], Template]):
 
     def __init__(self, library: Library, expression: Expression) -> None:
         self.library = library
-        self.variables, self.compounds = subexpressions(expression)
+        seen, parts = {expression}, [expression]
+        for each in parts:
+            new = set(filter(None, each.operands)) - seen
+            seen |= new
+            parts += new
+        parts.sort(key=lambda each: each.number)  # so that each comes after its operands
+        self.variables = [each for each in parts if not each.emitter]
+        self.compounds = [each for each in parts if each.emitter]
 
     def __missing__(self, presences: tuple[int, ...]) -> Template:
         return self.setdefault(presences, self.library.add(self, presences))

@@ -1,4 +1,12 @@
-"""Benchmarks, scorers, metrics and reports."""
+"""Evaluation takes models and datasets of ratings or labels, and gives a `Result` for each.
+
+`datasets` loads the pairs, `scorers` score them, `metrics` sets the scores against the ratings,
+and `reports` writes the results out.
+
+>>> (result,) = evaluate("role-swap", "additive")
+>>> result.dataset, result.metric
+('role-swap', 'accuracy')
+"""
 
 from __future__ import annotations
 

@@ -17,9 +17,9 @@ from ccgcomp.corpus.sheets.headings import names_labels
 from ccgcomp.corpus.sheets.numbers import is_number
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.datasets import load_dataset, registry
-from ccgcomp.evaluation.metrics import Floats, Statistic
+from ccgcomp.evaluation.metrics import Bootstrap, Statistic
 from ccgcomp.evaluation.pairs import Dataset
-from ccgcomp.evaluation.results import Result, two_sided
+from ccgcomp.evaluation.results import Result
 from ccgcomp.evaluation.scorers import ModelScorer, Scorer
 from ccgcomp.lexicon.heads import HEAD
 from ccgcomp.nn import Classifier
@@ -86,7 +86,7 @@ def score_labels(
     if metric not in (None, *METRICS):
         raise CcgcompError(f"{dataset.name} has labels, which are scored by accuracy or macro-f1")
     labels = [label for _, label in dataset.rows]
-    firsts: dict[str, Floats] = {}
+    bootstrap = Bootstrap(seed)
     for scorer in scorers:
         predicted, covered = _predicted(scorer, dataset)
         items = [
@@ -94,25 +94,18 @@ def score_labels(
             for (texts, label), own in zip(dataset.rows, predicted, strict=True)
         ]
         for name in [metric] if metric else METRICS:
-            measure = statistic(name, labels, predicted)
-            samples = measure.resampled(seed)
-            low, high = np.quantile(samples, [0.025, 0.975]).tolist()
             yield Result(
                 dataset.name,
                 scorer.name,
-                name,
-                measure.value,
-                (low, high),
+                **bootstrap.figures(name, statistic(name, labels, predicted)),
                 pairs=len(labels),
                 coverage=covered,
                 input="text",
                 generated=False,
                 agreement=None,
-                p_value=two_sided(samples - firsts[name]) if name in firsts else None,
                 items=items,
                 columns=dataset.columns,
             )
-            firsts.setdefault(name, samples)
 
 
 def statistic(metric: str, labels: Sequence[str], predicted: Sequence[str]) -> Statistic:

@@ -1,20 +1,28 @@
-"""The registry of benchmarks, and fetching their files."""
+"""The registry of benchmarks, fetching their files, and the one set that is generated."""
 
 import logging
 import tomllib
 from collections.abc import Sequence
 from functools import cache
+from itertools import permutations
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from ccgcomp.errors import CcgcompError, suggestion
-from ccgcomp.evaluation import paraphrases, role_swap
+from ccgcomp.evaluation import paraphrases
 from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
 from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.support.resources import cache_folder, shipped
 
 log = logging.getLogger(__name__)
+
+ROLE_SWAP = "role-swap"
+
+_PEOPLE = "actor baker coach dentist driver guard manager neighbour nurse pilot sailor student"
+_VERBS = "admired blamed called followed greeted helped invited praised pushed rescued sued warned"
+_SENTENCES = 50
 
 
 @cache
@@ -33,7 +41,7 @@ def at_hand(data_dir: Path | None = None) -> list[str]:
     folder = _folder(data_dir)
     entries = registry()["datasets"].items()
     ready = [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
-    return [role_swap.NAME, *ready]
+    return [ROLE_SWAP, *ready]
 
 
 def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
@@ -42,7 +50,7 @@ def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
     ready = at_hand(data_dir)
     return [
         {"dataset": name, "at_hand": name in ready} | {key: entry[key] for key in own}
-        for name, entry in {role_swap.NAME: own, **registry()["datasets"]}.items()
+        for name, entry in {ROLE_SWAP: own, **registry()["datasets"]}.items()
     ]
 
 
@@ -51,8 +59,8 @@ def load_dataset(
 ) -> Dataset:
     """Load a benchmark by name, or a file of triples, edits, or ratings in some `columns`."""
     key, known = str(name).lower(), registry()["datasets"]
-    if key == role_swap.NAME:
-        return role_swap.role_swap()
+    if key == ROLE_SWAP:
+        return role_swap()
     if key in known and isinstance(name, str):
         entry = known[key]
         paths = [_file(file, data_dir) for file in entry["files"]]
@@ -69,7 +77,7 @@ def load_dataset(
     elif Path(name).suffix or Path(name).exists():
         raise CcgcompError(f"{name}: no such file")
     else:
-        hint = suggestion(key, [*known, role_swap.NAME]) or "; `ccgcomp eval --list` names them"
+        hint = suggestion(key, [*known, ROLE_SWAP]) or "; `ccgcomp eval --list` names them"
         raise CcgcompError(f"unknown dataset {str(name)!r}{hint}")
     if len({pair.mean for pair in dataset.pairs}) < 2:
         raise CcgcompError(f"{name}: there must be at least two pairs with different scores")
@@ -103,3 +111,15 @@ def _file(name: str, data_dir: Path | None) -> Path:
             f"{source['url']} is not the file expected: its SHA-256 differs"
         ) from None
     return path
+
+
+def role_swap() -> Dataset:
+    """Generate a set that asks if a sentence is nearer its passive than its roles swapped."""
+    random = Random(0)
+    pairs = []
+    for one, other in random.sample(list(permutations(_PEOPLE.split(), 2)), _SENTENCES):
+        verb = random.choice(_VERBS.split())
+        sentence = f"The {one} {verb} the {other}."
+        pairs.append(Pair(sentence, f"The {other} was {verb} by the {one}.", [("", 1.0)]))
+        pairs.append(Pair(sentence, f"The {other} {verb} the {one}.", [("", 0.0)]))
+    return Dataset(ROLE_SWAP, pairs, "accuracy", is_generated=True)

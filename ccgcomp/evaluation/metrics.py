@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.pairs import Dataset
@@ -36,6 +35,23 @@ class Statistic(NamedTuple):
         random = np.random.default_rng(seed)
         draws = (random.integers(self.units, size=self.units) for _ in range(RESAMPLES))
         return np.array([self.of(np.bincount(draw, minlength=self.units)) for draw in draws])
+
+
+class Bootstrap:
+    """Resamples one dataset alike for every model, and tests each against the first."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self._firsts: dict[str, Floats] = {}
+
+    def figures(self, metric: str, measure: Statistic) -> dict[str, Any]:
+        """Return a result's `metric`, `score`, `interval` and two-sided `p_value`."""
+        samples, p_value = measure.resampled(self.seed), None
+        if (first := self._firsts.setdefault(metric, samples)) is not samples:
+            tail = min((samples <= first).sum(), (samples >= first).sum())
+            p_value = float(min(1, 2 * (tail + 1) / (len(samples) + 1)))
+        interval = tuple(np.quantile(samples, [0.025, 0.975]).tolist())
+        return {"metric": metric, "score": measure.value, "interval": interval, "p_value": p_value}
 
 
 def statistic(metric: str, dataset: Dataset, scores: Floats) -> Statistic:
@@ -156,6 +172,5 @@ def agreement(dataset: Dataset) -> float | None:
         for rater, score in pair.ratings:
             if rater and count > 1:
                 by_rater[rater].append((score, (total - score) / (count - 1)))
-    ranks = [rankdata(np.array(rated), axis=0) for rated in by_rater.values() if len(rated) > 2]
-    rhos = [_pearson(both[:, 0], both[:, 1], np.ones(len(both))) for both in ranks]
+    rhos = [spearman(*np.array(rated).T) for rated in by_rater.values() if len(rated) > 2]
     return float(np.mean(rhos)) if rhos else None

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.evaluation import tensorsim
-from ccgcomp.evaluation.metrics import Floats, agreement, statistic
+from ccgcomp.evaluation.metrics import Bootstrap, agreement, statistic
 from ccgcomp.evaluation.pairs import Dataset
 from ccgcomp.evaluation.paraphrases import COMPARE, ComparingScorer
 from ccgcomp.evaluation.scorers import ENCODER, EncoderScorer, ModelScorer, Scorer
@@ -64,38 +62,23 @@ def score(
 ) -> Iterator[Result]:
     """Yield each scorer's result on each dataset, with a p-value against the first scorer."""
     for dataset in datasets:
-        first: Floats | None = None
-        raters = agreement(dataset)
+        bootstrap, raters = Bootstrap(seed), agreement(dataset)
+        name = metric or dataset.metric
         for scorer in scorers:
             scores, covered = scorer.score(dataset.pairs)
-            measure = statistic(metric or dataset.metric, dataset, scores)
-            samples = measure.resampled(seed)
-            low, high = np.quantile(samples, [0.025, 0.975]).tolist()
+            scored = zip(dataset.pairs, scores.tolist(), strict=True)
             yield Result(
                 dataset.name,
                 scorer.name,
-                metric or dataset.metric,
-                measure.value,
-                (low, high),
-                len(scores),
-                float(covered.mean()),
-                "structure" if dataset.is_structured else "text",
-                dataset.is_generated,
-                raters,
-                None if first is None else two_sided(samples - first),
-                [
-                    (*p.texts, p.mean, s)
-                    for p, s in zip(dataset.pairs, scores.tolist(), strict=True)
-                ],
-                dataset.columns,
+                **bootstrap.figures(name, statistic(name, dataset, scores)),
+                pairs=len(scores),
+                coverage=float(covered.mean()),
+                input="structure" if dataset.is_structured else "text",
+                generated=dataset.is_generated,
+                agreement=raters,
+                items=[(*pair.texts, pair.mean, own) for pair, own in scored],
+                columns=dataset.columns,
             )
-            first = samples if first is None else first
-
-
-def two_sided(differences: Floats) -> float:
-    """Return the p-value of the differences between two models' bootstrap samples."""
-    tail = min((differences <= 0).sum(), (differences >= 0).sum())
-    return float(min(1, 2 * (tail + 1) / (len(differences) + 1)))
 
 
 def load_scorers(

@@ -105,8 +105,8 @@ OPERATORS: dict[str, Callable[..., Data]] = {
     "divide": _alike_or_scalar,
 }
 CONSTANTS = "identity", "zeros"
-BUILT_INS = frozenset({*FUNCTIONS, *CONSTANTS, "merge", "scheme", "word"})
 """Values of many types, which take the one that is expected of them."""
+BUILT_INS = frozenset({*FUNCTIONS, *CONSTANTS, "merge", "scheme", "word"})
 
 
 def application(name: str, *operands: Operand) -> Operand:

@@ -1,4 +1,11 @@
-"""Trainers, and the recipes that run them."""
+"""Training takes a corpus or examples, with a method's settings, and gives a lexicon's tables.
+
+`recipes` runs a method by its name, and `fitting` runs its epochs. `skipgram` and `code` are the
+two papers' methods, and `learning` trains whatever a model declares.
+
+>>> recipes.read_recipe("code")["dim"]
+300
+"""
 
 from collections.abc import Callable, Iterable
 from importlib import import_module

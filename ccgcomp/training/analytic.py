@@ -19,22 +19,19 @@ from ccgcomp.training.recipes import Job, Settings
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
-from ccgcomp.training.sources import base_lexicon, sources_of
+from ccgcomp.training.sources import CorpusSettings, base_lexicon, sources_of
 
 
 class _Stored(Settings):
     precision: Precision = "float32"
 
 
-class Analytic(_Stored):
+class Analytic(CorpusSettings):
     category: str = "verb"
     form: Literal["dense", "low-rank"] = "dense"
     rank: int = Field(default=16, ge=1)
     normalise: bool = False
     """Whether to scale each Relational matrix to norm one, or to leave it the plain sum."""
-    min_count: int = Field(default=5, ge=1)
-    max_words: int | None = Field(default=None, ge=1)
-    parser: str = "auto"
 
 
 def train_kronecker(values: dict[str, Any], job: Job) -> str:
@@ -100,7 +97,12 @@ def _prepare(name: str, values: dict[str, Any], job: Job) -> tuple[Analytic, Lex
 
 
 def _write(
-    name: str, table: Table, settings: _Stored, lexicon: Lexicon, job: Job, model: str = ""
+    name: str,
+    table: Table,
+    settings: _Stored | Analytic,
+    lexicon: Lexicon,
+    job: Job,
+    model: str = "",
 ) -> str:
     table.provenance = {
         "method": name,

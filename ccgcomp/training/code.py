@@ -3,11 +3,11 @@
 import logging
 import shlex
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import torch
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field
 from scipy.sparse import csr_array
 from torch import Tensor
 
@@ -21,21 +21,24 @@ from ccgcomp.lexicon.manifest import APTS, VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.support.devices import pick_device
-from ccgcomp.support.rows import Precision
 from ccgcomp.training.fitting import check_memory, fit, seeded
 from ccgcomp.training.glove import Cells, GloveTrainer, Side
-from ccgcomp.training.recipes import Job, Settings
-from ccgcomp.training.sources import base_lexicon
+from ccgcomp.training.recipes import Job
+from ccgcomp.training.sources import CorpusSettings, base_lexicon, commonest_lemmas
 
 log = logging.getLogger(__name__)
 
+_Relations = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda x: x.replace(",", " ").split() if isinstance(x, str) else x),
+]
 
-class Glove(Settings):
+
+class Glove(CorpusSettings):
     category: str | None = None
     """Taken and ignored: every word is trained."""
     dim: int = Field(default=300, ge=1, le=10_000)
     epochs: int = Field(default=10, ge=1)
-    min_count: int = Field(default=5, ge=1)
     max_words: int = Field(default=28_000, ge=2)
     min_cell: float = Field(default=1, ge=0)
     """The least count of a word with a context."""
@@ -43,12 +46,10 @@ class Glove(Settings):
     x_max: float = Field(default=100, gt=0)
     power: float = Field(default=0.75, ge=0)
     learning_rate: float = Field(default=0.5, gt=0)
-    precision: Precision = "float32"
-    parser: str = "auto"
 
 
 class Code(Glove):
-    relations: tuple[str, ...] = ("amod", "dobj", "nsubj", "nmod", "compound")
+    relations: _Relations = ("amod", "dobj", "nsubj", "nmod", "compound")
     path_length: int = Field(default=2, ge=1, le=2)
     shift: float = Field(default=1, ge=1)
     values: Literal["ratio", "ppmi", "counts"] = "ratio"
@@ -61,11 +62,6 @@ class Code(Glove):
     """The fewest that a focal row may have."""
     max_offsets: int = Field(default=150_000, ge=1)
     keep_apts: bool = True
-
-    @field_validator("relations", mode="before")
-    @classmethod
-    def _listed(cls, value: Any) -> Any:
-        return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 def train_glove(values: dict[str, Any], job: Job) -> str:
@@ -122,15 +118,8 @@ def _corpus(settings: Glove, job: Job, base: Lexicon | None) -> tuple[list[Path]
     if not base:
         check_writable(job.output, None)
     shards = extract(job.corpus, settings.parser, cluster=job.cluster)
-    lemmas = [
-        lemma
-        for lemma, count in lemma_counts(shards).most_common()
-        if (lemma in job.words if job.words else count >= settings.min_count)
-        and (base is None or lemma in base.vectors.index)
-    ]
-    if len(lemmas) < 2:
-        raise CcgcompError(f"fewer than two words occur {settings.min_count} times: give more text")
-    return shards, lemmas[: settings.max_words]
+    known = base.vectors.index if base else None
+    return shards, commonest_lemmas(lemma_counts(shards), settings, job.words, known)
 
 
 def _focal_rows(

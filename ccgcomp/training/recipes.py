@@ -33,7 +33,7 @@ METHODS = {
     "kronecker": "ccgcomp.training.analytic:train_kronecker",
     "relational": "ccgcomp.training.analytic:train_relational",
     "centring": "ccgcomp.training.analytic:train_centring",
-    "preferences": "ccgcomp.training.preferences:train",
+    "preferences": "ccgcomp_data.trainers.preferences:train",
     "base-vectors": "ccgcomp_data.trainers.base_vectors:train",
     "events": "ccgcomp_data.trainers.events.method:train",
     "agreement": "ccgcomp_data.trainers.comparison.agreement:train",

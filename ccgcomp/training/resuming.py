@@ -105,26 +105,20 @@ class Step:
         _remove_if_empty(self.folder.parent)
 
 
-def chained(output: Path, records: Sequence[Mapping[str, str]]) -> list[Step]:
-    """Make a run's steps, each of which depends on all the steps before it."""
-    steps: list[Step] = []
-    for record in records:
-        steps.append(Step(output, {**record, _AFTER: steps[-1].folder.name if steps else ""}))
-    return steps
-
-
 def begin(output: Path, records: Sequence[Mapping[str, str]], *, resume: bool) -> list[Step]:
     """Return a run's steps, checked to be resumable or else cleared of any earlier try."""
-    steps = chained(output, records)
+    steps: list[Step] = []
+    for record in records:  # each step depends on all the steps before it
+        steps.append(Step(output, {**record, _AFTER: steps[-1].folder.name if steps else ""}))
     if resume:
-        check_resumable(steps)
+        _check_resumable(steps)
     else:
         for step in steps:
             step.remove()
     return steps
 
 
-def check_resumable(steps: Sequence[Step]) -> None:
+def _check_resumable(steps: Sequence[Step]) -> None:
     """Refuse to resume where the interrupted work was made from other inputs, and name them."""
     for step in steps:
         if not _has_progress(step.folder):

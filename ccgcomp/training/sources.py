@@ -1,8 +1,11 @@
 """What a job trains against, and on."""
 
 import logging
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Container
 from pathlib import Path
+
+from pydantic import Field
 
 from ccgcomp.corpus.counts import Counts, shipped_counts
 from ccgcomp.corpus.extraction import extract
@@ -10,10 +13,20 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.files import check_extension, check_writable
 from ccgcomp.lexicon.manifest import VECTORS, Listing, read_listings, read_manifest, shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.support.rows import Precision
 from ccgcomp.syntax.category import Category
-from ccgcomp.training.recipes import Job
+from ccgcomp.training.recipes import Job, Settings
 
 log = logging.getLogger(__name__)
+
+
+class CorpusSettings(Settings):
+    """The settings of every method that trains a table's rows on a corpus."""
+
+    min_count: int = Field(default=5, ge=1)
+    max_words: int | None = Field(default=None, ge=1)
+    precision: Precision = "float32"
+    parser: str = "auto"
 
 
 def base_lexicon(job: Job, trained: Collection[str] = ()) -> Lexicon:
@@ -54,3 +67,22 @@ def sources_of(
             )
     texts = [path for path in paths if path not in tables]
     return [*counts, *(extract(texts, parser, cluster=job.cluster) if texts else ())]
+
+
+def commonest_lemmas(
+    counts: Counter[str],
+    settings: CorpusSettings,
+    wanted: frozenset[str] | None,
+    known: Container[str] | None = None,
+) -> list[str]:
+    """Return the lemmas to train: the `wanted` ones, or else those that are frequent enough."""
+    lemmas = [
+        lemma
+        for lemma, count in counts.most_common()
+        if (lemma in wanted if wanted else count >= settings.min_count)
+        and (known is None or lemma in known)
+    ][: settings.max_words]
+    if len(lemmas) < 2:
+        cause = "are among the listed ones" if wanted else f"occur {settings.min_count} times"
+        raise CcgcompError(f"fewer than two words {cause}: give more text, or --set min_count=1")
+    return lemmas

@@ -14,12 +14,13 @@ from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.lexicon.vector_files import write_word2vec
 from ccgcomp.parsers.builtin import BuiltinTagger
-from ccgcomp.training import glove, preferences, train
+from ccgcomp.training import glove, train
 from ccgcomp.training.optimiser import Adam
 from ccgcomp.training.skipgram import forms, maps
 from ccgcomp.training.skipgram import nouns as noun_training
 from ccgcomp.training.skipgram.nouns import Groups, NounTrainer
 from ccgcomp.training.skipgram.settings import Skipgram
+from ccgcomp_data.trainers import preferences
 
 MAP = {"category": "verb", "predict": "object|subject"}
 # Each trainer's settings, and a table that records its loss.

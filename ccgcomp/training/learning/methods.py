@@ -14,11 +14,10 @@ from ccgcomp.language.loader import load_model
 from ccgcomp.syntax.term import Term
 from ccgcomp.training.learning import objectives
 from ccgcomp.training.learning.contrasts import sampled, with_near_misses
-from ccgcomp.training.learning.corpora import sample_sentences, teacher_vectors
+from ccgcomp.training.learning.corpora import observed_phrases, sample_sentences, teacher_vectors
 from ccgcomp.training.learning.experiment import Data, Experiment
 from ccgcomp.training.learning.objectives import Example, Objective, Setup
 from ccgcomp.training.learning.parsing import terms_of
-from ccgcomp.training.learning.phrases import observed_phrases
 from ccgcomp.training.learning.saving import Destination
 from ccgcomp.training.learning.settings import Classify, Distil, Learning, Pairs, Regression
 from ccgcomp.training.recipes import DATA_FILES, Job

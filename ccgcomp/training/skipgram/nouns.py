@@ -13,11 +13,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.corpus.sparse import lemma_counts
 from ccgcomp.english.lemmas import normalised
-from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.training.fitting import Trainer, check_memory, seeded
 from ccgcomp.training.skipgram.pairs import keep_chances
 from ccgcomp.training.skipgram.settings import Skipgram
+from ccgcomp.training.sources import commonest_lemmas
 
 _NOISE_TABLE = 1 << 20
 _HELD_OUT = 50  # one sentence in so many of the first shard
@@ -63,17 +63,7 @@ class NounTrainer(Trainer):
         self.shards, self.settings, self.device, self.seed = shards, settings, device, seed
         self.epochs, self.rate = settings.epochs or 5, settings.learning_rate or 0.04
         frequencies = lemma_counts(shards)
-        ranked = [
-            lemma
-            for lemma, count in frequencies.most_common()
-            if (lemma in wanted if wanted else count >= settings.min_count)
-        ]
-        self.lemmas = ranked[: settings.max_words]
-        if len(self.lemmas) < 2:
-            cause = "are among the listed ones" if wanted else f"occur {settings.min_count} times"
-            raise CcgcompError(
-                f"fewer than two words {cause}: give more text, or --set min_count=1"
-            )
+        self.lemmas = commonest_lemmas(frequencies, settings, wanted)
         count = len(self.lemmas)
         check_memory(2 * count * settings.dim, device, "the vectors", ["--set max_words=..."])
         self.numbers = {lemma: number for number, lemma in enumerate(self.lemmas)}

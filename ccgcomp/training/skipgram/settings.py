@@ -4,11 +4,10 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from ccgcomp.support.rows import Precision
-from ccgcomp.training.recipes import Settings
+from ccgcomp.training.sources import CorpusSettings
 
 
-class Skipgram(Settings):
+class Skipgram(CorpusSettings):
     """Where a setting is None, its value depends on what is trained; docs/training.md has them."""
 
     category: str
@@ -23,12 +22,8 @@ class Skipgram(Settings):
     negatives: int = Field(default=10, ge=1, le=1000)
     window: int = Field(default=5, ge=1, le=100)
     subsample: float = Field(default=1e-4, ge=0)
-    min_count: int = Field(default=5, ge=1)
-    max_words: int | None = Field(default=None, ge=1)
     max_pairs: int = Field(default=30_000_000, ge=1)
     learning_rate: float | None = Field(default=None, gt=0)
-    precision: Precision = "float32"
-    parser: str = "auto"
 
     @field_validator("predict", mode="before")
     @classmethod

@@ -26,15 +26,14 @@ from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.support.devices import pick_device
-from ccgcomp.support.rows import Precision
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.fitting import fit, seeded
 from ccgcomp.training.optimiser import Adam, GradientTrainer, WeightRows
-from ccgcomp.training.recipes import Job, Settings
+from ccgcomp.training.recipes import Job
 from ccgcomp.training.skipgram.objective import objective
 from ccgcomp.training.skipgram.pairs import NoPairsError, Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
-from ccgcomp.training.sources import base_lexicon, sources_of
+from ccgcomp.training.sources import CorpusSettings, base_lexicon, sources_of
 
 _TABLES = ("wants_object", "wants_subject", "object_features", "subject_features")
 _NOUNS_AT_ONCE = 256
@@ -42,15 +41,11 @@ _HELD_OUT = 0.02
 _DAMPING = 0.75  # the power to which a pair's count is raised
 
 
-class Preferences(Settings):
+class Preferences(CorpusSettings):
     category: str = "verb"
     epochs: int = Field(default=20, ge=1)
     learning_rate: float = Field(default=0.03, gt=0)
     decay: float = Field(default=0.5, ge=0)
-    min_count: int = Field(default=5, ge=1)
-    max_words: int | None = Field(default=None, ge=1)
-    precision: Precision = "float32"
-    parser: str = "auto"
 
 
 class PreferenceTrainer(GradientTrainer[Tensor]):
