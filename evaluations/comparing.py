@@ -14,9 +14,9 @@ from ccgcomp import Composer
 from ccgcomp.corpus import paraphrases
 from ccgcomp.corpus.paraphrases import Edit
 from ccgcomp.corpus.readers import chunks
+from ccgcomp.evaluation.datasets import of_edits, of_triples
 from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
-from ccgcomp.evaluation.paraphrases import of_edits, of_triples
 from ccgcomp_data.trainers.comparison.splits import split_captions, split_paws, split_ratings
 from evaluations._harness import data_dir, report, timed
 

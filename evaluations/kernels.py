@@ -22,8 +22,8 @@ from ccgcomp.corpus.frames import TRANSITIVE
 from ccgcomp.corpus.sparse import lemma_counts, window_counts
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
+from ccgcomp.training.code import Cells, GloveTrainer, Side
 from ccgcomp.training.fitting import Trainer, seeded
-from ccgcomp.training.glove import Cells, GloveTrainer, Side
 from ccgcomp.training.optimiser import Adam, WeightRows
 from ccgcomp.training.skipgram.maps import Batch, losses
 from ccgcomp.training.skipgram.method import map_trainer

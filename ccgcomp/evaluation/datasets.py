@@ -1,20 +1,22 @@
-"""The registry of benchmarks, fetching their files, and the one set that is generated."""
+"""Datasets: the registry's benchmarks and their files, users' files, and one generated set."""
 
 import logging
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import permutations
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from ccgcomp.corpus import paraphrases
+from ccgcomp.corpus.paraphrases import Edit, Triple
 from ccgcomp.errors import CcgcompError, suggestion
-from ccgcomp.evaluation import paraphrases
 from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
 from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.support.resources import cache_folder, shipped
+from ccgcomp.support.text_files import format_suffix
 
 log = logging.getLogger(__name__)
 
@@ -64,15 +66,17 @@ def load_dataset(
     if key in known and isinstance(name, str):
         entry = known[key]
         paths = [_file(file, data_dir) for file in entry["files"]]
-        if entry["reader"] in paraphrases.READERS:
-            return paraphrases.read_published(key, entry["reader"], *paths)
+        if entry["reader"] == "paws":
+            return of_edits(key, paraphrases.read_paws(*paths), "auc")
+        if entry["reader"] == "sugarcrepe":
+            return of_triples(key, paraphrases.read_sugarcrepe(*paths))
         ratings = READERS[entry["reader"]](paths)
         # Where a file has a row for each pair, a pair that comes twice counts twice, as published.
         has_raters = any(rating.rater for rating in ratings)
         pairs = pooled(ratings) if has_raters else [Pair(a, b, [("", x)]) for a, b, x, _ in ratings]
         dataset = Dataset(key, pairs, "map" if entry["reader"] == "relpron" else "spearman")
     elif Path(name).is_file():
-        own = None if columns else paraphrases.read_own(Path(name))
+        own = None if columns else _read_paraphrases(Path(name))
         dataset = own or read_rated_pairs(Path(name), columns)
     elif Path(name).suffix or Path(name).exists():
         raise CcgcompError(f"{name}: no such file")
@@ -123,3 +127,35 @@ def role_swap() -> Dataset:
         pairs.append(Pair(sentence, f"The {other} was {verb} by the {one}.", [("", 1.0)]))
         pairs.append(Pair(sentence, f"The {other} {verb} the {one}.", [("", 0.0)]))
     return Dataset(ROLE_SWAP, pairs, "accuracy", is_generated=True)
+
+
+def _read_paraphrases(path: Path) -> Dataset | None:
+    """Read a user's file of triples, of edits or of SugarCrepe++. Any other file gives None."""
+    if format_suffix(path) == ".json":
+        return of_triples(path.name, paraphrases.read_sugarcrepe(path))
+    match paraphrases.intended_columns(path):
+        case paraphrases.TRIPLE_COLUMNS:
+            return of_triples(path.name, paraphrases.read_triples(path))
+        case paraphrases.EDIT_COLUMNS:
+            return of_edits(path.name, paraphrases.read_edits(path))
+    return None
+
+
+def of_triples(name: str, triples: Iterable[Triple]) -> Dataset:
+    """Return a dataset of three pairs for each triple, starting with its two paraphrases."""
+    pairs = [
+        Pair(first, second, [("", rating)])
+        for sentence, paraphrase, near_miss in triples
+        for first, second, rating in (
+            (sentence, paraphrase, 1.0),
+            (sentence, near_miss, 0.0),
+            (paraphrase, near_miss, 0.0),
+        )
+    ]
+    return Dataset(name, pairs, "triples")
+
+
+def of_edits(name: str, edits: Iterable[Edit], metric: str = "verdicts") -> Dataset:
+    """Return a dataset of pairs, rated 1 if their texts say the same and otherwise 0."""
+    pairs = [Pair(edit.first, edit.second, [("", float(edit.is_same))]) for edit in edits]
+    return Dataset(name, pairs, metric)

@@ -10,8 +10,14 @@ from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.evaluation import tensorsim
 from ccgcomp.evaluation.metrics import Bootstrap, agreement, statistic
 from ccgcomp.evaluation.pairs import Dataset
-from ccgcomp.evaluation.paraphrases import COMPARE, ComparingScorer
-from ccgcomp.evaluation.scorers import ENCODER, EncoderScorer, ModelScorer, Scorer
+from ccgcomp.evaluation.scorers import (
+    COMPARE,
+    ENCODER,
+    ComparingScorer,
+    EncoderScorer,
+    ModelScorer,
+    Scorer,
+)
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.support.devices import pick_device

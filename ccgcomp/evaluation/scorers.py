@@ -10,13 +10,14 @@ import torch
 from numpy.typing import NDArray
 
 from ccgcomp.composer import Composer, Program, Vectors
-from ccgcomp.errors import CcgcompError
+from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.evaluation.pairs import Pair, text_of
 from ccgcomp.support.settings import spelling
 from ccgcomp.syntax.derivation import Derivation
 
 log = logging.getLogger(__name__)
 
+COMPARE = "compare"
 ENCODER = "sentence-transformers"
 
 _NUMBERS_AT_ONCE = 1 << 26
@@ -100,6 +101,30 @@ class _Compiled(NamedTuple):
     rows: list[int]
     """The positions of its texts among the phrases, some of which may have failed."""
     is_known: Mask
+
+
+class ComparingScorer:
+    """Scores by `compare`: its `similarity` for graded pairs, and its `score` for the rest."""
+
+    def __init__(self, composer: Composer, name: str) -> None:
+        self.composer, self.name = composer, name
+
+    def score(self, pairs: Sequence[Pair]) -> Scored:
+        is_graded = len({pair.mean for pair in pairs}) > 2
+        scores, covered = np.zeros(len(pairs)), np.zeros(len(pairs), bool)
+        stream = self.composer.pipe(
+            (text for pair in pairs for text in (pair.first, pair.second)), return_errors=True
+        )
+        for index, outcomes in enumerate(zip(stream, stream, strict=True)):
+            try:
+                first, second = map(unless_error, outcomes)
+                comparison = self.composer.compare(first, second)
+            except CcgcompError as error:
+                log.warning("%r is scored 0: %s", pairs[index].texts[0][:60], error)
+            else:
+                scores[index] = comparison.similarity if is_graded else comparison.score
+                covered[index] = not (first.unknown_words or second.unknown_words)
+        return Scored(scores, covered)
 
 
 class EncoderScorer:

@@ -12,9 +12,8 @@ import pytest
 
 from ccgcomp.corpus.paraphrases import Edit, Triple
 from ccgcomp.evaluation import evaluate
-from ccgcomp.evaluation.datasets import load_dataset
+from ccgcomp.evaluation.datasets import load_dataset, of_edits, of_triples
 from ccgcomp.evaluation.metrics import statistic
-from ccgcomp.evaluation.paraphrases import of_edits, of_triples
 
 SAW, SWAP, PASSIVE = "The owl saw the fox.", "The fox saw the owl.", "The fox was seen by the owl."
 FIGURE = re.compile(r"\d\.\d\d")

@@ -7,7 +7,7 @@ from toys import DEVICES, assert_close, composer, tensor, tree
 from ccgcomp import Composer
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import train
-from ccgcomp.training.glove import Cells, GloveTrainer, Side
+from ccgcomp.training.code import Cells, GloveTrainer, Side
 
 
 @pytest.mark.parametrize("device", DEVICES)

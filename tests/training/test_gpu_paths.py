@@ -14,7 +14,7 @@ from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.lexicon.vector_files import write_word2vec
 from ccgcomp.parsers.builtin import BuiltinTagger
-from ccgcomp.training import glove, train
+from ccgcomp.training import code, train
 from ccgcomp.training.optimiser import Adam
 from ccgcomp.training.skipgram import forms, maps
 from ccgcomp.training.skipgram import nouns as noun_training
@@ -101,8 +101,8 @@ def test_a_lone_nouns_step_follows_autograds_gradient(corpus):
 # For each trainer, what steps, and how to give it batches of a size.
 BATCHES = {
     "noun": (NounTrainer, lambda size: (noun_training, "_CUDA_BATCH", 8 * size)),
-    "glove": (glove.GloveTrainer, lambda size: (glove, "_BATCH", {"cuda": size})),
-    "code": (glove.GloveTrainer, lambda size: (glove, "_BATCH", {"cuda": size})),
+    "glove": (code.GloveTrainer, lambda size: (code, "_BATCH", {"cuda": size})),
+    "code": (code.GloveTrainer, lambda size: (code, "_BATCH", {"cuda": size})),
     **{
         name: (maps.MapTrainer, lambda size, form=form: (form, "groups", size))
         for name, form in forms.FORMS.items()

@@ -5,7 +5,7 @@ import pytest
 
 from ccgcomp import Composer
 from ccgcomp.training import train
-from ccgcomp.training.near_misses import near_misses
+from ccgcomp.training.learning.near_misses import near_misses
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.text_files import read_text
 from ccgcomp.training.learning.corpora import sample_sentences
-from ccgcomp.training.near_misses import near_misses
+from ccgcomp.training.learning.near_misses import near_misses
 from ccgcomp.training.recipes import Settings
 from ccgcomp_data.trainers.comparison import splits
 

@@ -4,6 +4,7 @@ import logging
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any, Generic, TypeVar
 
 from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
@@ -13,9 +14,9 @@ from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.language.loader import load_model
 from ccgcomp.syntax.term import Term
 from ccgcomp.training.learning import objectives
-from ccgcomp.training.learning.contrasts import sampled, with_near_misses
 from ccgcomp.training.learning.corpora import observed_phrases, sample_sentences, teacher_vectors
 from ccgcomp.training.learning.experiment import Data, Experiment
+from ccgcomp.training.learning.near_misses import with_near_misses
 from ccgcomp.training.learning.objectives import Example, Objective, Setup
 from ccgcomp.training.learning.parsing import terms_of
 from ccgcomp.training.learning.saving import Destination
@@ -58,7 +59,8 @@ def pairs(values: dict[str, Any], job: Job) -> str:
     is_rated = True in kinds
     data, settings = step.read(rated if is_rated else grouped), step.settings
     if settings.examples:
-        data = data._replace(training=sampled(data.training, settings.examples, job.seed))
+        count = min(settings.examples, len(data.training))
+        data = data._replace(training=Random(job.seed).sample(data.training, count))
     if wanted := settings.near_misses:
         if is_rated:
             raise CcgcompError(

@@ -1,10 +1,11 @@
 """Near misses: small edits of a sentence, chosen from its derivation, that change what it says."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from ccgcomp.composer import Composer
 from ccgcomp.english import inflection, negation, prepositions, pronouns
 from ccgcomp.english.auxiliaries import ALSO_MAIN_VERBS, COPULA, MODALS, POSSIBLE
 from ccgcomp.english.boundaries import written_out
@@ -16,6 +17,8 @@ from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import Term
+from ccgcomp.training.learning.objectives import Example
+from ccgcomp.training.learning.parsing import terms_of
 
 _NOT_PARTICIPANTS = pronouns.NOMINAL - pronouns.ANIMATE - pronouns.REFLEXIVES
 
@@ -165,3 +168,18 @@ def _spelt(form: str) -> str:
 def _is_finite(leaf: Leaf) -> bool:
     category = leaf.category
     return category.target.feature == "dcl" and bool(category.arguments) and leaf.word.isalpha()
+
+
+def with_near_misses(
+    composer: Composer, groups: Sequence[Example], kinds: Collection[str], seed: int
+) -> list[Example]:
+    """Give each group a near miss of its first text, of one of some kinds, if there is one."""
+    random, extended = Random(seed), []
+    terms = terms_of(composer, [group.texts[0] for group in groups])
+    for group, term in zip(groups, terms, strict=True):
+        misses = near_misses(term, random) if isinstance(term, Term) else []
+        texts = [miss.text for miss in misses if miss.kind in kinds]
+        if texts and isinstance(term, Term):
+            group = Example((term, *group.texts[1:], random.choice(texts)), group.target + 1)
+        extended.append(group)
+    return extended
