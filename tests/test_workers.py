@@ -2,9 +2,9 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import count, islice
@@ -15,12 +15,11 @@ from distributed import LocalCluster
 from toys import assert_close
 
 from ccgcomp import CcgcompError, Composer
-from ccgcomp.support.pools import can_fork
 from ccgcomp.support.workers import WorkerDied, spread
 
 LINES = [f"{number} tenants were sued by the landlord." for number in range(1, 12)]
 
-only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
+only_on_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and process groups")
 
 
 class _Fatal:
@@ -72,52 +71,34 @@ def test_a_dead_worker_loses_no_other_item():
     assert _results_around_a_fatal_item(workers=2) == [0, 1, 3, 4, 5]
 
 
-def _run_alone(script):
-    """Run a script in a process of its own, as this one may have threads and so cannot fork."""
-    source = "import os, time\nfrom ccgcomp.support.workers import spread\n" + script
-    return subprocess.check_output([sys.executable, "-c", source], text=True, timeout=180).split()
-
-
-@only_on_linux
-def test_forks_inherit_the_work_and_a_dead_one_loses_no_other_item():
-    printed = _run_alone(
-        "work = lambda batch: [os._exit(1) if item == 2 else item for item in batch]\n"
-        "for result in spread(work, [[0, 1], [2, 3], [4, 5]], workers=2, fork=True):\n"
-        "    print(result if isinstance(result, int) else type(result).__name__)"
+@only_on_posix
+@pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
+def test_workers_end_with_their_parent_and_not_with_their_batches(stop):
+    script = (
+        "import functools, time\nfrom ccgcomp.support.workers import spread\n"
+        "for _ in spread(functools.partial(map, time.sleep), [[0], *[[500]] * 9], workers=2):\n"
+        "    print('started', flush=True)"
     )
-    assert printed == ["0", "1", "WorkerDied", "3", "4", "5"]
+    command = [sys.executable, "-c", script]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as parent:
+        assert parent.stdout.readline() == b"started\n"
+        os.killpg(parent.pid, signal.SIGINT) if stop == "ctrl-c" else parent.kill()
+        # The output ends only when every process that holds it has gone.
+        assert parent.communicate(timeout=100)[0] == b""
 
 
-@only_on_linux
-def test_forks_end_with_a_parent_that_is_killed():
-    # The output ends only when every process that holds it has gone.
-    printed = _run_alone(
-        "work = lambda batch: [time.sleep(seconds) or 'slept' for seconds in batch]\n"
-        "results = spread(work, [[0], [100], [100]], workers=2, fork=True)\n"
-        "print(next(results), flush=True)\n"
-        "os._exit(0)"
-    )
-    assert printed == ["slept"]
+def test_closing_one_stream_loses_nothing_of_another():
+    first, second = (spread(list, ([n] for n in range(9)), workers=2) for _ in range(2))
+    assert (next(first), next(second)) == (0, 0)
+    first.close()
+    assert list(second) == list(range(1, 9))
 
 
-@only_on_linux
-def test_a_command_forks_its_workers_and_gives_one_processs_rows(tmp_path):
-    source, output = tmp_path / "lines.txt", tmp_path / "vectors.npy"
-    source.write_text("\n".join(LINES))
-    printed = _run_alone(
-        "from ccgcomp.cli import main\n"
-        "from ccgcomp.compiler import batches\n"
-        "batches._TEXTS = 2\n"
-        "os.register_at_fork(after_in_parent=lambda: print('forked', flush=True))\n"
-        f"main(['compose', '--input={source}', '--output={output}', '--workers=2', '--device=cpu'])"
-    )
-    assert printed == ["forked"] * 2
-    assert_close(np.load(output), Composer.load().encode(LINES))
-
-
-def test_a_process_with_threads_is_not_forked():
-    with ThreadPoolExecutor(1) as threads:
-        assert not threads.submit(can_fork).result()
+def test_a_commands_workers_give_one_processs_rows(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("ccgcomp.compiler.batches._TEXTS", 2)
+    (source := tmp_path / "lines.txt").write_text("\n".join(LINES))
+    cli("compose", "--input", source, "--output", tmp_path / "rows.npy", "--workers", "2")
+    assert_close(np.load(tmp_path / "rows.npy"), Composer.load().encode(LINES))
 
 
 def test_a_dead_worker_of_a_cluster_loses_no_other_item(cluster):

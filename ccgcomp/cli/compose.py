@@ -83,7 +83,7 @@ def command(
         to_send, to_report = tee(inputs)
         work = partial(_compositions.rendered, composer, category, format_, terminal_columns())
         items = batches((given.item for given in to_send), composer.dim)
-        parts = spread(work, items, workers, cluster, fork=True)
+        parts = spread(work, items, workers, cluster)
         for part, given in zip(parts, to_report, strict=True):
             failures.note(given, part)
             yield given.text, part

@@ -63,7 +63,7 @@ def command(
     to_send, to_report = tee(inputs)
     work = partial(_events.rendered, composer, query, format_)
     items = batches((given.item for given in to_send), composer.dim)
-    parts = spread(work, items, workers, fork=True)
+    parts = spread(work, items, workers)
     with failures.writing(output) as file:
         writer = _events.Writer(file, format_, keeps_failures=query is None)
         for number, (part, given) in enumerate(zip(parts, to_report, strict=True), 1):

@@ -1,40 +1,59 @@
-"""Batches of work on other processes, or on a Dask cluster, with their results in order."""
+"""Batches of work on loky's processes, or on a Dask cluster, with their results in order."""
 
-from __future__ import annotations
-
+import hashlib
+import logging
+import os
+import pickle
+import signal
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from numbers import Integral
-from typing import Any, TypeVar
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple, TypeVar
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.pools import Cluster, Forks, NewProcesses, Pool, can_fork, run_batch
+from ccgcomp.support.collector import collector_paused
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_IDLE_SECONDS = 120  # for which a process waits for the next call, as starting one takes seconds
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+_lock = threading.Lock()
+_unpickled: dict[str, Any] = {}  # a worker's latest work, by its digest
 
 
 class WorkerDied(CcgcompError):
     """An item killed the worker that had it, even when it was sent alone."""
 
 
+class _Pool(NamedTuple):
+    submit: Callable[[list[Any]], Any]
+    size: Callable[[], int]
+    death: tuple[type[Exception], ...]
+    """What a batch's future raises if its worker died."""
+
+
 def spread(
-    work: Callable[[list[T]], list[R]],
+    work: Callable[[list[T]], Iterable[R]],
     batches: Iterable[list[T]],
     workers: int = 1,
     cluster: str | None = None,
-    *,
-    fork: bool = False,
-) -> Iterator[R | WorkerDied]:
+) -> Generator[R | WorkerDied, None, None]:
     """Yield the result for each item of each batch, keeping only a few batches in memory.
 
     `work` is pickled once, and a worker keeps it for later calls. A batch whose worker dies is
-    run again, and then in halves, so that no item is lost but one that is the cause.
-
-    With `fork`, the workers are copies of this process, where that is safe. They start at once,
-    but end with the call, so this suits a command that makes only one.
+    run again, and then in halves, so that no item is lost but one that is the cause. Closing the
+    iterator early stops the workers at once.
     """
     if workers == -1:
         import loky
@@ -45,55 +64,125 @@ def spread(
     if cluster and workers > 1:
         raise CcgcompError("a cluster has its own workers: give a cluster or workers, not both")
     batches = iter(batches)
-    if workers > 1:  # one batch is done here sooner than a process could start
-        first = list(islice(batches, 2))
-        batches, workers = chain(first, batches), workers if first[1:] else 1
-    if workers == 1 and not cluster:
+    first = list(islice(batches, 2 if workers > 1 else 0))
+    batches = chain(first, batches)
+    if not (cluster or first[1:]):  # one batch is done here sooner than a process could start
         for batch in batches:
-            yield from run_batch(work, batch)
+            yield from _run(work, batch)
         return
-    with ExitStack() as stack:
-        pool: Pool
-        if cluster:
-            pool = Cluster(work, cluster, stack)
-        else:
-            pool = (Forks if fork and can_fork() else NewProcesses)(work, workers, stack)
+    pickled = pickle.dumps(work)
+    digest = hashlib.sha256(pickled).hexdigest()
+    with _dask(cluster, digest, pickled) if cluster else _loky(workers, digest, pickled) as pool:
         yield from _in_order(pool, batches)
 
 
-def _in_order(pool: Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
+def _in_order(pool: _Pool, batches: Iterator[list[Any]]) -> Iterator[Any]:
     """Yield the batches' results in order, with at most two batches waiting for each worker."""
     running: deque[tuple[list[Any], Any]] = deque()
-    try:
-        while True:
-            for batch in islice(batches, max(0, 2 * pool.capacity() - len(running))):
-                running.append((batch, pool.submit(batch)))
-            if not running:
-                return
-            batch, future = running.popleft()
-            try:
-                yield from future.result()
-            except pool.death:
-                for _, other in running:  # so that a second death can be blamed on this batch
-                    with suppress(Exception):
-                        other.result()
-                yield from _alone(pool, batch)
-    finally:
-        for _, future in running:
-            future.cancel()
+    while True:
+        for batch in islice(batches, max(0, 2 * pool.size() - len(running))):
+            running.append((batch, pool.submit(batch)))
+        if not running:
+            return
+        batch, future = running.popleft()
+        try:
+            yield from future.result()
+        except pool.death:
+            log.warning("a worker died, and its texts are given to a new one")
+            for _, other in running:  # so that a second death can be blamed on this batch
+                with suppress(Exception):
+                    other.result()
+            yield from _alone(pool, batch)
 
 
-def _alone(pool: Pool, batch: list[Any]) -> Iterator[Any]:
+def _alone(pool: _Pool, batch: list[Any]) -> Iterator[Any]:
     """Run a batch while no other runs, and halve it for as long as it kills its worker."""
     try:
         yield from pool.submit(batch).result()
     except pool.death:
-        try:
-            pool.submit([]).result()
-        except pool.death:
+        if not batch:
             raise CcgcompError("workers die before they do any work: try fewer") from None
+        yield from _alone(pool, [])
         if len(batch) == 1:
             yield WorkerDied("a worker died each time that it was given this text")
-            return
-        yield from _alone(pool, batch[: len(batch) // 2])
-        yield from _alone(pool, batch[len(batch) // 2 :])
+        else:
+            yield from _alone(pool, batch[: len(batch) // 2])
+            yield from _alone(pool, batch[len(batch) // 2 :])
+
+
+@contextmanager
+def _loky(count: int, digest: str, work: bytes) -> Iterator[_Pool]:
+    """Give processes that read the work from a file, and do not run the caller's script again."""
+    from loky import cpu_count, get_reusable_executor
+    from loky.process_executor import ShutdownExecutorError
+
+    threads = dict.fromkeys(_THREAD_VARIABLES, str(max(1, cpu_count() // count)))
+    options = {"initializer": _start, "initargs": (os.getpid(), Path.cwd()), "env": threads}
+    executor = None
+
+    def submit(batch: list[Any]) -> Any:
+        nonlocal executor
+        executor = get_reusable_executor(count, timeout=_IDLE_SECONDS, **options)
+        return executor.submit(_run_sent, digest, file, pickle.dumps(batch))
+
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "work.pickle")).write_bytes(work)
+        try:
+            yield _Pool(submit, lambda: count, (BrokenProcessPool, ShutdownExecutorError))
+        except BaseException:  # such as Ctrl-C, which must not wait for the batches that are queued
+            if executor:
+                executor.shutdown(kill_workers=True)
+            raise
+
+
+@contextmanager
+def _dask(address: str, digest: str, work: bytes) -> Iterator[_Pool]:
+    """Give the workers of a Dask scheduler."""
+    try:
+        from dask import config
+        from distributed import Client, KilledWorker
+
+        client = Client(address, timeout=10, set_as_default=False)
+    except ImportError:
+        raise CcgcompError("--cluster needs Dask: pip install 'ccgcomp[cluster]'") from None
+    except (OSError, ValueError):
+        raise CcgcompError(f"no Dask scheduler answers at {address}") from None
+    with client:
+        if not client.nthreads():
+            log.warning("waiting for a worker: start one with `dask worker %s`", address)
+        # As a task, the scheduler keeps it for new workers; scattered data dies with its holders.
+        with config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+            sent = client.submit(bytes, work, pure=False)
+        yield _Pool(  # a batch is pickled, so that Dask does not search it for tasks
+            lambda batch: client.submit(_run_sent, digest, sent, pickle.dumps(batch), pure=False),
+            lambda: max(1, sum(client.nthreads().values())),
+            (KilledWorker,),
+        )
+
+
+def _start(parent: int, folder: Path) -> None:
+    """Prepare a worker, which leaves Ctrl-C to its parent and does not outlive it."""
+
+    def exit_with_parent() -> None:
+        while os.getppid() == parent or os.name != "posix":
+            time.sleep(1)
+        os._exit(1)
+
+    os.chdir(folder)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _run_sent(digest: str, work: Path | bytes, batch: bytes) -> list[Any]:
+    with _lock:
+        if digest not in _unpickled:
+            _unpickled.clear()
+            _unpickled[digest] = pickle.loads(work.read_bytes() if isinstance(work, Path) else work)
+        function = _unpickled[digest]
+    return _run(function, pickle.loads(batch))
+
+
+def _run(work: Callable[[list[T]], Iterable[R]], batch: list[T]) -> list[R]:
+    """Return a batch's results, with no garbage collection until the work's objects are gone."""
+    with collector_paused():
+        return list(work(batch))
