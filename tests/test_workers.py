@@ -75,7 +75,8 @@ def test_a_dead_worker_loses_no_other_item():
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
 def test_workers_end_with_their_parent_and_not_with_their_batches(stop):
     script = (
-        "import functools, time\nfrom ccgcomp.support.workers import spread\n"
+        "import functools, signal, time\nfrom ccgcomp.support.workers import spread\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
         "for _ in spread(functools.partial(map, time.sleep), [[0], *[[500]] * 9], workers=2):\n"
         "    print('started', flush=True)"
     )

@@ -9,7 +9,7 @@ from ccgcomp.cli._inputs import Failures, Input
 from ccgcomp.comparison.records import Comparison, Difference, Span
 from ccgcomp.composer import Composer
 from ccgcomp.corpus.sheets.columns import column_names
-from ccgcomp.corpus.sheets.texts import read_texts
+from ccgcomp.corpus.examples import read_texts
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.formats.json_lines import json_line

@@ -109,7 +109,7 @@ def _read(path: Path, columns: list[str], count: int, labels: list[str]) -> Iter
     from ccgcomp.cli._files import read_lines
     from ccgcomp.cli._inputs import Input, read_inputs
     from ccgcomp.corpus.examples import texts_after_labels
-    from ccgcomp.corpus.sheets.texts import read_texts
+    from ccgcomp.corpus.examples import read_texts
     from ccgcomp.support.text_files import format_suffix
 
     if count == 1 and not columns and format_suffix(path) not in _TABLES:

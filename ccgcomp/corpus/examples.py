@@ -1,28 +1,24 @@
-"""Users' files of examples: texts with labels, and groups of paraphrases with their near misses."""
+"""Users' files of examples: texts alone, in pairs or with labels, and groups of paraphrases."""
 
 import logging
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.corpus.sheets import columns as choose
-from ccgcomp.corpus.sheets import headings
-from ccgcomp.corpus.sheets.layout import MAX_FILE_BYTES, Sheet
+from ccgcomp.corpus.sheets import read_sheet
+from ccgcomp.corpus.sheets.columns import Sheet, are_numbers, is_short, repeats
+from ccgcomp.corpus.sheets.headings import Holds, pair_member, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank
-from ccgcomp.corpus.sheets.texts import is_heading, prose_columns, read_prose
+from ccgcomp.corpus.sheets.rows import Row, listed_lines
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.text_files import format_suffix, opened, read_text
+from ccgcomp.support.text_files import format_suffix, opened
 
 log = logging.getLogger(__name__)
 
-_PARAPHRASE = re.compile(
-    r"(?:paraphrase|positive|anchor|query|original|caption|sentence|sent|text)s?(?: ?\w)?"
-)
 _LABEL_FIRST = re.compile(r"(-?\d+|__label__\S+)(?:[^\S\t]+([^\t]*\S))?")
 _TAG = re.compile(r"(?<=\S)_[A-Z]+\b")
-_COMMENTS = "#", "```", "sep="
 _USAGE = "TEXT,LABEL or FIRST,SECOND,LABEL"
 
 
@@ -33,20 +29,29 @@ class Labelled(NamedTuple):
     """The columns that the examples came from, if there was a choice."""
 
 
+def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]:
+    """Read one or two texts from each row of a table, from columns that are named or evident."""
+    usage = "TEXT" if count == 1 else "FIRST,SECOND"
+    if len(columns) not in (0, count):
+        raise CcgcompError(f"give --columns as {usage}, by heading or by number")
+    sheet = read_sheet(path, columns, None if count == 1 else "two texts")
+    texts = sheet.named(columns) or sheet.prose(count)
+    if len(texts) > count:
+        texts = [index for index in texts if not repeats(sheet.column(index))] or texts
+    sheet.exactly(count, texts, "texts", usage)
+    return [Row(line, [cells[index] for index in texts]) for line, cells in sheet.rows]
+
+
 def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
     """Read a table of texts and labels, or lines that each start with a label, as lambeq's do."""
     if not columns and (rows := _label_first(path)):
         return Labelled(rows)
     if len(columns) not in (0, 2, 3):
         raise CcgcompError(f"--columns takes two or three names or numbers, as {_USAGE}")
-    sheet = read_prose(path, columns, "a text and a label")
-    *texts, label = choose.named_columns(sheet, columns) or _labelled_columns(sheet)
-    first = sheet.rows[0].line - "".join(sheet.rows[0].cells).count("\n")
-    if not any(sheet.headings) and (line := next(_lines(path), (first,))[0]) < first:
-        raise CcgcompError(f"{path}:{line}: the label is missing, or the line is a title to remove")
+    sheet = read_sheet(path, columns, "a text and a label")
+    *texts, label = sheet.named(columns) or _labelled_columns(sheet)
+    sheet.require(texts)
     for line, cells in sheet.rows:
-        if not all(cells[index] for index in texts):
-            raise CcgcompError(f"{path}:{line}: a text is missing")
         if is_blank(cells[label]):
             raise CcgcompError(f"{path}:{line}: the label is missing")
     rows = [(tuple(cells[i] for i in texts), _label(cells[label])) for _, cells in sheet.rows]
@@ -74,19 +79,17 @@ def texts_after_labels(path: Path, labels: Collection[str]) -> list[str]:
 
 def holds_ratings(path: Path, columns: Sequence[str] = ()) -> bool:
     """Say whether a file of pairs has a score for each pair, and not only texts."""
-    sheet = _read_groups_sheet(path, columns)
-    scores = choose.score_columns(sheet)
+    sheet = read_sheet(path, columns, "two texts", is_ragged=True)
     if columns:
-        return choose.is_numeric(sheet, sheet.index(columns[-1]))
-    has_misses = any(map(headings.names_near_misses, sheet.headings))
-    return bool(scores) and len(sheet.headings) > 2 and not has_misses
+        return are_numbers(sheet.column(sheet.index(columns[-1])))
+    return bool(sheet.scores()) and len(sheet.headings) > 2 and not sheet.headed(Holds.NEAR_MISSES)
 
 
 def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str], list[str]]]:
     """Read each row's paraphrases, and its near misses from columns such as `near miss`."""
-    sheet = _read_groups_sheet(path, columns)
-    indices = choose.named_columns(sheet, columns) or _group_columns(sheet)
-    misses = [index for index in indices if headings.names_near_misses(sheet.headings[index])]
+    sheet = read_sheet(path, columns, "two texts", is_ragged=True)
+    indices = sheet.named(columns) or _group_columns(sheet)
+    misses = [index for index in indices if sheet.headings[index] in Holds.NEAR_MISSES]
     groups = []
     for line, cells in sheet.rows:
         texts = [cells[index] for index in indices if cells[index] and index not in misses]
@@ -96,17 +99,11 @@ def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str]
     return groups
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Yield the lines that are not blank or comments, with their numbers."""
-    lines = enumerate(map(str.strip, read_text(path, MAX_FILE_BYTES).split("\n")), 1)
-    return ((n, line) for n, line in lines if line.strip(",;| ") and not line.startswith(_COMMENTS))
-
-
 def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
     """Return the rows of a file whose lines are a label, a space and a text; or else nothing."""
     if format_suffix(path) in (".csv", ".tsv"):
         return []
-    matches = {number: _LABEL_FIRST.fullmatch(line) for number, line in _lines(path)}
+    matches = {n: _LABEL_FIRST.fullmatch(line.strip()) for n, line in listed_lines(path, "#")}
     if 2 * sum(bool(match and match[2]) for match in matches.values()) <= len(matches):
         return []
     rows: list[tuple[tuple[str, ...], str]] = []
@@ -120,28 +117,17 @@ def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
     return rows
 
 
-def _read_groups_sheet(path: Path, names: Sequence[str]) -> Sheet:
-    def heads_group(cell: str) -> bool:
-        is_paraphrase = _PARAPHRASE.fullmatch(headings.words_of(cell)) is not None
-        return is_heading(cell) or is_paraphrase or headings.names_near_misses(cell)
-
-    return read_prose(path, names, "two texts", is_known=heads_group, is_ragged=True)
-
-
 def _group_columns(sheet: Sheet) -> list[int]:
     """Return the columns of a group's texts, starting with the text that the others paraphrase."""
-    indices = [
-        index
-        for index, heading in enumerate(sheet.headings)
-        if not choose.is_numeric(sheet, index) and headings.words_of(heading) != "kind"
-    ]
+    indices = [i for i in sheet.indices if not are_numbers(sheet.column(i))]
+    indices = [i for i in indices if words_of(sheet.headings[i]) != "kind"]
     for index in indices if len(indices) > 2 else ():
         if _holds_verdicts(sheet, index):
             raise CcgcompError(
                 f"{sheet.path}: the column {sheet.name(index)!r} holds labels, so some rows may be"
                 " no paraphrases: use --method classify, or name the texts with --columns"
             )
-    texts = [index for index in indices if not choose.holds_notes(sheet, index)]
+    texts = sorted(set(indices) - set(sheet.notes()))
     return sorted(texts, key=lambda index: _names_second_text(sheet.headings[index]))
 
 
@@ -149,31 +135,30 @@ def _holds_verdicts(sheet: Sheet, index: int) -> bool:
     """Say whether a column sorts the rows into kinds, as `entailment` and `contradiction` do."""
     heading, cells = sheet.headings[index], sheet.column(index)
     if heading:
-        is_labels = headings.names_labels(heading) and not headings.pair_member(heading)
+        is_labels = heading in Holds.LABELS and not pair_member(heading)
     else:
         has_phrases = any(" " in cell for cell in sheet.rows[0].cells)
-        is_labels = has_phrases and choose.repeats(cells) and " " not in "".join(cells)
+        is_labels = has_phrases and repeats(cells) and " " not in "".join(cells)
     return is_labels and len(set(cells)) > 1
 
 
 def _names_second_text(heading: str) -> bool:
-    member = headings.pair_member(heading)
-    is_paraphrase = headings.words_of(heading).startswith(("paraphrase", "pos"))
+    member = pair_member(heading)
+    is_paraphrase = words_of(heading).startswith(("paraphrase", "pos"))
     return is_paraphrase or bool(member and member[1])
 
 
 def _labelled_columns(sheet: Sheet) -> list[int]:
     """Return the columns of the texts, and then that of the labels."""
-    every = range(len(sheet.headings))
-    headed = [i for i in every if headings.names_labels(sheet.headings[i])]
-    labels = [i for i in headed if choose.is_short(sheet.column(i))]
+    every, headed = sheet.indices, sheet.headed(Holds.LABELS)
+    labels = [i for i in headed if is_short(sheet.column(i))]
     # Phrases under "label" are labels, but under "topic" or "target" they may be texts.
     labels = labels or [i for i in headed if re.search("(?i)label|class", sheet.headings[i])]
-    labels = labels or [i for i in every if choose.repeats(sheet.column(i))]
+    labels = labels or [i for i in every if repeats(sheet.column(i))]
     labels = labels or [i for i in every if not any(" " in cell for cell in sheet.column(i))]
-    (label,) = choose.exactly(1, labels, sheet, "labels", _USAGE)
-    texts = prose_columns(sheet, 1, label)
-    return [*choose.exactly(min(2, len(texts)) or 1, texts, sheet, "texts", _USAGE), label]
+    (label,) = sheet.exactly(1, labels, "labels", _USAGE)
+    texts = sheet.prose(1, label)
+    return [*sheet.exactly(min(2, len(texts)) or 1, texts, "texts", _USAGE), label]
 
 
 def _warn_of_lookalikes(path: Path, labels: set[str]) -> None:

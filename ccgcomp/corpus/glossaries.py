@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.corpus.sheets.layout import HEADER_LINES, read_sheet, read_table_text
+from ccgcomp.corpus.sheets import HEADER_LINES, read_sheet
 from ccgcomp.corpus.sheets.numbers import is_number
+from ccgcomp.corpus.sheets.rows import listed_lines
 from ccgcomp.english.lemmas import normalised
 from ccgcomp.errors import CcgcompError
 
@@ -17,7 +18,6 @@ log = logging.getLogger(__name__)
 _WORDS = ("word", "words", "term", "terms", "lemma", "name", "acronym", "abbreviation")
 _MEANINGS = ("description", "definition", "meaning", "gloss", "explanation", "expansion")
 _BREAK = re.compile(r"[\t,;]|: ")
-_COMMENTS = "# ", "```", "sep="
 _LISTED_WORD = re.compile(r"""'([^\s,;']+)'(?!\w)|([^\s,;"\[\]]+)""")
 
 
@@ -32,10 +32,10 @@ def read_words(path: Path) -> frozenset[str]:
 
     Comments are left out, and so are a column of counts and the descriptions after a tab.
     """
-    lines = unicodedata.normalize("NFC", read_table_text(path)).lower().splitlines()
+    lines = [unicodedata.normalize("NFC", line).lower() for _, line in listed_lines(path)]
     if any(re.match(r"\S+\t+\S+ \S", line) for line in lines):
         lines = [line.partition("\t")[0] for line in lines]
-    listed = (_LISTED_WORD.findall(line) for line in lines if not line.startswith(_COMMENTS))
+    listed = map(_LISTED_WORD.findall, lines)
     rows = [[quoted or bare for quoted, bare in row] for row in listed if row]
     if rows[1:] and all(row[1:] and is_number(row[-1]) for row in rows[1:]):
         rows = [row[:-1] for row in rows if is_number(row[-1])]
@@ -46,9 +46,9 @@ def read_words(path: Path) -> frozenset[str]:
 
 def read_descriptions(path: Path) -> dict[str, str]:
     """Read a glossary, and return each of its words with its description, which may be empty."""
-    text = read_table_text(path)
+    lines = listed_lines(path)
     descriptions: dict[str, str] = {}
-    for line, typed, description in _headed_entries(path, text) or _listed_entries(path, text):
+    for line, typed, description in _headed_entries(path, lines) or _listed_entries(path, lines):
         word = normalised(unicodedata.normalize("NFC", typed))
         if len(word.split()) > 1:
             raise CcgcompError(
@@ -64,27 +64,23 @@ def read_descriptions(path: Path) -> dict[str, str]:
     return descriptions
 
 
-def _headed_entries(path: Path, text: str) -> list[_Entry]:
+def _headed_entries(path: Path, lines: list[tuple[int, str]]) -> list[_Entry]:
     """Return the entries of a table whose header names words and descriptions; or else nothing."""
-    for line in text.splitlines()[:HEADER_LINES]:
+    for _, line in lines[:HEADER_LINES]:
         cells = [_unquoted(cell).lower() for cell in re.split(r"[\t,;|]", line)]
         words, meanings = ([c for c in cells if c in names] for names in (_WORDS, _MEANINGS))
         if words and meanings:
             names = words[0], meanings[0]
             with suppress(CcgcompError):  # a list typed by hand may have a header, yet be no table
-                sheet = read_sheet(path, names, lambda row: any(row[1:]), is_prose=True)
+                sheet = read_sheet(path, names)
                 word, meaning = map(sheet.index, names)
                 return [_Entry(number, row[word], row[meaning]) for number, row in sheet.rows]
     return []
 
 
-def _listed_entries(path: Path, text: str) -> list[_Entry]:
+def _listed_entries(path: Path, lines: list[tuple[int, str]]) -> list[_Entry]:
     """Return a word from each line, and any description after a tab, comma, colon or semicolon."""
-    entries = [
-        _entry(number, line)
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip('\t,;" ') and not line.lstrip().lower().startswith(_COMMENTS)
-    ]
+    entries = [_entry(*line) for line in lines]
     if _has_title(entries):
         message = "%s:%d: %r is taken for a title: if it is a word, describe it or move it down"
         log.warning(message, path, *entries.pop(0)[:2])

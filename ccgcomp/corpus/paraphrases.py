@@ -1,21 +1,17 @@
 """Files of texts that say the same, or nearly: PAWS, SugarCrepe++, triples and edits."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.corpus.sheets.headings import names_scores, words_of
-from ccgcomp.corpus.sheets.layout import HEADER_LINES
-from ccgcomp.corpus.sheets.numbers import is_number
+from ccgcomp.corpus.sheets import read_sheet
+from ccgcomp.corpus.sheets.headings import Holds, words_of
 from ccgcomp.corpus.sheets.rows import Row
-from ccgcomp.corpus.sheets.texts import is_heading, read_prose
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.text_files import opened, read_text
+from ccgcomp.support.text_files import read_text
 
 TRIPLE_COLUMNS = "sentence", "paraphrase", "near_miss"
 EDIT_COLUMNS = "first", "second", "expected"
@@ -46,22 +42,18 @@ def intended_columns(path: Path) -> Sequence[str]:
 
     A table with a column of scores in place of a missing column is neither.
     """
-    with opened(path) as file:
-        start = islice(iter(lambda: file.readline(500), ""), HEADER_LINES)
-        lines = [re.split(r'[\t,;|]|" "', line.strip()) for line in start]
-    rows = [set(map(_name, cells)) - {""} for cells in lines]
-    has_numbers = any(is_number(cell.strip('" ')) for cells in lines for cell in cells[1:])
-    has_verdicts = any(row & _VERDICTS.keys() for row in rows)
-    for row in rows:
-        if row >= set(TRIPLE_COLUMNS):
-            return TRIPLE_COLUMNS
-        if row >= set(EDIT_COLUMNS) and has_verdicts:
-            return EDIT_COLUMNS
-        for names in (TRIPLE_COLUMNS, EDIT_COLUMNS):
-            is_meant = names[-1] in row or row <= {*names, "kind"}
-            is_rated = has_numbers or any(map(names_scores, row))
-            if len(row & set(names)) > 1 and is_meant and not is_rated:
-                return names
+    try:
+        sheet = read_sheet(path)
+    except CcgcompError:
+        return ()
+    headings = set(map(_name, sheet.headings)) - {""}
+    has_verdicts = any(_name(cell) in _VERDICTS for row in sheet.rows[:10] for cell in row.cells)
+    is_rated = sheet.headed(Holds.SCORES) or sheet.scores()
+    for names in (TRIPLE_COLUMNS, EDIT_COLUMNS):
+        is_whole = headings >= set(names) and (names is TRIPLE_COLUMNS or has_verdicts)
+        is_meant = names[-1] in headings or headings <= {*names, "kind"}
+        if is_whole or (len(headings & set(names)) > 1 and is_meant and not is_rated):
+            return names
     return ()
 
 
@@ -70,21 +62,15 @@ def read_columns(path: Path, names: Sequence[str], optional: Sequence[str] = ())
 
     A heading is matched by its words, so the name `near_miss` finds `Near miss` and `nearMiss`.
     """
-    sheet = read_prose(
-        path, (), _listed(names), is_known=lambda cell: _name(cell) in names or is_heading(cell)
-    )
+    sheet = read_sheet(path, names, _listed(names))
     headings = list(map(_name, sheet.headings))
     if missing := [name for name in names if name not in headings]:
         raise CcgcompError(f"{path} has no column {missing[0]!r}: it needs {_listed(names)}")
     indices = [replace(sheet, headings=headings).index(name) for name in names]
-    rows = []
-    for line, cells in sheet.rows:
-        required = [cells[index] for index in indices]
-        if not all(required):
-            raise CcgcompError(f"{path}:{line}: the column {names[required.index('')]!r} is empty")
-        others = [cells[headings.index(name)] if name in headings else "" for name in optional]
-        rows.append(Row(line, required + others))
-    return rows
+    for name, index in zip(names, indices, strict=True):
+        sheet.require([index], f"the column {name!r} is empty")
+    indices += [headings.index(name) if name in headings else -1 for name in optional]
+    return [Row(line, [[*cells, ""][index] for index in indices]) for line, cells in sheet.rows]
 
 
 def read_triples(path: Path) -> list[Triple]:

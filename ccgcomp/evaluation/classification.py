@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ccgcomp.corpus.examples import read_labelled
 from ccgcomp.corpus.paraphrases import intended_columns
-from ccgcomp.corpus.sheets.headings import names_labels
+from ccgcomp.corpus.sheets.headings import Holds
 from ccgcomp.corpus.sheets.numbers import is_number
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.datasets import load_dataset, registry
@@ -76,7 +76,7 @@ def _has_labels_alone(path: Path, columns: Sequence[str]) -> bool:
         return False
     if any(map(is_number, labels)):
         return len(labelled.rows[0][0]) == 1 and not labelled.columns
-    return not labelled.columns or names_labels(labelled.columns[-1])
+    return not labelled.columns or labelled.columns[-1] in Holds.LABELS
 
 
 def score_labels(

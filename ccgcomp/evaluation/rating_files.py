@@ -4,9 +4,9 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from ccgcomp.corpus.sheets import columns as choose
-from ccgcomp.corpus.sheets.headings import words_of
-from ccgcomp.corpus.sheets.layout import Sheet, read_sheet
+from ccgcomp.corpus.sheets import read_sheet
+from ccgcomp.corpus.sheets.columns import Sheet
+from ccgcomp.corpus.sheets.headings import Holds, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank, read_scores
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.pairs import Dataset, Rating, pooled
@@ -21,10 +21,10 @@ def read_rated_pairs(path: Path, columns: Sequence[str] = ()) -> Dataset:
     """Read two texts and a score from each row. `columns` names them, by heading or by number."""
     if columns and len(columns) != 3:
         raise CcgcompError(f"--columns takes three names or numbers, as {_USAGE}")
-    sheet = read_sheet(path, columns)
-    indices = choose.named_columns(sheet, columns) or [
-        *choose.exactly(2, choose.text_columns(sheet), sheet, "texts", _USAGE),
-        *choose.exactly(1, choose.score_columns(sheet), sheet, "scores", _USAGE),
+    sheet = read_sheet(path, columns, "two texts and a number", separator=" ")
+    indices = sheet.named(columns) or [
+        *sheet.exactly(2, sheet.texts(), "texts", _USAGE),
+        *sheet.exactly(1, sheet.scores(), "scores", _USAGE),
     ]
     names = tuple(map(sheet.name, indices))
     is_plain = len(sheet.headings) == 3 or list(map(words_of, names)) == _PLAIN_HEADINGS
@@ -33,15 +33,12 @@ def read_rated_pairs(path: Path, columns: Sequence[str] = ()) -> Dataset:
 
 
 def _ratings(sheet: Sheet, first: int, second: int, score: int) -> list[Rating]:
-    for line, cells in sheet.rows:
-        if not (cells[first] and cells[second]):
-            raise CcgcompError(f"{sheet.path}:{line}: a text is missing")
+    sheet.require([first, second])
     rated = {line: cells for line, cells in sheet.rows if not is_blank(cells[score])}
     column = {line: cells[score] for line, cells in rated.items()}
     scores = read_scores(column, sheet.path, sheet.separator)
     _warn_of_unrated(sheet.path, [line for line, _ in sheet.rows if line not in rated])
-    rater = choose.rater_column(sheet)
-    rater = None if rater == score else rater
+    rater = next((index for index in sheet.headed(Holds.RATERS) if index != score), None)
     return [
         Rating(cells[first], cells[second], value, "" if rater is None else cells[rater])
         for cells, value in zip(rated.values(), scores, strict=True)

@@ -3,9 +3,8 @@
 import pytest
 
 from ccgcomp import CcgcompError
-from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
+from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled, read_texts
 from ccgcomp.corpus.paraphrases import read_edits
-from ccgcomp.corpus.sheets.texts import read_texts
 from ccgcomp.evaluation.classification import load_for
 from ccgcomp.evaluation.datasets import load_dataset
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ccgcomp import CcgcompError
-from ccgcomp.corpus.sheets.texts import read_texts
+from ccgcomp.corpus.examples import read_texts
 
 PAIRS = 'dogs bark,"cats, too, purr"\nowls hunt mice,mice are hunted\n'
 

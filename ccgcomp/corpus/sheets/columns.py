@@ -1,11 +1,120 @@
-"""Which columns of a sheet hold its texts and its scores. Where that is unclear, none is chosen."""
+"""A table, and which of its columns hold what. Where that is unclear, no column is chosen."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
-from ccgcomp.corpus.sheets import headings
-from ccgcomp.corpus.sheets.layout import Sheet
+from ccgcomp.corpus.sheets.headings import Holds, pair_member, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank, is_number
-from ccgcomp.errors import CcgcompError
+from ccgcomp.corpus.sheets.rows import Row
+from ccgcomp.errors import CcgcompError, suggestion
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table. Every row has a cell for each heading, and with no header the headings are empty."""
+
+    path: Path
+    separator: str
+    headings: list[str]
+    rows: list[Row]
+
+    @property
+    def indices(self) -> range:
+        return range(len(self.headings))
+
+    def column(self, index: int) -> list[str]:
+        return [row.cells[index] for row in self.rows]
+
+    def name(self, index: int) -> str:
+        """Return a column's heading or, if it has none, its number from 1."""
+        return self.headings[index] or str(index + 1)
+
+    def index(self, name: str) -> int:
+        """Return the index of the column that a user names by heading, or by number from 1."""
+        matches = [i for i, text in enumerate(self.headings) if text.lower() == name.lower()]
+        if name and len(matches) == 1:
+            return matches[0]
+        if name.isdecimal() and 1 <= int(name) <= len(self.headings):
+            return int(name) - 1
+        if name and matches:
+            raise CcgcompError(f"{self.path}: several columns are headed {name!r}: give a number")
+        names = list(map(self.name, self.indices))
+        hint = suggestion(name, names) or f": it has {', '.join(names)}"
+        raise CcgcompError(f"{self.path} has no column {name!r}{hint}")
+
+    def named(self, names: Sequence[str]) -> list[int]:
+        """Return the indices of the columns that a user named."""
+        indices = list(map(self.index, names))
+        if len(set(indices)) < len(indices):
+            raise CcgcompError(f"{self.path}: --columns names one column twice")
+        return indices
+
+    def headed(self, kind: Holds) -> list[int]:
+        """Return the columns whose headings say that they hold one kind of thing."""
+        return [index for index, heading in enumerate(self.headings) if heading in kind]
+
+    def notes(self) -> list[int]:
+        """Return the columns whose headings name facts about the texts, such as their genre."""
+        notes = self.headed(Holds.NOTES)
+        if self.headed(Holds.NEAR_MISSES):  # beside "neg", "pos" is no part of speech
+            return [i for i in notes if "pos" not in words_of(self.headings[i]).split()]
+        return notes
+
+    def texts(self) -> list[int]:
+        """Return the columns that could hold texts: a headed pair in its order, if there is one."""
+        full = [i for i in self.indices if 2 * sum(map(bool, self.column(i))) > len(self.rows)]
+        candidates = [index for index in full if not are_numbers(self.column(index))]
+        paired = sorted((half, i) for i in candidates if (half := pair_member(self.headings[i])))
+        mates = {(name, 1 - side) for (name, side), _ in paired}
+        if whole := [index for half, index in paired if half in mates]:
+            return whole
+        for index, heading in enumerate(self.headings):
+            if pair_member(heading) in mates and not any(self.column(index)):
+                raise CcgcompError(f"{self.path}: the column {heading!r} is empty")
+        texts = sorted(set(candidates) - set(self.notes()))
+        return texts if len(texts) >= 2 else candidates
+
+    def prose(self, least: int, label: int | None = None) -> list[int]:
+        """Return the likeliest of `texts`, beside a `label` column, trying for `least` of them."""
+        texts = [index for index in self.texts() if index != label]
+        if len(texts) > 1 and all(pair_member(self.headings[index]) for index in texts):
+            return texts
+        named = [index for index in texts if self.headings[index] in Holds.TEXTS]
+        plain = sorted(set(texts) - {*self.notes(), *self.headed(Holds.LABELS)})
+        # A column headed "comment" holds the texts if it has sentences, and too few others do.
+        long = [index for index in texts if index in plain or not is_short(self.column(index))]
+        return next((each for each in (named, plain) if len(each) >= least), long)
+
+    def scores(self) -> list[int]:
+        """Return the columns that could hold the scores."""
+        candidates = [index for index in self.indices if are_numbers(self.column(index))]
+        if len(self.headings) <= 3:
+            return candidates
+        candidates = [i for i in candidates if self.headings[i] not in Holds.OTHER_NUMBERS]
+        named = [index for index in candidates if self.headings[index] in Holds.SCORES]
+        return named or [i for i in candidates if i or not _counts_up(self.column(i))]
+
+    def exactly(self, count: int, candidates: list[int], what: str, usage: str) -> list[int]:
+        """Return the candidate columns if there are `count`, or raise an error that names them."""
+        if len(candidates) == count:
+            return candidates
+        names = ", ".join(map(self.name, candidates or self.indices))
+        if not candidates:
+            cause = f"none of the columns ({names}) holds the {what}"
+        elif len(candidates) < count:
+            cause = f"two columns of {what} are needed, and only one ({names}) holds any"
+        else:
+            cause = f"{len(candidates)} columns ({names}) could hold the {what}"
+        raise CcgcompError(
+            f"{self.path}: {cause}: choose with --columns {usage}, by heading or by number"
+        )
+
+    def require(self, indices: Sequence[int], fault: str = "a text is missing") -> None:
+        """Refuse the first row that leaves one of some columns empty."""
+        for line, cells in self.rows:
+            if not all(cells[index] for index in indices):
+                raise CcgcompError(f"{self.path}:{line}: {fault}")
 
 
 def column_names(columns: str | Iterable[object]) -> list[str]:
@@ -14,82 +123,9 @@ def column_names(columns: str | Iterable[object]) -> list[str]:
     return [str(column).strip() for column in listed]
 
 
-def named_columns(sheet: Sheet, names: Sequence[str]) -> list[int]:
-    """Return the indices of the columns that a user named, by heading or by number."""
-    indices = [sheet.index(name) for name in names]
-    if len(set(indices)) < len(indices):
-        raise CcgcompError(f"{sheet.path}: --columns names one column twice")
-    return indices
-
-
-def text_columns(sheet: Sheet) -> list[int]:
-    """Return the columns that could hold the texts: a headed pair in its order, if there is one."""
-    candidates = [
-        index
-        for index in range(len(sheet.headings))
-        if 2 * sum(map(bool, sheet.column(index))) > len(sheet.rows)
-        and not is_numeric(sheet, index)
-    ]
-    members = [(headings.pair_member(sheet.headings[index]), index) for index in candidates]
-    paired = sorted((member, index) for member, index in members if member)
-    firsts = {name for (name, side), _ in paired if side == 0}
-    pairs = firsts & {name for (name, side), _ in paired if side == 1}
-    if pairs:
-        return [index for (name, _), index in paired if name in pairs]
-    halves = {(name, 1 - side) for (name, side), _ in paired}
-    for index, heading in enumerate(sheet.headings):
-        if headings.pair_member(heading) in halves and not any(sheet.column(index)):
-            raise CcgcompError(f"{sheet.path}: the column {heading!r} is empty")
-    if len(candidates) <= 2:
-        return candidates
-    texts = [index for index in candidates if not holds_notes(sheet, index)]
-    return texts if len(texts) >= 2 else candidates
-
-
-def holds_notes(sheet: Sheet, index: int) -> bool:
-    """Say whether a column's heading names facts about the texts, such as their genre."""
-    heading = sheet.headings[index]
-    # Beside "neg", "pos" is short for "positive", and is no part of speech.
-    is_positive = "pos" in headings.words_of(heading).split() and any(
-        map(headings.names_near_misses, sheet.headings)
-    )
-    return headings.describes_texts(heading) and not is_positive
-
-
-def score_columns(sheet: Sheet) -> list[int]:
-    """Return the columns that could hold the scores."""
-    candidates = [index for index in range(len(sheet.headings)) if is_numeric(sheet, index)]
-    if len(sheet.headings) <= 3:
-        return candidates
-    candidates = [i for i in candidates if not headings.describes_scores(sheet.headings[i])]
-    named = [index for index in candidates if headings.names_scores(sheet.headings[index])]
-    return named or [i for i in candidates if i or not _counts_up(sheet.column(i))]
-
-
-def rater_column(sheet: Sheet) -> int | None:
-    """Return the column that says who gave each score, if a heading names one."""
-    return next((i for i, text in enumerate(sheet.headings) if headings.names_raters(text)), None)
-
-
-def exactly(count: int, candidates: list[int], sheet: Sheet, what: str, usage: str) -> list[int]:
-    """Return the candidate columns if there are `count`, or else raise an error that names them."""
-    if len(candidates) == count:
-        return candidates
-    names = ", ".join(map(sheet.name, candidates or range(len(sheet.headings))))
-    if not candidates:
-        cause = f"none of the columns ({names}) holds the {what}"
-    elif len(candidates) < count:
-        cause = f"two columns of {what} are needed, and only one ({names}) holds any"
-    else:
-        cause = f"{len(candidates)} columns ({names}) could hold the {what}"
-    raise CcgcompError(
-        f"{sheet.path}: {cause}: choose with --columns {usage}, by heading or by number"
-    )
-
-
-def is_numeric(sheet: Sheet, index: int) -> bool:
+def are_numbers(column: list[str]) -> bool:
     """Say whether most of a column's first values are numbers."""
-    cells = [cell for cell in sheet.column(index) if not is_blank(cell)][:1000]
+    cells = [cell for cell in column if not is_blank(cell)][:1000]
     return 2 * sum(map(is_number, cells)) > len(cells)
 
 
