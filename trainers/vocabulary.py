@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity, normalize, pad
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.lexicon.extension import check_output, write_extended
+from ccgcomp.lexicon.files import check_output, write_extended
 from ccgcomp.lexicon.manifest import VECTORS, shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense

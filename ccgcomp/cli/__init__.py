@@ -1,4 +1,12 @@
-"""The command line. Each public module here holds one command, named `command`."""
+"""The command line: `main` takes arguments, and writes results to standard output or a file.
+
+Each public module here holds one command, named `command`.
+
+>>> main(["type", "NP/N", "--dim", "2"], standalone_mode=False)  # doctest: +ELLIPSIS
+category  NP/N
+...
+size      2 x 2 = 4
+"""
 
 import errno
 import io

@@ -5,25 +5,17 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgcomp.cli._inputs import Failures, Input
+from ccgcomp.cli._inputs import Input
+from ccgcomp.cli._outputs import Failures
 from ccgcomp.comparison.records import Comparison, Difference, Span
 from ccgcomp.composer import Composer
-from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.corpus.examples import read_texts
+from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.formats.json_lines import json_line
 
-_CSV_COLUMNS = [
-    "first",
-    "second",
-    "verdict",
-    "score",
-    "similarity",
-    "kinds",
-    "differences",
-    "error",
-]
+_HEADER = "first", "second", "verdict", "score", "similarity", "kinds", "differences", "error"
 
 Pair = tuple[str, str, str]
 """Two texts, and where they stand, for a message."""
@@ -57,8 +49,8 @@ def formatted(results: Iterable[Result], format_: str, *, is_listed: bool) -> It
     if format_ == "json":
         yield from (json_line(_record(*result)) + "\n" for result in results)
     elif format_ == "csv":
-        for index, result in enumerate(results):
-            yield csv_lines([_CSV_COLUMNS] * (not index) + [_cells(*result)])
+        yield csv_lines([_HEADER])
+        yield from (csv_lines([_cells(*result)]) for result in results)
     else:
         for index, (first, second, outcome) in enumerate(results):
             if isinstance(outcome, Comparison):

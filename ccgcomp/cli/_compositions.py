@@ -1,46 +1,20 @@
 """Compositions written out, in each format of `ccgcomp compose`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 
+from ccgcomp.composition import Composition
 from ccgcomp.drawing.escaping import printable
 from ccgcomp.drawing.latex import draw_latex
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
-from ccgcomp.errors import CcgcompError
 from ccgcomp.reading.events import event_to_json
 from ccgcomp.syntax.formats.json_lines import json_line, to_json
 
-if TYPE_CHECKING:
-    from ccgcomp.composer import Composer, Composition, Item
-    from ccgcomp.syntax.category import Category
-
 Results = Iterable[tuple[str, Any]]
-"""Each input's text, with its error or what `rendered` made of it."""
-
-
-def rendered(
-    composer: Composer,
-    root: Category | None,
-    format_: str,
-    columns: int,
-    batch: Sequence[Item | CcgcompError],
-) -> list[Any]:
-    """Compose a batch, and return each item's part of the output, or its error.
-
-    Workers run this, as formatting takes longer than composing.
-    """
-    items = [item for item in batch if not isinstance(item, CcgcompError)]
-    composed = composer.pipe(items, root=root, return_errors=True)
-    results = (item if isinstance(item, CcgcompError) else next(composed) for item in batch)
-    return [
-        result if isinstance(result, CcgcompError) else _part(result, format_, columns)
-        for result in results
-    ]
+"""Each input's text, with its error or its part of the output."""
 
 
 def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
@@ -63,31 +37,23 @@ def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
         file.write(line.encode(errors="replace") + b"\n")
 
 
-def _part(composition: Composition, format_: str, columns: int) -> Any:
-    try:
-        match format_:
-            case "npy":
-                return composition.vector
-            case "json":
-                return json_line(_record(composition))
-            case "term":
-                return printable(str(composition.term))
-            case "text":
-                return _report(composition, columns)
-        return composition.figure()
-    except CcgcompError as error:  # relations have a limit of their own
-        return error
+def rendered_as(format_: str, columns: int, composition: Composition) -> Any:
+    """Return a composition's part of the output, for `write`."""
+    match format_:
+        case "npy":
+            return composition.vector
+        case "json":
+            return json_line(_record(composition))
+        case "term":
+            return printable(str(composition.term))
+        case "text":
+            return _report(composition, columns)
+    return composition.figure()
 
 
 def _failure(text: str, error: Exception) -> str:
     nothing = dict.fromkeys(["category", "derivation", "confidence", "vector"])
-    lists: dict[str, list[Any]] = {
-        "tokens": [],
-        "relations": [],
-        "events": [],
-        "ellipses": [],
-        "references": [],
-    }
+    lists = dict.fromkeys(["tokens", "relations", "events", "ellipses", "references"], ())
     return json_line({"text": text, "fallback": False, **nothing, **lists, "error": str(error)})
 
 

@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 
 import click
 
-from ccgcomp.composer import Composer, Composition, Item
+from ccgcomp.composition import Composition
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.events import Argument, Event, Query
@@ -53,23 +53,6 @@ def read_query(
     return Query(predicate, without_clashes(pairs)) if predicate or pairs else None
 
 
-def rendered(
-    composer: Composer, query: Query | None, format_: str, batch: Sequence[Item | CcgcompError]
-) -> list[Any]:
-    """Return for each item its error, or the part of the output that `Writer` takes."""
-    items = [item for item in batch if not isinstance(item, CcgcompError)]
-    composed = composer.pipe(items, return_errors=True)
-    parts: list[Any] = []
-    for item in batch:
-        result = item if isinstance(item, CcgcompError) else next(composed)
-        try:
-            is_error = isinstance(result, CcgcompError)
-            parts.append(result if is_error else _part(result, query, format_))  # type: ignore[arg-type]
-        except CcgcompError as error:  # events have a limit of their own
-            parts.append(error)
-    return parts
-
-
 class Writer:
     """Writes each input's events, and counts the inputs that have any."""
 
@@ -80,7 +63,7 @@ class Writer:
             self._print(csv_lines([_HEADER]))
 
     def write(self, number: int, text: str, part: Any) -> None:
-        """Write what `rendered` made of the nth input. Unless searching, JSON has every input."""
+        """Write the nth input's part, or its error. Unless searching, JSON has every input."""
         if self._format == "json":
             if isinstance(part, CcgcompError):
                 part = {"text": text, "events": [], "references": [], "error": str(part)}
@@ -98,7 +81,8 @@ class Writer:
         self._file.write(text.encode(errors="replace"))
 
 
-def _part(composition: Composition, query: Query | None, format_: str) -> Any:
+def rendered_as(format_: str, query: Query | None, composition: Composition) -> Any:
+    """Return a composition's part of the output, for a `Writer`."""
     chosen = list(enumerate(composition.events))
     if query:
         matching = set(query.find(composition))

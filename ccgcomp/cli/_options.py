@@ -8,8 +8,12 @@ import click
 from ccgcomp.support.settings import without_clashes
 from ccgcomp.support.text_files import format_suffix
 
+PATH = click.Path(path_type=Path)
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 """The type of every file that a command writes, by which `_guards` knows it for an output."""
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 _FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "json"}
 
@@ -39,6 +43,22 @@ def _settings(
     return {name: float(value) for name, value in named_values(ctx, param, pairs).items()}
 
 
+def choice(*names: str) -> click.Choice[str]:
+    """Return the type of an option that takes one of some names, in any letter case."""
+    return click.Choice(names, case_sensitive=False)
+
+
+def formats(*names: str, otherwise: str = "by the name of --output, or else text") -> Decorator:
+    """Return a `--format` option. `otherwise` tells the user what its absence means."""
+    return click.option("--format", "format_", type=choice(*names), help=f"[default: {otherwise}]")
+
+
+def columns(metavar: str, of: str) -> Decorator:
+    """Return a `--columns` option, which names the columns to read `of` some table."""
+    usage = f"The columns of {of} to read, by heading or by number from 1."
+    return click.option("--columns", default="", metavar=metavar, help=usage)
+
+
 cluster = click.option("--cluster", metavar="ADDRESS", help="Use this Dask scheduler's workers.")
 corpus = click.option(
     "--corpus",
@@ -47,19 +67,8 @@ corpus = click.option(
     help="A text, JSON lines or CoNLL-U file, or a folder of them.",
 )
 count = click.option("--count", "-n", type=click.IntRange(1), default=10, show_default=True)
-text_or_json = click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json"], case_sensitive=False),
-    default="text",
-    show_default=True,
-)
-text_json_or_csv = click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
-    help="[default: by the name of --output, or else text]",
-)
+text_or_json = formats("text", "json", otherwise="text")
+text_json_or_csv = formats("text", "json", "csv")
 workers = click.option(
     "--workers",
     type=click.IntRange(1),
@@ -69,7 +78,7 @@ workers = click.option(
 )
 device = click.option(
     "--device",
-    type=click.Choice(["auto", "cpu", "cuda"], case_sensitive=False),
+    type=choice("auto", "cpu", "cuda"),
     default="auto",
     show_default=True,
     help="Where tensors live; auto takes a GPU if there is one.",
@@ -81,20 +90,12 @@ inputs = click.option(
     type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
     help="A text on each line, or trees in a .conllu file; - is standard input. May be repeated.",
 )
-output = click.option(
-    "--output",
-    "-o",
-    type=OUTPUT_FILE,
-    help="[default: standard output]",
-)
+output = click.option("--output", "-o", type=OUTPUT_FILE, help="[default: standard output]")
 root = click.option(
     "--root", metavar="CATEGORY", help="The category of the whole, such as S or NP."
 )
 lexicon = click.option(
-    "--lexicon",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A lexicon folder.  [default: the shipped English one]",
+    "--lexicon", type=PATH, metavar="DIR", help="A lexicon folder.  [default: the shipped one]"
 )
 model = click.option(
     "--model",

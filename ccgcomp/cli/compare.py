@@ -15,15 +15,10 @@ from ccgcomp.cli._guards import warn_of_unused
     "--input",
     "files",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=_options.INPUT_FILE,
     help="A CSV or TSV table with two texts in each row. May be repeated.",
 )
-@click.option(
-    "--columns",
-    default="",
-    metavar="FIRST,SECOND",
-    help="The columns of --input to read, by heading or by number from 1.",
-)
+@_options.columns("FIRST,SECOND", "--input")
 @_options.composer
 @_options.text_json_or_csv
 @_options.output
@@ -52,7 +47,7 @@ def command(
         warn_of_unused(["columns"], "without --input")
 
     from ccgcomp.cli._comparisons import compared, formatted, read_pairs
-    from ccgcomp.cli._inputs import Failures
+    from ccgcomp.cli._outputs import Failures
     from ccgcomp.composer import Composer
 
     pairs = read_pairs(files, columns) if files else [(texts[0], texts[1], "")]

@@ -1,8 +1,6 @@
 """`ccgcomp compose`."""
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +26,12 @@ _FORMATS = {
 @click.option(
     "--derivations",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=_options.INPUT_FILE,
     help="Trees in AUTO, depccg JSON, C&C XML, Jigg XML or Boxer Prolog.",
 )
 @_options.root
 @_options.composer
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "npy", "svg", "latex", "term"], case_sensitive=False),
-    help="[default: by the name of --output, or else text]",
-)
+@_options.formats("text", "json", "npy", "svg", "latex", "term")
 @_options.output
 @_options.workers
 @_options.cluster
@@ -62,12 +55,10 @@ def command(
       ccgcomp compose --input sentences.txt --output vectors.npy --workers 4
       ccgcomp compose --derivations parses.auto --format json
     """
-    from ccgcomp.cli import _compositions
-    from ccgcomp.cli._files import terminal_columns
-    from ccgcomp.cli._inputs import Failures, read_inputs
-    from ccgcomp.compiler.batches import batches
+    from ccgcomp.cli._compositions import rendered_as, write
+    from ccgcomp.cli._inputs import read_inputs
+    from ccgcomp.cli._outputs import Failures, rendered, terminal_columns
     from ccgcomp.composer import Composer
-    from ccgcomp.support.workers import spread
     from ccgcomp.syntax.category import parse_category
 
     format_ = format_ or _FORMATS.get(format_suffix(output) if output else "")
@@ -77,16 +68,7 @@ def command(
         )
     inputs, failures = read_inputs(texts, files, derivations), Failures(len(texts))
     category = parse_category(root) if root else None
-    composer = Composer.load(**choices)
-
-    def results() -> Iterator[tuple[str, Any]]:
-        to_send, to_report = tee(inputs)
-        work = partial(_compositions.rendered, composer, category, format_, terminal_columns())
-        items = batches((given.item for given in to_send), composer.dim)
-        parts = spread(work, items, workers, cluster)
-        for part, given in zip(parts, to_report, strict=True):
-            failures.note(given, part)
-            yield given.text, part
-
+    composer, render = Composer.load(**choices), partial(rendered_as, format_, terminal_columns())
+    results = rendered(composer, render, inputs, workers, cluster, root=category)
     with failures.writing(output, seekable=format_ == "npy") as file:
-        _compositions.write(format_, results(), composer.dim, file)
+        write(format_, failures.noted(results), composer.dim, file)

@@ -35,12 +35,7 @@ def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) ->
     help="A model, compare[:MODEL], a tensor similarity such as matsim-late, or"
     " sentence-transformers:NAME.  [default: default, additive and verb-only]",
 )
-@click.option(
-    "--columns",
-    default="",
-    metavar="FIRST,SECOND,SCORE",
-    help="The columns of a FILE to read, by heading or by number from 1.",
-)
+@_options.columns("FIRST,SECOND,SCORE", "a FILE")
 @_options.params
 @click.option(
     "--sweep",
@@ -53,20 +48,10 @@ def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) ->
 @_options.lexicon
 @_options.parser
 @click.option("--parse", is_flag=True, help="Parse even the phrases whose structure is known.")
-@click.option(
-    "--metric",
-    type=click.Choice(_METRICS, case_sensitive=False),
-    help="[default: the dataset's own]",
-)
+@click.option("--metric", type=_options.choice(*_METRICS), help="[default: the dataset's own]")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the bootstrap.")
 @_options.device
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "csv", "latex"], case_sensitive=False),
-    default="text",
-    show_default=True,
-)
+@_options.formats("text", "json", "csv", "latex", otherwise="text")
 @_options.output
 @click.option(
     "--items", type=_options.OUTPUT_FILE, metavar="FILE.csv", help="Write each pair's score."
@@ -79,7 +64,7 @@ def command(
     names: tuple[str, ...],
     data_dir: Path | None,
     models: tuple[str, ...],
-    format_: str,
+    format_: str | None,
     output: Path | None,
     items: Path | None,
     plot: Path | None,
@@ -101,9 +86,10 @@ def command(
       ccgcomp eval labelled.csv --model mine.ccg --lexicon mine
       ccgcomp eval ks2014 --model cas --sweep alpha=0,0.5,1 --dev gs2011
     """
-    from ccgcomp.cli._files import writing
+    from ccgcomp.cli._outputs import writing
     from ccgcomp.evaluation import datasets, evaluate, reports
 
+    format_ = format_ or "text"
     if listing:
         warn_of_unused(["names", "models", "items", "plot", *choices], "with --list")
         with writing(output) as file:

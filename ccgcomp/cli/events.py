@@ -1,5 +1,6 @@
 """`ccgcomp events`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -47,27 +48,19 @@ def command(
       ccgcomp events --input news.txt --predicate accuse --object Bolivia
       ccgcomp events --input news.txt --role in=2016 --output events.csv
     """
-    from functools import partial
-    from itertools import tee
-
     from ccgcomp.cli import _events
-    from ccgcomp.cli._inputs import Failures, read_inputs
-    from ccgcomp.compiler.batches import batches
+    from ccgcomp.cli._inputs import read_inputs
+    from ccgcomp.cli._outputs import Failures, rendered
     from ccgcomp.composer import Composer
-    from ccgcomp.support.workers import spread
 
     format_ = format_ or _options.format_of(output)
     query = _events.read_query(predicate, subject, object_, roles)
     inputs, failures = read_inputs(texts, files), Failures(len(texts))
     composer = Composer.load("additive", parser=parser, device="cpu")  # no vector is printed
-    to_send, to_report = tee(inputs)
-    work = partial(_events.rendered, composer, query, format_)
-    items = batches((given.item for given in to_send), composer.dim)
-    parts = spread(work, items, workers)
+    results = rendered(composer, partial(_events.rendered_as, format_, query), inputs, workers)
     with failures.writing(output) as file:
         writer = _events.Writer(file, format_, keeps_failures=query is None)
-        for number, (part, given) in enumerate(zip(parts, to_report, strict=True), 1):
-            failures.note(given, part)
-            writer.write(number, given.text, part)
+        for number, (text, part) in enumerate(failures.noted(results), 1):
+            writer.write(number, text, part)
     if not writer.count:
         click.echo("No event matches." if query else "There are no events.", err=True)

@@ -21,7 +21,7 @@ from ccgcomp.cli import _options
 )
 @click.option(
     "--lexicon",
-    type=click.Path(path_type=Path),
+    type=_options.PATH,
     metavar="DIR",
     help="Keep only complete frames of words that this lexicon knows.",
 )

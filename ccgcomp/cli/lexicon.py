@@ -141,7 +141,7 @@ def export(file: Path | None, output: Path | None, lexicon: Path | None, table: 
       ccgcomp lexicon export vectors.txt
       ccgcomp lexicon export vectors.bin --lexicon trained-lexicon
     """
-    from ccgcomp.cli._files import writing
+    from ccgcomp.cli._outputs import writing
     from ccgcomp.errors import CcgcompError
     from ccgcomp.lexicon.store import Lexicon
     from ccgcomp.lexicon.vector_files import is_binary, write_word2vec

@@ -13,7 +13,7 @@ from ccgcomp.cli._guards import warn_of_unused
 @click.argument("query")
 @click.option(
     "--among",
-    type=click.Choice(["regular", "offsets", "both"], case_sensitive=False),
+    type=_options.choice("regular", "offsets", "both"),
     default="regular",
     show_default=True,
     help="Which of the lexicon's vectors to search.",
@@ -21,7 +21,7 @@ from ccgcomp.cli._guards import warn_of_unused
 @click.option("--apt", is_flag=True, help="Search the lexicon's sparse APT space instead.")
 @click.option(
     "--merge",
-    type=click.Choice(["union", "intersection"], case_sensitive=False),
+    type=_options.choice("union", "intersection"),
     default="union",
     show_default=True,
     help="How APTs compose.",
@@ -38,7 +38,7 @@ def command(
     model: str,
     count: int,
     lexicon: Path | None,
-    format_: str,
+    format_: str | None,
 ) -> None:
     """List the nearest neighbours of a word, an offset or a phrase.
 

@@ -14,12 +14,7 @@ from ccgcomp.cli import _options
 @_options.parser
 @_options.root
 @click.option("--nbest", type=click.IntRange(1, 100), default=1, help="Parses for each text.")
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "auto", "json"], case_sensitive=False),
-    help="[default: text at a terminal, and otherwise auto, which compose --derivations reads]",
-)
+@_options.formats("text", "auto", "json", otherwise="text at a terminal, and otherwise auto")
 @_options.output
 def command(
     texts: tuple[str, ...],
@@ -32,7 +27,8 @@ def command(
 ) -> None:
     """Parse texts into CCG derivations.
 
-    To correct a parse, put a category on a word after a bar, or name the root's.
+    To correct a parse, put a category on a word after a bar, or name the root's. The format
+    auto is what compose --derivations reads.
 
     \b
     Examples:
@@ -40,8 +36,8 @@ def command(
       ccgcomp parse "time|N flies like an arrow" --root S
       ccgcomp parse "I saw her duck" --nbest 3 --output parses.auto
     """
-    from ccgcomp.cli._files import terminal_columns
-    from ccgcomp.cli._inputs import Failures, read_inputs
+    from ccgcomp.cli._inputs import read_inputs
+    from ccgcomp.cli._outputs import Failures, terminal_columns
     from ccgcomp.drawing.figure import Figure
     from ccgcomp.drawing.text import draw_text
     from ccgcomp.errors import CcgcompError

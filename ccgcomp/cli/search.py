@@ -10,19 +10,13 @@ from ccgcomp.cli import _options
 
 @click.command()
 @click.argument("query")
-@click.option(
-    "--in",
-    "file",
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A text on each line.",
-)
+@click.option("--in", "file", required=True, type=_options.INPUT_FILE, help="A text on each line.")
 @_options.count
 @click.option("--by-vector", is_flag=True, help="Order by cosine alone, and compare nothing.")
 @_options.composer
 @_options.text_or_json
 def command(
-    query: str, file: Path, count: int, by_vector: bool, format_: str, **choices: Any
+    query: str, file: Path, count: int, by_vector: bool, format_: str | None, **choices: Any
 ) -> None:
     """Find the lines of a file that best match a query.
 

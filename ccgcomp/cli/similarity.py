@@ -13,7 +13,7 @@ from ccgcomp.cli import _options
 @click.option("--explain", is_flag=True, help="Show which words, in which roles, make the score.")
 @_options.composer
 @_options.text_or_json
-def command(first: str, second: str, explain: bool, format_: str, **choices: Any) -> None:
+def command(first: str, second: str, explain: bool, format_: str | None, **choices: Any) -> None:
     """Print the cosine of two texts' vectors.
 
     A word's effect is how much lower the score would be without it. To learn whether two
@@ -34,12 +34,9 @@ def command(first: str, second: str, explain: bool, format_: str, **choices: Any
     score = composer.similarity(first, second)
     sides = effects(composer, first, second) if explain else []
     if format_ == "json":
-        words = (
-            {"effects": [[effect._asdict() for effect in side] for side in sides]}
-            if explain
-            else {}
-        )
-        click.echo(json.dumps({"first": first, "second": second, "similarity": score, **words}))
+        record = {"first": first, "second": second, "similarity": score}
+        words = [[effect._asdict() for effect in side] for side in sides]
+        click.echo(json.dumps(record | {"effects": words} if explain else record))
         return
     click.echo(f"{score:.4f}")
     for text, side in zip((first, second), sides, strict=False):

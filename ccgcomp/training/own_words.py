@@ -14,7 +14,7 @@ from ccgcomp.corpus.glossaries import read_descriptions
 from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.english.lemmas import base_form, normalised
 from ccgcomp.errors import CcgcompError
-from ccgcomp.lexicon.extension import check_output, write_extended
+from ccgcomp.lexicon.files import check_output, write_extended
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.store import Lexicon

@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from ccgcomp.english.determiners import COMMON_DETERMINERS
+
 _TEXT = r"sentence|sent|text|phrase|word|term|string|question|caption|item|lemma|verb|[stwq]"
 _FIRST, _SECOND = "1|a|first|left|one", "2|b|second|right|two"
 _PAIRS = [
@@ -12,7 +14,7 @@ _PAIRS = [
     ("original", "paraphrase"),
 ]
 _RATER = r"(?:rater|annotator|participant|worker)(?: (?:id|name|number))?"
-_PHRASE = re.compile(r"(?i)^(?:an?|another|the|some|this|that|my|no) \w\w|[.?!]$")
+_PHRASE = re.compile(rf"(?i)^(?:{'|'.join(COMMON_DETERMINERS)}) \w\w|[.?!]$")
 
 
 class Holds(Enum):
