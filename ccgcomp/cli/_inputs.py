@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import click
 
+from ccgcomp.english.tidying import MAX_CHARACTERS
 from ccgcomp.errors import CcgcompError
-from ccgcomp.parsers.tidying import MAX_CHARACTERS
 from ccgcomp.support.text_files import DECODING, checked, format_suffix, opened, read_unchecked
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import MAX_FILE_BYTES, derivations_in, holds_derivations
