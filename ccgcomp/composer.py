@@ -38,6 +38,8 @@ from ccgcomp.syntax.term import Term
 
 if TYPE_CHECKING:
     from ccgcomp.comparison.comparer import Comparer
+    from ccgcomp.comparison.documents.changes import Change, Diff
+    from ccgcomp.comparison.documents.markup import Layout
 
 __all__ = ["Comparison", "Composer", "Composition", "Item", "Program"]
 
@@ -249,6 +251,39 @@ class Composer:
         groups = iter(lambda: list(islice(stream, _PAIRS_AT_ONCE)), [])
         results = spread(self._comparisons, groups, workers, cluster)
         return results if return_errors else _raising(results, what="pair")
+
+    def diff(self, old: str | Path, new: str | Path) -> list[Change]:
+        """Return what changed between two versions of a document, in the order of the documents.
+
+        Args:
+            old, new: Each a string of Markdown or plain text, or the `Path` of a text or Word file.
+
+        >>> [change] = Composer.load().diff("We ship. You must pay.", "We ship. You may pay.")
+        >>> change.status, change.new.text, change.differences[0].kind
+        ('changed', 'You may pay.', 'modality')
+        """
+        from ccgcomp.comparison.documents.files import read_versions
+
+        return self._diff(*read_versions(old, new)).changes
+
+    def _diff(self, old: Layout, new: Layout, show_progress_bar: bool = False) -> Diff:
+        from ccgcomp.comparison.documents.changes import Diff
+        from ccgcomp.comparison.pairs import compare_pairs
+
+        def compare(pairs: list[tuple[str, str]]) -> Iterable[Comparison | CcgcompError]:
+            results = compare_pairs(self, pairs)
+            return progress(
+                results,
+                desc="comparing",
+                total=len(pairs),
+                delay=2,
+                leave=False,
+                disable=not show_progress_bar,
+            )
+
+        return Diff(
+            old, new, compare, lambda words: self.lexicon.word_vectors(words).numpy(force=True)
+        )
 
     def compile(self, texts: Item | Iterable[Item], root: str | Category | None = None) -> Program:
         """Return the program that computes a vector for each text, for `run`.

@@ -1,0 +1,63 @@
+"""`ccgcomp diff`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ccgcomp.cli import _options
+from ccgcomp.support.text_files import format_suffix
+
+_VERSION = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+_FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json"}
+
+
+@click.command()
+@click.argument("old", type=_VERSION)
+@click.argument("new", type=_VERSION)
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "json", "html"], case_sensitive=False),
+    help="[default: by the name of --output, or else text]",
+)
+@_options.output
+@_options.composer
+def command(old: Path, new: Path, format_: str | None, output: Path | None, **choices: Any) -> None:
+    """Say what changed in meaning between two versions of a document.
+
+    Each is plain text, Markdown or a Word file; - is standard input. The exit status is 0 if text
+    was only reworded or moved, 1 if there is any other change, and 2 on an error.
+
+    \b
+    Examples:
+      ccgcomp diff old.md new.md
+      ccgcomp diff draft.docx signed.docx --output changes.html
+      git difftool --no-prompt --extcmd "ccgcomp diff" -- "*.md"
+    """
+    if str(old) == str(new) == "-":
+        raise click.UsageError("only one of the versions can be standard input")
+
+    from ccgcomp.cli._files import source_name, writing
+    from ccgcomp.comparison.documents import views
+    from ccgcomp.comparison.documents.changes import HARMLESS
+    from ccgcomp.comparison.documents.files import read_versions
+
+    versions = read_versions(old, new)  # before the composer, which is slow to import
+
+    from ccgcomp.composer import Composer
+
+    diff = Composer.load(**choices)._diff(*versions, show_progress_bar=True)
+    format_ = format_ or (_FORMATS.get(format_suffix(output)) if output else None)
+    if format_ == "html":
+        pieces = views.as_html(diff, (source_name(old), source_name(new)))
+    elif format_ == "json":
+        pieces = views.as_json(diff)
+    else:
+        is_coloured = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        pieces = (piece if is_coloured else click.unstyle(piece) for piece in views.as_text(diff))
+    with writing(output) as file:
+        file.writelines(piece.encode(errors="replace") for piece in pieces)
+    click.get_current_context().exit(any(each.status not in HARMLESS for each in diff.changes))

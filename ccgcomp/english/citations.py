@@ -1,0 +1,13 @@
+"""How a document names its own parts, and other documents' parts, as patterns."""
+
+APART = "schedule|annex|appendix|exhibit|table|figure"
+"""Parts that are numbered apart from the clauses."""
+PART = f"(?:sub-?)?(?:clause|section|paragraph)|article|chapter|part|step|item|rule|§§?|{APART}"
+BETWEEN = r"(?:,?\s+(?:and|or|to|through)\s+|,\s*|\s*[-–]\s*)"
+"""What stands between the numbers of "clauses 3, 4 and 7"."""
+ELSEWHERE = r"\s+of\s+(?!this\b|these\b)"
+"""What follows the number in "section 5 of the Act", which cites another document."""
+CONNECTIVE = r"(?:and/or|and|or|nor|but)"
+"""What may stand before the last item of a list."""
+ANNOUNCING = r"\b(?:following|follows)\b"
+"""What shows that a whole sentence introduces a list."""
