@@ -167,7 +167,8 @@ def _examine(finding: Finding, fates: Fates) -> None:
         if not _are_identical(old, new):
             finding.note("reworded", entailment="both")
             _check_literals(finding)
-        _ask(finding)
+        if not _are_identical(old[0].stems + old, new[0].stems + new):
+            _ask(finding)
     elif not _are_identical(old, new):
         finding.note("changed", *differing_words(old, new))
     elif finding.is_moved and old[0].block.listing != new[0].block.listing:
@@ -237,8 +238,6 @@ def _ask(finding: Finding) -> None:
     """Choose the texts for `compare`: a row's cells one by one, or the units with their stems."""
     old, new = finding.old, finding.new
     is_restemmed = not _are_identical(old[0].stems, new[0].stems)
-    if _are_identical(old, new) and not is_restemmed:
-        return
     cells = old[0].block.cells, new[0].block.cells
     if len(cells[0]) != len(cells[1]):
         finding.note("changed", *differing_words(old, new))

@@ -70,7 +70,7 @@ class Label:
         self.is_sure = (
             not numeral
             or match[0][-1] == ")"
-            or (self.is_first and not match[0].isdigit())
+            or (self.is_first and bool(match["word"] or "." in numeral))
             or (numeral.isdigit() and len(numeral) < 3 and match[0][-1] == ".")
             or ("." in numeral and bool(OPENS.match(match.string, self.end)))
         )
@@ -94,22 +94,27 @@ def find_labels(text: str, start: int, end: int, *, is_heading: bool = False) ->
         starts_line = not before.rstrip(" \t\xa0")[-1:].strip("\r\n\ufeff")
         is_amount = _AMOUNT.match(text, match.start()) and not _AFTER_STEM.search(before)
         if (starts_line or match["number"] or is_heading) and not is_amount:
-            candidates.append((Label(match, is_heading), before, starts_line))
+            is_after_stop = bool(_AFTER_STOP.search(before))
+            candidates.append((Label(match, is_heading), starts_line + is_after_stop, before))
     found: list[Label] = []
     latest: dict[object, Label] = {}
-    for at, (label, before, starts_line) in enumerate(candidates):
-        later = candidates[at + 1 : at + 9]
+    for at, (label, signs, before) in enumerate(candidates):
         if _SPACE.fullmatch(text, found[-1].end if found else start, label.start):
             is_label = not found or not found[-1].number or label.shown[:1] == "("
-        elif is_heading or _AFTER_PART.search(before):
+        elif is_heading or not signs or _AFTER_PART.search(before):
             is_label = False
-        elif (is_after_stop := bool(_AFTER_STOP.search(before))) and starts_line:
-            is_label = True
-        else:
-            is_label = (is_after_stop or starts_line) and (
-                label.series == "^"
+        else:  # with one sign of the two, it must be one of a list
+            is_label = (
+                signs == 2
+                or label.series == "^"
                 or any(map(label.follows, latest.values()))
-                or any(n.follows(label) and (alone or label.is_first) for n, _, alone in later)
+                or (
+                    (label.is_first or not label.values)
+                    and any(
+                        n and later.start > label.end + 1 and later.follows(label)
+                        for later, n, _ in candidates[at + 1 : at + 9]
+                    )
+                )
             )
         if is_label:
             found.append(label)

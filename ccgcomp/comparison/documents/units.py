@@ -81,10 +81,7 @@ class Unit:
     references: list[Reference] = field(default_factory=list)
     key: str = ""
     """The words before the tail, without wrapping, emphasis or the numbers of references."""
-
-    @property
-    def tail(self) -> str:
-        return visible(self.layout.plain[self.body_end : self.end])
+    tail: str = ""
 
     @property
     def wording(self) -> tuple[str, ...]:
@@ -170,7 +167,7 @@ class _Splitter:
         unit = Unit(self.layout, block, clause, start, end, end)
         tail = _TAIL.search(self.plain, max(start + 1, end - 40), end)
         if tail and (clause.label or not tail[1]):
-            unit.body_end = tail.start()
+            unit.body_end, unit.tail = tail.start(), visible(tail[0])
             if tail[1]:
                 clause.connectives.setdefault(tail[1], self.layout.span(*tail.span(1)))
         is_item = clause.label and clause.label.series != "^" and not clause.level
@@ -210,12 +207,15 @@ class _Splitter:
 
 def _sentences(layout: Layout, start: int, end: int) -> Iterator[Range]:
     """Yield the sentences of a stretch, which between them hold all but its white space."""
-    prose, cuts, count = layout.prose[start:end], [start], 0
-    read = [at for at, c in enumerate(prose, start) if c != HIDDEN and not c.isspace()]
-    for sentence in split_sentences(visible(prose))[:-1]:
-        count += len(sentence) - sentence.count(" ")
-        space = re.search(r"\s", layout.plain[read[count - 1] : read[count]])
-        cuts.append(read[count - 1] + space.start() if space else read[count])
+    cuts, at = [start], start
+    for sentence in split_sentences(visible(layout.prose[start:end]))[:-1]:
+        left = len(sentence) - sentence.count(" ")
+        while left:  # count off its characters, in a text that has more than them
+            piece, at = layout.prose[at : at + left], at + left
+            left -= len(visible(piece).replace(" ", ""))
+        while layout.prose[at] == HIDDEN:  # such as the mark of a footnote
+            at += 1
+        cuts.append(at)
     for first, last in pairwise([*cuts, end]):
         piece = layout.plain[first:last]
         if visible(piece) and (blank := _BLANK.match(piece)):
