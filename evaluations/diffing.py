@@ -28,7 +28,7 @@ class Drafts(NamedTuple):
 def drafts(
     sentences: list[str], revisions: list[tuple[str, str]], words: int, edits: int
 ) -> Drafts:
-    """Set sentences in paragraphs, and plant edits. A tenth each are deletions, additions and moves."""
+    """Plant edits among paragraphs of sentences. Deletions, additions and moves are a tenth each."""
     chance, pool = random.Random(0), iter(sentences)
     old: list[list[str]] = []
     while words > 0:
@@ -60,7 +60,7 @@ def drafts(
 
 def scored(made: Drafts, changes: list[Change]) -> Counter[str]:
     """Count each kind of planted edit by its gravest status, and the changes that none explains."""
-    counts, explained = Counter[str](), set()
+    counts, explained = Counter[str](), set[int]()
     for kind, before, after in made.planted:
         spans = [
             (at := side.find(text), at + len(text))

@@ -42,6 +42,7 @@ class Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, arguments = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
+            ctx.invoked_subcommand = name
             check_arguments(command, arguments, ctx)
         return name, command, arguments
 
@@ -49,12 +50,21 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except CcgcompError as error:
-            raise click.ClickException(str(error)) from error
+            raise _failure(str(error), ctx) from error
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click exits quietly on a closed pipe
             source = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{source}{error.strerror or error}") from error
+            raise _failure(f"{source}{error.strerror or error}", ctx) from error
+
+
+def _failure(message: str, ctx: click.Context) -> click.ClickException:
+    """Return an error with status 1, or with 2 for `diff`, whose 1 says that documents differ."""
+    return (_Trouble if ctx.invoked_subcommand == "diff" else click.ClickException)(message)
+
+
+class _Trouble(click.ClickException):
+    exit_code = 2
 
 
 class _StandardError(logging.Handler):

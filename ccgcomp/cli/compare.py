@@ -1,5 +1,7 @@
 """`ccgcomp compare`."""
 
+import os
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +45,8 @@ def command(
     """
     if len(texts) != (0 if files else 2):
         raise click.UsageError("give two texts, each in quotes, or else --input")
+    if texts and all(map(os.path.isfile, texts)):
+        raise click.UsageError(f"these are files: try `ccgcomp diff {shlex.join(texts)}`")
     if not files:
         warn_of_unused(["columns"], "without --input")
 

@@ -10,7 +10,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from itertools import islice, pairwise, zip_longest
 from typing import Literal, get_args
 
@@ -19,6 +19,7 @@ from ccgcomp.comparison.documents.pairing import Pair, WordVectors, aligned, pai
 from ccgcomp.comparison.documents.units import Clause, Unit, split
 from ccgcomp.comparison.records import Comparison, Span
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.collector import collector_paused
 
 Status = Literal["changed", "unsure", "added", "deleted", "reworded", "moved"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -113,8 +114,9 @@ class Diff:
     """The changes between two versions of a document, with what is needed to show them."""
 
     def __init__(self, old: Layout, new: Layout, compare: Compare, vectors: WordVectors) -> None:
-        self.layouts, self.units = (old, new), split(old, new)
-        self.pairs = pair_units(*self.units, vectors)
+        with collector_paused():
+            self.layouts, self.units = (old, new), split(old, new)
+            self.pairs = pair_units(*self.units, vectors)
         findings = [
             Finding(
                 [self.units[0][i] for i in p.old], [self.units[1][j] for j in p.new], p.is_moved
@@ -223,10 +225,9 @@ def _check_list(finding: Finding, fates: Fates) -> None:
     was, now = old.clause.connectives, new.clause.connectives
     first, second = (unit.tail.lstrip(".,; ") for unit in (old, new))
     if first != second and (was.keys() != now.keys() or len(was) > 1):
-        spans = (
-            s.get(word) or next(iter(s.values()), None) for s, word in ((was, first), (now, second))
-        )
-        finding.note("changed" if was and now else "unsure", Difference("link", *spans))
+        lost = was.get(first) or next(iter(was.values()), None)
+        gained = now.get(second) or next(iter(now.values()), None)
+        finding.note("changed" if was and now else "unsure", Difference("link", lost, gained))
     if old.stem and new.stem and not (old.is_read_with_stem and new.is_read_with_stem):
         fate, origin = fates[old.stem], fates[new.stem]
         is_elsewhere = fate is not origin and (finding.is_moved or (fate.new and origin.old))
@@ -318,17 +319,14 @@ def _gathered(pairs: list[Pair], findings: list[Finding]) -> Iterator[Finding]:
 
 def _change(finding: Finding, lines: list[list[int]]) -> Change:
     old, new = (
-        Passage(*astuple(_whole(units)), bisect_right(starts, units[0].start)) if units else None
+        Passage(span.text, span.start, span.end, bisect_right(starts, span.start))
+        if units and (span := _whole(units))
+        else None
         for units, starts in zip((finding.old, finding.new), lines, strict=True)
     )
-    entailment, *others = finding.entailments - {"both"} or {"both"}
-    return Change(
-        finding.status,
-        old,
-        new,
-        old and new and ("none" if others else entailment),
-        finding.differences,
-    )
+    first, *others = finding.entailments - {"both"} or {"both"}
+    entailment = ("none" if others else first) if old and new else None
+    return Change(finding.status, old, new, entailment, finding.differences)
 
 
 def _are_identical(old: list[Unit], new: list[Unit]) -> bool:

@@ -138,7 +138,7 @@ def _blocks(text: str, token: Token, content: str, lines: list[Range]) -> Iterat
     elif token.type == "fence" or _VERBATIM.match(content) or _is_indented_code(token):
         code = content.split("\n")
         for (start, end), line in zip(
-            lines, [token.info] * bool(token.markup) + code, strict=False
+            lines, [token.info.strip()] * bool(token.markup) + code, strict=False
         ):
             if line.strip():  # a container's indent is no part of the line
                 start = end - len(line) if text.endswith(line, start, end) else start
@@ -178,7 +178,7 @@ def _emphasis(text: str, block: Block, markdown: bool) -> Iterator[Range]:
 
 
 def _hidden(text: str, ranges: Iterable[Range]) -> str:
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end in sorted(ranges):
         if end > (start := max(start, done)):
             pieces += text[done:start], HIDDEN * (end - start)

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ccgcomp.english.citations import APART, BETWEEN, CONNECTIVE, ELSEWHERE, PART
-from ccgcomp.parsers.boundaries import _OPENS as OPENS
+from ccgcomp.english.boundaries import OPENS
 
 Number = tuple[str, ...]
 """A clause's number, in parts: 3.1(b) is ("3", "1", "b")."""

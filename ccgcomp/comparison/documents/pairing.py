@@ -154,7 +154,7 @@ class _Pairing:
     def _neighbours(self) -> Iterator[tuple[tuple[int, int], float]]:
         """Yield the units that stand in about the same place, with the likeness that they need."""
         for *gap, _ in self.gaps():
-            olds, news = ([i for i in gap[s] if i not in self.taken[s]] for s in (0, 1))  # type: ignore[union-attr]
+            olds, news = ([i for i in gap[s] if i not in self.taken[s]] for s in (0, 1))
             if len(olds) * len(news) > _FEW:
                 yield from ((each, _ANYWHERE) for each in zip(olds, news, strict=False))
                 continue

@@ -25,9 +25,10 @@ from ccgcomp.comparison.documents.numbering import (
 from ccgcomp.comparison.records import Span
 from ccgcomp.english.citations import ANNOUNCING, CONNECTIVE
 from ccgcomp.errors import LimitError
-from ccgcomp.parsers.boundaries import split_sentences
+from ccgcomp.english.boundaries import split_sentences
 
 MAX_UNITS = 300_000
+_LONGEST_STEM = 5000  # in characters, since a stem is read again with each of its items
 
 _TAIL = re.compile(rf"(?:\.|[;,]|[;,]?\s+({CONNECTIVE}))?[\s\0]*$")
 _STEM = re.compile(rf"[:,–—-]$|{ANNOUNCING}")
@@ -142,8 +143,8 @@ class _Splitter:
     def _opened(self, block: Block, label: Label | None) -> Clause:
         """Start a clause, and close those that it is not under."""
         at = label.start if label else block.start
-        line = max(self.text.rfind(mark, max(0, at - 200), at) for mark in "\r\n") + 1
-        indent = len(_INDENT.findall(self.text[line : min(at + 200, line + 200)])[0].expandtabs(4))
+        line = max(block.start - 1, *(self.text.rfind(c, max(0, at - 200), at) for c in "\r\n")) + 1
+        indent = len(_INDENT.findall(self.text[line : line + 200])[0].expandtabs(4))
         clause = Clause(None, label, block.level, indent)
         while _closes(clause, self._open[-1]):
             self._open.pop()
@@ -174,8 +175,7 @@ class _Splitter:
         above = clause.parent if is_item else None
         while above and not above.units:
             above = above.parent
-        if above:
-            stem = above.units[-1]
+        if above and (stem := above.units[-1]).end - stem.start < _LONGEST_STEM:
             words, opening = (visible(self.plain[each.start : each.end]) for each in (unit, stem))
             goes_on = words[0].islower() and not (clause.units or above.level)
             unit.is_read_with_stem = goes_on or bool(_STEM.search(opening))

@@ -54,6 +54,15 @@ class Row(NamedTuple):
     sides: list[list[tuple[str, Entry | None, bool]]]
     entries: list[Entry]
 
+    def stems(self, side: int) -> str:
+        """Return the stems of the row's item, which may be folded away."""
+        units = next((entry.units[side] for entry in self.entries if entry.units[side]), None)
+        return (
+            " ".join(_line(s.layout.text[s.start : s.end], 200) for s in units[0].stems)
+            if units
+            else ""
+        )
+
 
 def as_json(diff: Diff) -> Iterator[str]:
     """Yield a line for each change, in the order of the documents."""
@@ -85,7 +94,10 @@ def as_html(diff: Diff, names: tuple[str, str]) -> Iterator[str]:
     return _page().generate(
         names=names,
         statuses=_counts(diff),
-        entries=[(entry, _summary(entry)) for entry in entries],
+        entries=[
+            (entry, _summary(entry))
+            for entry in sorted(entries, key=lambda e: e.change.status in HARMLESS)
+        ],
         runs=[(is_changed, list(run)) for is_changed, run in rows],
     )
 
