@@ -39,7 +39,7 @@ _LAST_WORD = re.compile(
     rf"|(?<!\d)(?:(?P<numbered>{_NUMBERED})|(?P<letter>[a-z])))$",
     re.IGNORECASE,
 )
-_OPENS = re.compile(rf""" ?[“‘"'(]? ?{_OPENER}""")
+OPENS = re.compile(rf""" ?[“‘"'(]? ?{_OPENER}""")
 _NUMBER = re.compile(r"[\d#§(]|[A-Z]+-?\d|(?:[VX]|[IVX]{2,})\b(?!-)")  # 4, A-12, IV
 _STUCK_STOP = re.compile(rf"(?<![\w.|/'’&-])(?:{_NUMBERED}|[a-z])(?=\.\W*$)", re.IGNORECASE)
 _REACH = 12  # in characters, which hold any abbreviation
@@ -117,7 +117,7 @@ def _ends_sentence(text: str, stop: re.Match[str], end: int) -> bool:
         return not _NUMBER.match(following)
     if word["letter"] and _is_a_party(text, word.start(), following):
         return True
-    return _OPENS.match(following) is not None
+    return OPENS.match(following) is not None
 
 
 def _is_a_party(text: str, letter: int, following: str) -> bool:

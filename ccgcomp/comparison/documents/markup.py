@@ -141,7 +141,7 @@ def _blocks(text: str, token: Token, content: str, lines: list[Range]) -> Iterat
             lines, [token.info.strip()] * bool(token.markup) + code, strict=False
         ):
             if line.strip():  # a container's indent is no part of the line
-                start = end - len(line) if text.endswith(line, start, end) else start
+                start = max(start, text.rfind(line, start, end))
                 yield Block("code", start, end, listing=content)
     else:
         yield Block("paragraph", start, end)

@@ -14,8 +14,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ccgcomp.english.citations import APART, BETWEEN, CONNECTIVE, ELSEWHERE, PART
 from ccgcomp.english.boundaries import OPENS
+from ccgcomp.english.citations import APART, BETWEEN, CONNECTIVE, ELSEWHERE, PART
 
 Number = tuple[str, ...]
 """A clause's number, in parts: 3.1(b) is ("3", "1", "b")."""

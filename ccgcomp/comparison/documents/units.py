@@ -23,9 +23,9 @@ from ccgcomp.comparison.documents.numbering import (
     find_references,
 )
 from ccgcomp.comparison.records import Span
+from ccgcomp.english.boundaries import split_sentences
 from ccgcomp.english.citations import ANNOUNCING, CONNECTIVE
 from ccgcomp.errors import LimitError
-from ccgcomp.english.boundaries import split_sentences
 
 MAX_UNITS = 300_000
 _LONGEST_STEM = 5000  # in characters, since a stem is read again with each of its items

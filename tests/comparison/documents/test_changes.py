@@ -70,6 +70,7 @@ def wrapped(text, width):
         ("Rent\n====\n\n> It is\n> due.", "## Rent ##\n\n> It is due."),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "a   | b\n:-- | --:\n1   | **2**"),
         ("Due.[^1] Paid.\n\n[^1]: In May.", "Due.[^when] Paid.\n\n[^when]: In May."),
+        ("```sh\nmake\n```", "~~~ sh  \nmake  \n~~~"),
         ("- Run:\n\n  ```\n  make\n  ```", "1. Run:\n\n   ```\n   make\n   ```"),
     ],
 )
