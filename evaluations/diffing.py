@@ -28,7 +28,7 @@ class Drafts(NamedTuple):
 def drafts(
     sentences: list[str], revisions: list[tuple[str, str]], words: int, edits: int
 ) -> Drafts:
-    """Plant edits among paragraphs of sentences. Deletions, additions and moves are a tenth each."""
+    """Plant edits in paragraphs of sentences. Deletions, additions and moves are a tenth each."""
     chance, pool = random.Random(0), iter(sentences)
     old: list[list[str]] = []
     while words > 0:
