@@ -268,18 +268,11 @@ class Composer:
 
     def _diff(self, old: Layout, new: Layout, show_progress_bar: bool = False) -> Diff:
         from ccgcomp.comparison.documents.changes import Diff
-        from ccgcomp.comparison.pairs import compare_pairs
 
         def compare(pairs: list[tuple[str, str]]) -> Iterable[Comparison | CcgcompError]:
-            results = compare_pairs(self, pairs)
-            return progress(
-                results,
-                desc="comparing",
-                total=len(pairs),
-                delay=2,
-                leave=False,
-                disable=not show_progress_bar,
-            )
+            results = self.compare_pairs(pairs, return_errors=True)
+            bar = partial(progress, desc="comparing", total=len(pairs), delay=2, leave=False)
+            return bar(results) if show_progress_bar else results
 
         return Diff(
             old, new, compare, lambda words: self.lexicon.word_vectors(words).numpy(force=True)

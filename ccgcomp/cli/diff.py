@@ -17,12 +17,7 @@ _FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json"}
 @click.command()
 @click.argument("old", type=_VERSION)
 @click.argument("new", type=_VERSION)
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "html"], case_sensitive=False),
-    help="[default: by the name of --output, or else text]",
-)
+@_options.formats("text", "json", "html")
 @_options.output
 @_options.composer
 def command(old: Path, new: Path, format_: str | None, output: Path | None, **choices: Any) -> None:
@@ -40,7 +35,7 @@ def command(old: Path, new: Path, format_: str | None, output: Path | None, **ch
     if str(old) == str(new) == "-":
         raise click.UsageError("only one of the versions can be standard input")
 
-    from ccgcomp.cli._files import source_name, writing
+    from ccgcomp.cli._outputs import writing
     from ccgcomp.comparison.documents import views
     from ccgcomp.comparison.documents.changes import HARMLESS
     from ccgcomp.comparison.documents.files import read_versions
@@ -52,7 +47,7 @@ def command(old: Path, new: Path, format_: str | None, output: Path | None, **ch
     diff = Composer.load(**choices)._diff(*versions, show_progress_bar=True)
     format_ = format_ or (_FORMATS.get(format_suffix(output)) if output else None)
     if format_ == "html":
-        pieces = views.as_html(diff, (source_name(old), source_name(new)))
+        pieces = views.as_html(diff, (str(old), str(new)))
     elif format_ == "json":
         pieces = views.as_json(diff)
     else:
