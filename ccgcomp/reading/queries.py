@@ -136,6 +136,4 @@ def _value(wanted: str) -> Value | None:
 
 def _agree(wanted: Value, given: Value) -> bool:
     """Tell whether two values match. A date holds its days, so "2016" finds "5 March 2016"."""
-    if wanted.date and given.date:
-        return re.fullmatch(wanted.date.replace("X", "."), given.date) is not None
-    return wanted == given
+    return given == wanted or (wanted.date is not None and given.relation(wanted) == "narrower")

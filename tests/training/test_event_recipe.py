@@ -1,12 +1,11 @@
 """The recipe that builds what events know of words."""
 
 import csv
-import json
 
 import pytest
 
 from ccgcomp import CcgcompError
-from ccgcomp.reading.knowledge import Knowledge, Noun, NounModel
+from ccgcomp.reading.knowledge import Knowledge, Noun, NounModel, shipped_folder
 from ccgcomp.training import train
 from ccgcomp_data.trainers.events.answers import read_marked
 
@@ -68,7 +67,7 @@ def test_the_recipe_writes_files_that_events_can_read(tmp_path, questions):
     words, model = Knowledge.open(output), NounModel.open(output)
     assert (words.phrasal_verbs, words.intransitive_verbs) == ({"call off"}, {"arrive", "say"})
     assert "say" in words.reporting_verbs and words.capitalised == {"china"}
-    assert json.loads((output / "words.json").read_text())["units"]["km"] == ["meter", 1000, 0]
+    assert (output / "units.json").read_bytes() == (shipped_folder() / "units.json").read_bytes()
     assert model.nouns == {"sale": Noun("sell", 4, 4)} and model.classes["man"] == "person"
     subject, object_ = model.role_weights["of"]
     assert object_ > max(subject, 0)

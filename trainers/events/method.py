@@ -10,6 +10,7 @@ from pydantic import Field
 
 from ccgcomp.composer import Composer, Composition
 from ccgcomp.corpus.counts import Counts, shipped_counts
+from ccgcomp.english.numbers.units import UNITS_FILE
 from ccgcomp.errors import CcgcompError
 from ccgcomp.reading.knowledge import NOUNS_FILE, WORDS_FILE, shipped_folder
 from ccgcomp.support.atomic import replacing
@@ -39,7 +40,7 @@ def train(values: dict[str, Any], job: Job) -> str:
         raise CcgcompError("the method events needs more: pip install 'ccgcomp[recipes]'")
     wordnet, counts = WordNet(settings.wordnet), Counts.load(shipped_counts())
     marked = read_marked(job.data_dir / settings.questions)
-    lists = words.word_classes(wordnet, job.corpus) | {"units": unit_spellings()}
+    lists = words.word_classes(wordnet, job.corpus)
     nouns, classes = event_nouns(wordnet, counts, marked), noun_classes(wordnet, counts)
     sentences = list(dict.fromkeys(noun.sentence for noun in marked))
     log.info("Parsing %s sentences.", f"{len(sentences):,}")
@@ -60,7 +61,8 @@ def train(values: dict[str, Any], job: Job) -> str:
     job.output.mkdir(parents=True, exist_ok=True)
     write_fields(job.output / WORDS_FILE, lists)
     write_fields(job.output / NOUNS_FILE, model)
-    return f"cp {job.output / WORDS_FILE} {job.output / NOUNS_FILE} {shipped_folder()}"
+    write_fields(job.output / UNITS_FILE, unit_spellings())
+    return f"cp {job.output}/*.json {shipped_folder()}"
 
 
 def write_fields(path: Path, fields: dict[str, Any]) -> None:

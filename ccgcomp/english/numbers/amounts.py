@@ -1,280 +1,223 @@
-"""Amounts in a text, each in a base unit, so that "50%" is "half" and "2 km" is "2,000 metres"."""
+"""The value of a phrase, given the words around it: its sign, its bound, and what it may name."""
 
-import json
 import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache, lru_cache
-from typing import NamedTuple
+from fractions import Fraction
 
-from text_to_num import alpha2digit
-
-from ccgcomp.english.numbers.dates import MONTHS, WEEKDAYS, find_moments
-from ccgcomp.english.numbers.value import Value
-from ccgcomp.english.tidying import is_tidy, traced
-from ccgcomp.support.resources import shipped
-
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_SCALES |= {"trillion": 1e12}
-_MONEY_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
-_PARTS = {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
-_TIMES = {"once": 1, "twice": 2, "thrice": 3}
-_BOUNDS = {
-    "at least": "at least|not? (?:less|fewer) than|a minimum of",
-    "at most": "at most|up to|not? more than|a maximum of",
-    "more than": "(?:more|greater) than|over|above|in excess of",
-    "less than": "(?:less|fewer) than|under|below",
-    "about": "about|around|approximately|roughly|nearly|almost|close to|some|an estimated",
-}
-_SIGNS = ">=|≥", "<=|≤", ">", "<", "~|≈"  # of each bound in turn
-_UNIT_ALIASES = {"mcg": "µg", "ug": "µg"}
-
-_SMALL = (
-    r"(?:zero|one|two|three|(?:four|six|seven|nine)(?:teen|ty)?|five|eight(?:een|y)?|ten|eleven"
-    r"|twelve|(?:thir|fif)(?:teen|ty)|twenty|forty)\b"
+from ccgcomp.english.lists import groups, words
+from ccgcomp.english.numbers.context import (
+    BEING,
+    DETERMINERS,
+    LABELS,
+    after,
+    before,
+    ending,
+    follows_verb,
+    is_content,
+    is_counted,
 )
-_LARGE = r"(?:hundred|thousand|million|billion)\b"
-_PERIODS = r"(?:minute|hour|day|week|fortnight|month|year|decade|century)\b"
-_PART = rf"(?:{'|'.join(_PARTS)})"
-_NUMBER = re.compile(
-    rf"""(?:(?P<currency>(?-i:[A-Z]{{0,2}})[$£€¥₹₩]|\b(?-i:[A-Z]{{3}})(?=\ ?\d))\ ?
-        | (?<![\w.,:/]))
-    (?=[-−.\d¼-¾⅐-⅞]|\b[abefhmnostz])  # how every number starts, which spares trying each form
-    (?:
-        (?P<numerator>a|\d|{_SMALL})[-\ ](?P<part>{_PART})(?:s\b|(?=\ of\b|\ ?[.,;]|$))
-        | (?P<half>(?:(?:a|one)[-\ ])?(?<!first\ )(?<!second\ )(?<!the\ )half\b(?!-)(?:\ an?\b)?)
-        | (?P<ratio>\d\d?/[1-9]\d?)(?![\d/]) | (?P<vulgar>\d*[¼-¾⅐-⅞])
-        | (?P<digits>(?<![^\W\d]-)(?:(?<!\S)[-−])?
-            (?:\d{{1,3}}(?:,\d{{3}}){{1,6}}|\d{{1,18}}|(?=\.\d))(?:\.\d{{1,18}})?)(?![.,:/]?\d)
-        | (?P<words>(?:{_SMALL}|(?:a\ )?{_LARGE})
-            (?:[-\ ](?:{_SMALL}|{_LARGE}|point\ {_SMALL})
-            | (?:(?<=hundred)|(?<=thousand))\ and\ {_SMALL}){{0,16}})
-        | (?P<times>twice|thrice|once(?=\ (?:a|per|every|daily)\b|\.|$))\b
-        | (?P<article>an?)(?=\ (?:dozen\b|{_PERIODS}))
+from ccgcomp.english.numbers.dates import BEFORE_DATE, BEFORE_HOUR
+from ccgcomp.english.numbers.terms import Term
+from ccgcomp.english.numbers.units import SHARE, TIMES, Unit
+from ccgcomp.english.numbers.value import Value, usual_kind
+
+_BOUNDS = groups(
+    """at least, no less than, not less than, no fewer than, not fewer than, a minimum of, >=, ≥;
+    at most, up to, no more than, not more than, no greater than, not exceeding, a maximum of,
+    <=, ≤; more than, greater than, over, above, in excess of, >;
+    less than, fewer than, under, below, <;
+    about, around, approximately, approx., roughly, some, an estimated, circa, ~, ≈;
+    nearly, almost; close to"""
+)
+_BOUND = re.compile(rf"(?i)(?<![\w<>=~-])({'|'.join(map(re.escape, _BOUNDS))})(?:(?<=\W) ?| )$")
+_LONGEST_BOUND = max(map(len, _BOUNDS)) + 1
+_BEFORE_OVER = BEING | words(
+    "for of in after by with to at just well aged take takes took taken last lasts lasted wait"
+    " waited spend spent"
+)
+"""Only after these is "over 3 years" a bound. Elsewhere it may mean "during"."""
+_PHRASAL = re.compile(
+    r"(?i)(?:(?:t[ao]o?k|hand|turn|r[au]n|carr)\w* over|(?:talk|think|thought|complain|worr|ask)\w*"
+    r" about|(?:add|went|go|gone|sign|mov|push|br[io])\w* up to)"
+)
+_SIGN = re.compile(r"(?i)(?:\b(minus|negative) |(?<![\w)%-])[-−–]|(?<![\w)%])(\+))$")
+CHANGE = re.compile(
+    r"(?i)\b(?:by|up|down|r[io]se[ns]?|f[ae]ll(?:en|s)?|grew|gained|lost|climbed|dropped|jumped"
+    r"|\w+creased?|(?:rise|drop|\w+crease) of) $"
+)
+_COMPARATIVES = words(
+    "warmer cooler hotter colder higher lower above below more less rise increase"
+)
+
+# What may touch a number, and shows that more was meant than was read.
+_LEFT = re.compile(
+    r"(?i)(?:[\w#§^*/\\_&@+.:'’]|[^\W\d]-|[§^±×√] ?|\?\w+=|\b(?:no|vol|op|fig|pp?)\. "
+    r"|\b(?:point|plus or minus|half|double|triple|oh) )$"
+)
+_RIGHT = re.compile(
+    r"""\w | [\^!]\d | [%‰°′″(×] | ["'’](?=\ ?\d|s\b) | [.@/]\w{1,5}\b(?<![a-z]{4})(?<![A-Z][a-z])
+    | -[A-Z] | \ ?± | [- ](?:\w+illion(?:th)?|(?:hundred|thousand)(?:s|ths?)|something|grand|score
+        |squared|cubed|percentile|factorial|to\ the\ power|below(?:\ freezing|(?!\ \w))
+        |B\.?C(?:\.?E)?|A\.?D|C\.?E)\b""",
+    re.VERBOSE,
+)
+_RANK = re.compile(
+    r"(?:[- ]|(?<=[dn]) and )(?:first|second|third|[a-z]{3,7}(?<![ao]u|ow|on|ng|pa|ar)"
+    r"(?<!ea|al)ths?)\b"
+)
+_STREET = re.compile(r"(?: [A-Z]\w+){1,3} (?i:street|st|road|rd|avenue|ave|lane|drive|square)\b")
+_FLOAT_DIGITS = 15
+
+
+def value_of(text: str, term: Term) -> Value | None:
+    """Return a phrase's value, and widen the phrase to its sign and its bound."""
+    if term.number is None or not _read_sign(text, term) or _is_cut(text, term):
+        return None
+    if not _read_bound(text, term):
+        return None
+    if is_year(term) and (is_date := _reads_as_year(text, term)) is not False:
+        term.start = term.end - 4 if is_date else term.start
+        return year(term) if is_date else None
+    if _is_unsure(text, term):
+        return None
+    base, factor, offset = term.unit or Unit("")
+    if offset and (ending(CHANGE, text, term.start) or after(text, term.end) in _COMPARATIVES):
+        offset, term.detail = Fraction(0), "difference"
+    exact = [each * factor + offset for each in (term.number, term.upper) if each is not None]
+    if any(each.denominator > 1 for each in exact) and _digits(term.written) > _FLOAT_DIGITS:
+        return None  # two such numbers might round to one float
+    amount, upper, *_ = [int(x) if x.denominator == 1 else float(x) for x in exact] + [None]
+    unit = None if base in ("", SHARE, TIMES) else base
+    kind = base if not unit else None
+    if base == "second":
+        kind = "days" if factor >= 86_400 else "hours"
+    elif not base:
+        kind = SHARE if term.is_fraction else "number"
+    assert amount is not None
+    kind = None if kind == usual_kind(unit, amount, upper) or not (amount or upper) else kind
+    detail = " ".join(dict.fromkeys(filter(None, (kind, term.detail)))) or None
+    return Value(amount, unit, "between" if upper is not None else term.bound, upper, detail=detail)
+
+
+def year(term: Term) -> Value:
+    return Value(date=f"{term.written}-XX-XX")
+
+
+def is_year(term: Term, partner: Term | None = None) -> bool:
+    """Tell whether a number may be a year. In "from 1500 to 2000 metres" it is like its partner."""
+    if partner and partner.unit and len(partner.written) == 4:
+        return False
+    is_single = term.is_bare and term.upper is None
+    return is_single and len(term.written) == 4 and 1000 <= (term.number or 0) < 2200
+
+
+def is_label(text: str, term: Term) -> bool:
+    """Tell whether a number names something, as in "room 101", "Apollo 11" and "10 Mill Lane"."""
+    previous = before(text, term.start)
+    if previous.lower() in LABELS or _STREET.match(text, term.end):
+        return True
+    is_name = not previous.islower() and is_content(previous) and not term.written.isalpha()
+    opens_sentence = before(text, term.start - len(previous) - 1) in ("", ".", ":")
+    following = after(text, term.end)
+    return is_name and not (is_counted(following) or (opens_sentence and is_content(following)))
+
+
+def _digits(written: str) -> int:
+    return len(re.sub(r"\D", "", written).strip("0"))
+
+
+def _read_sign(text: str, term: Term) -> bool:
+    """Apply any sign, and return false where "minus" may subtract."""
+    assert term.number is not None
+    if sign := ending(_SIGN, text, term.start, len("negative ")):
+        previous = before(text, sign.start())
+        if previous.isdigit():  # "11 minus 4"
+            return bool(sign[1])
+        is_temperature = term.unit and term.unit.base in ("kelvin", "degree")
+        if (
+            sign[1]
+            and is_content(previous)
+            and not (is_temperature or follows_verb(text, sign.start()))
+        ):
+            return False
+        term.number, term.start = term.number * (1 if sign[2] else -1), sign.start()
+    return True
+
+
+def _is_cut(text: str, term: Term) -> bool:
+    """Tell whether the characters on either side of a phrase belong to it."""
+    is_prefixed = text.endswith(("mid-", "pre-", "post-"), 0, term.start)
+    is_rank = not term.unit and term.written[0].isalpha() and _RANK.match(text, term.end)
+    left = not is_prefixed and ending(_LEFT, text, term.start, len("plus or minus "))
+    return bool(left or is_rank or _RIGHT.match(text, term.end))
+
+
+def _read_bound(text: str, term: Term) -> bool:
+    """Apply any bound before a phrase, and return false if its words may mean something else."""
+    if not (match := ending(_BOUND, text, term.start, _LONGEST_BOUND)):
+        return True
+    word, previous = match[1].lower(), before(text, match.start())
+    bound, is_duration = _BOUNDS[word], term.unit and term.unit.base in ("second", "month")
+    if word == "over" and is_duration:
+        if previous.lower() not in _BEFORE_OVER and after(text, term.end) not in ("ago", "old"):
+            return False
+    elif _PHRASAL.fullmatch(f"{previous} {word}"):
+        return False
+    is_rough = bound in ("about", "nearly", "close to")
+    if term.bound or (term.upper and not is_rough) or ending(_BOUND, text, match.start()):
+        return False
+    if is_rough and (term.upper or bound != "about"):
+        term.detail = " ".join(filter(None, (term.detail, bound)))
+    term.bound, term.start = "about" if is_rough else bound, match.start()
+    return True
+
+
+def _reads_as_year(text: str, term: Term) -> bool | None:
+    """Tell a year from a count of four digits, or return None if it may be either."""
+    start = term.end - len(term.written)
+    previous, following = before(text, start), after(text, term.end)
+    number = int(term.number or 0)
+    is_recent = 1700 < number < 2060 and number % 100 > 0
+    is_expected = previous.lower() in BEFORE_DATE or not (previous or following)
+    is_expected |= number == 2000 and not previous.isalpha()
+    if number < 0 or (term.bound and not is_recent) or not text.startswith(term.written, start):
+        return False if is_counted(following) or term.bound != "about" else None
+    if is_counted(following):
+        if previous.lower() in BEFORE_DATE | DETERMINERS or previous in ("s", "-", "–"):
+            return is_recent or None
+        return None if is_recent and following != "people" else False
+    if previous.lower() in LABELS or _STREET.match(text, term.end):
+        return None
+    if previous.lower() in ("by", "from") and not is_recent:
+        return number == 2000 or None
+    if is_expected or (is_recent and previous not in BEING and not previous.endswith("ed")):
+        return True
+    return False if number % 100 == 0 and is_content(previous) and previous.islower() else None
+
+
+def _is_unsure(text: str, term: Term) -> bool:
+    """Tell whether a number may be a name, an hour or a date, or be in another notation."""
+    written, previous, following = term.written, before(text, term.start), after(text, term.end)
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written) and term.scale == 1:  # "1.500 euros"
+        is_money = term.unit and term.unit.is_money
+        return bool(is_money or written[-1] == "0" or is_counted(following))
+    if term.unit or term.scale > 1:
+        return (
+            previous == "at"
+            and following != "ago"
+            and len(written) == 4
+            and (term.unit == Unit("second", Fraction(3600)))
+        )
+    if term.is_fraction:  # "on 3/4"
+        return "/" in written and following != "of" and previous.lower() in BEFORE_HOUR | {"on"}
+    if is_counted(following) and previous.lower() not in LABELS:
+        return False
+    if re.search(r",\d\d?$|\.\d+\.|^\d{3} \d{3} (?!000)", written) or is_label(text, term):
+        return True
+    if re.fullmatch(r"[1-9]\d*\.\d*[1-9]0+", written):  # version 3.10 is not version 3.1
+        term.detail = written
+    is_heading = not previous and "." in written and following.istitle()
+    is_hour = previous.lower() in BEFORE_HOUR - {"by"} and 1 <= (term.number or 0) < 24
+    is_date = (
+        previous.lower() in ("in", "since", "until", "year") and 100 < (term.number or 0) < 2100
     )
-    (?P<and_half>\ and\ a\ half\b)?(?:\ (?P<scale>{"|".join(_SCALES)})\b)?""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_BOUND = re.compile(
-    "|".join(
-        rf"((?:\b(?:{words}) |(?<![-=<>~])(?:{signs}) ?)$)"
-        for words, signs in zip(_BOUNDS.values(), _SIGNS, strict=True)
-    ),
-    re.IGNORECASE,
-)
-_REPEATED = re.compile(r" \( ?([^()]{1,30}?) ?\)")
-_OPEN_END = re.compile(r" or (?:(more|over|above)|less|fewer|under|below)\b")
-_UNIT = re.compile(r"[- ]?(%|(?:° ?)?[^\W\d][\w/²³]*|°)((?:[- ][^\W\d]+)?)((?: [^\W\d]+)?)")
-_SHARE = re.compile(r"[- ]?(?:%|per ?cent\b|pct\b)", re.IGNORECASE)
-_YEAR = re.compile(r"1\d\d\d|20\d\d")
-_CODE = re.compile(r"\d+(?:-\d+){2,}|\d{3}-\d{4}\b")  # as a telephone number is
-_IN_CODE = re.compile(r"[^\W\d]-(?:\d+-)+$")  # before the last number of "INV-2024-001"
-_AND_A_HALF = " and a half"
-_REACH = 24  # characters before a number, within which its bound is sought
-_WORD = re.compile(r"[a-z]+|\d|[¼-¾⅐-⅞]")
-_AMOUNT_CUE = re.compile(
-    rf"\d|[¼-¾⅐-⅞]|{_SMALL}|{_LARGE}|{_PERIODS}|{_PART}|half|dozen|twice|thrice|once"
-)
-_MOMENT_CUES = {name[:length].lower() for name in MONTHS for length in (3, 4, None)} | {
-    *map(str.lower, WEEKDAYS),
-    *(f"{day.lower()}s" for day in WEEKDAYS),
-    *("noon", "midday", "midnight", "clock", "pm", "am", "m", "past", "quarter"),
-    *("morning", "afternoon", "evening", "night"),
-}
-_DIGIT_MOMENT = re.compile(r"\d[:/-]\d|0'?s")
-
-
-class Mention(NamedTuple):
-    """A value, and the offsets of the words that give it."""
-
-    start: int
-    end: int
-    value: Value
-
-
-def find_values(text: str) -> list[Mention]:
-    """Return the amounts, dates and times of a text, in order.
-
-    >>> [(mention.value.amount, mention.value.unit) for mention in find_values("$2.5m for 2 km")]
-    [(2500000.0, 'USD'), (2000.0, 'meter')]
-    """
-    if is_tidy(text):
-        return _values(text)
-    text, sources = traced(text)
-    return [
-        Mention(sources[start][0], sources[end - 1][1], value)
-        for start, end, value in _values(text)
-    ]
-
-
-def _values(text: str) -> list[Mention]:
-    words = set(_WORD.findall(text.lower()))
-    mentions = []
-    if not _MOMENT_CUES.isdisjoint(words) or _DIGIT_MOMENT.search(text):
-        mentions = [Mention(*moment) for moment in find_moments(text)]
-    if any(map(_is_amount_cue, words)):
-        starts = [0, *(mention.end for mention in mentions)]
-        ends = [*(mention.start for mention in mentions), len(text)]
-        for start, end in zip(starts, ends, strict=True):
-            mentions += _amounts(text, start, end)
-    return sorted(mentions, key=lambda mention: mention.start)
-
-
-@lru_cache(maxsize=1 << 16)
-def _is_amount_cue(word: str) -> bool:
-    return _AMOUNT_CUE.match(word) is not None
-
-
-def _amounts(text: str, start: int, end: int) -> Iterator[Mention]:
-    """Yield the amounts in part of a text, with each range as one."""
-    while match := _NUMBER.search(text, start, end):
-        start = match.end()
-        if not (mention := _amount(text, match, end)):
-            continue
-        if code := _CODE.match(text, mention.start, end):
-            start = code.end()
-            continue
-        if _IN_CODE.search(text, max(0, mention.start - _REACH), mention.start):
-            continue
-        mention = _with_smaller_unit(text, mention, end)
-        mention = mention._replace(end=_past_repetition(text, mention.end, end, mention.value))
-        before = text[max(0, mention.start - _REACH) : mention.start]
-        if whole := _range(text, before.lower(), match, mention, end):
-            mention = whole
-        elif bound := _BOUND.search(before):
-            name = list(_BOUNDS)[(bound.lastindex or 1) - 1]
-            value = mention.value if mention.value.date else replace(mention.value, bound=name)
-            mention = Mention(mention.start - len(bound[0]) * bool(value.bound), mention.end, value)
-        elif mention.value.amount is not None and (tail := _OPEN_END.match(text, mention.end, end)):
-            value = replace(mention.value, bound="at least" if tail[1] else "at most")
-            mention = Mention(mention.start, tail.end(), value)
-        start = mention.end
-        yield mention
-
-
-def _past_repetition(text: str, stop: int, end: int, value: Value) -> int:
-    """Return the end of any brackets that only repeat a value, as in "ten dollars ($10)"."""
-    brackets = _REPEATED.match(text, stop, end)
-    if brackets and [each.value for each in _values(brackets[1])] == [value]:
-        return brackets.end()
-    return stop
-
-
-def _with_smaller_unit(text: str, first: Mention, end: int) -> Mention:
-    """Return "1 hour 30 minutes" or "5 feet 10 inches" as one amount."""
-    match = first.value.unit in ("second", "meter", "kilogram") and _NUMBER.match(
-        text, first.end + 1, end
-    )
-    second = _amount(text, match, end) if match and text[first.end] == " " else None
-    if second and second.value.unit == first.value.unit:
-        larger, smaller = first.value.amount or 0, second.value.amount or 0
-        if 0 < smaller < larger:
-            return Mention(
-                first.start, second.end, Value(_rounded(larger + smaller), first.value.unit)
-            )
-    return first
-
-
-def _range(text: str, before: str, match: re.Match[str], low: Mention, end: int) -> Mention | None:
-    """Return the range that an amount opens, as in "between 3 and 5 km" or "3-5 million"."""
-    is_between = before.endswith("between ")
-    joiners = (" and ",) if is_between else () if before.endswith("from ") else ("-", "–", " to ")
-    for joiner in joiners:
-        other = text.startswith(joiner, low.end) and _NUMBER.match(text, low.end + len(joiner), end)
-        if not (other and (high := _amount(text, other, end))):
-            continue
-        if low.end == match.end():  # the scale and the unit are given once, after the second
-            low = _amount(text, match, end, other) or low
-        elif text[match.end() : low.end] != text[other.end() : high.end]:
-            continue  # as in "rose 4% to 120"
-        bottom, top = low.value.amount, high.value.amount
-        is_alike = high.value.unit in (None, low.value.unit)
-        if bottom is not None and top is not None and bottom < top and is_alike:
-            value = Value(bottom, low.value.unit, "between", top)
-            return Mention(low.start - len("between ") * is_between, high.end, value)
-    return None
-
-
-def _amount(
-    text: str, match: re.Match[str], end: int, last: re.Match[str] | None = None
-) -> Mention | None:
-    """Read a number with its scale and its unit, which may be those that follow `last`."""
-    if (number := _number(match)) is None:
-        return None
-    last = last or match
-    number += 0.5 * bool(match["and_half"])
-    number *= _SCALES.get((match["scale"] or last["scale"] or "").lower(), 1)
-    start, stop, units = match.start(), last.end(), _units()
-    stop = _past_repetition(text, stop, end, Value(number))
-    following = _UNIT.match(text, stop, end)
-    symbol = match["currency"] or ""
-    if currency := units.get("CA$" if symbol == "C$" else symbol):
-        if text[max(0, start - 2) : start].lstrip() in ("-", "−"):
-            number, start = -number, start - 1
-        if following and (scale := _MONEY_SCALES.get(following[1].lower())):
-            number, stop = number * scale, following.end(1)
-        return Mention(start, stop, Value(_rounded(number), currency[0]))
-    start += len(match[0]) - len(match[0].removeprefix(match["currency"] or "").lstrip())
-    if share := _SHARE.match(text, stop, end):
-        return Mention(start, share.end(), Value(_rounded(number / 100)))
-    for group in (3, 2, 1) if following else ():
-        assert following
-        spelling = text[following.start(1) : following.end(group)]
-        lower = _UNIT_ALIASES.get(spelling.lower(), spelling.lower())
-        # Among small letters, a few capitals are seldom a unit: "2 CT scans", but "5 MG".
-        is_loose = len(spelling) > (1 if text.isupper() or lower.endswith("g") else 3)
-        if unit := units.get(spelling) or (is_loose and units.get(lower)):
-            name, factor, offset = unit
-            stop = following.end(group)
-            if spelling.lower().startswith("pound") and not _is_weight(text, start, stop):
-                name, factor = "GBP", 1
-            if text.startswith(_AND_A_HALF, stop):
-                number, stop = number + 0.5, stop + len(_AND_A_HALF)
-            return Mention(start, stop, Value(_rounded(number * factor + offset), name))
-    if following and following[1] == "k" and following.start(1) == stop:
-        return Mention(start, stop + 1, Value(_rounded(number * 1000)))
-    if text[stop : stop + 1].isalpha():  # as in "3rd" and "4G"
-        return None
-    if _YEAR.fullmatch(text, start, stop):
-        return Mention(start, stop, Value(date=f"{text[start:stop]}-XX-XX"))
-    stop += len(" times") * text.startswith(" times", stop)
-    return Mention(start, stop, Value(_rounded(number)))
-
-
-def _number(match: re.Match[str]) -> float | None:
-    if digits := match["digits"]:
-        return float(digits.replace(",", "").replace("−", "-"))
-    if match["part"]:
-        return (_spelt(match["numerator"]) or 1) / _PARTS[match["part"].lower()]
-    if ratio := match["ratio"]:
-        numerator, denominator = map(int, ratio.split("/"))
-        return numerator / denominator if numerator < denominator else None
-    if vulgar := match["vulgar"]:
-        return float(vulgar[:-1] or 0) + unicodedata.numeric(vulgar[-1])
-    if match["words"]:
-        return _spelt(match["words"])
-    return 0.5 if match["half"] else _TIMES.get(match[0].lower(), 1)
-
-
-def _spelt(words: str) -> float | None:
-    try:
-        return float(alpha2digit(words.lower().removeprefix("a "), "en", 0))
-    except ValueError:
-        return None
-
-
-def _is_weight(text: str, start: int, end: int) -> bool:
-    """Tell pounds of weight from pounds of money."""
-    return text.startswith(" of ", end) or "weigh" in text[max(0, start - _REACH) : start]
-
-
-def _rounded(number: float) -> float:
-    """Drop the error of converting, so that equal amounts in two units are equal floats."""
-    return float(f"{number:.12g}")
-
-
-@cache
-def _units() -> dict[str, tuple[str, float, float]]:
-    """Return, for each spelling of a unit or a currency, its base unit, factor and offset."""
-    return json.loads((shipped("lexicon") / "events" / "words.json").read_bytes())["units"]
+    return is_heading or ((is_hour or is_date) and not is_content(following))
