@@ -20,7 +20,15 @@ from ccgcomp.syntax.formats.json_lines import json_line
 
 _EVENT_COLUMNS = "predicate", "kind", "negated", "tense", "modality", "elided", "links"
 _ARGUMENT_COLUMNS = "role", "head", "text", "start", "end", "name", "quantifier", "value"
-_HEADER = "input", "sentence", "event", *_EVENT_COLUMNS, *_ARGUMENT_COLUMNS, "antecedent"
+_HEADER = (
+    "input",
+    "sentence",
+    "event",
+    *_EVENT_COLUMNS,
+    *_ARGUMENT_COLUMNS,
+    "antecedent",
+    "happened",
+)
 
 
 class Match(NamedTuple):
@@ -35,7 +43,11 @@ class Match(NamedTuple):
 
 
 def read_query(
-    predicate: str | None, subject: str | None, object_: str | None, roles: Sequence[str]
+    predicate: str | None,
+    subject: str | None,
+    object_: str | None,
+    roles: Sequence[str],
+    happened: str | None,
 ) -> Query | None:
     """Return the query that the options make, or None if they ask for everything."""
     pairs = [(name, x) for name, x in (("subject", subject), ("object", object_)) if x is not None]
@@ -50,7 +62,11 @@ def read_query(
         if name not in ROLES and name != "predicate":
             hint = suggestion(name, sorted(ROLES)) or ": use subject, object or a preposition"
             raise click.UsageError(f"unknown role {name!r}{hint}")
-    return Query(predicate, without_clashes(pairs)) if predicate or pairs else None
+    return (
+        Query(predicate, without_clashes(pairs), happened)
+        if predicate or pairs or happened
+        else None
+    )
 
 
 class Writer:
@@ -129,9 +145,9 @@ def _lines(matches: Sequence[Match], events: Sequence[Event]) -> Iterator[str]:
         if own is not sentence:
             yield " ".join((sentence := own).split())
         notes = [event.tense, *event.modality, "elided" * event.elided]
-        notes.append(event.kind * (event.kind != "verb"))
+        notes += event.kind * (event.kind != "verb"), f"happened: {event.happened}"
         title = f"  [{number}] {'not ' * event.negated}{event.predicate}"
-        yield title + (f"  ({', '.join(filter(None, notes))})" if any(notes) else "")
+        yield f"{title}  ({', '.join(filter(None, notes))})"
         rows = [(each.role, _described(each, antecedents)) for each in event.arguments]
         rows += [
             (link.kind, f"[{link.event}] {events[link.event].predicate}") for link in event.links
@@ -157,6 +173,6 @@ def _rows(match: Match) -> Iterator[list[Any]]:
     for argument in event.arguments:
         own = [getattr(argument, name) for name in _ARGUMENT_COLUMNS[:-1]]
         value = str(argument.value or "")
-        yield [*shared, *own, value, match.antecedents.get(argument.token)]
+        yield [*shared, *own, value, match.antecedents.get(argument.token), event.happened]
     if not event.arguments:
-        yield shared + [None] * (len(_ARGUMENT_COLUMNS) + 1)
+        yield [*shared, *[None] * (len(_ARGUMENT_COLUMNS) + 1), event.happened]

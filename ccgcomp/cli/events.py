@@ -21,6 +21,11 @@ from ccgcomp.cli import _options
     metavar="NAME=PHRASE",
     help="Only events with this in a role, such as indirect-object or a preposition.",
 )
+@click.option(
+    "--happened",
+    type=click.Choice(["yes", "no", "unknown"], case_sensitive=False),
+    help="Only events that the text says did happen, says did not, or leaves open.",
+)
 @_options.parser
 @_options.text_json_or_csv
 @_options.output
@@ -32,6 +37,7 @@ def command(
     subject: str | None,
     object_: str | None,
     roles: tuple[str, ...],
+    happened: str | None,
     parser: str,
     format_: str | None,
     output: Path | None,
@@ -45,7 +51,7 @@ def command(
     \b
     Examples:
       ccgcomp events "Norvex did not pay Calder $2 million because the deal failed."
-      ccgcomp events --input news.txt --predicate accuse --object Bolivia
+      ccgcomp events --input news.txt --predicate accuse --object Bolivia --happened yes
       ccgcomp events --input news.txt --role in=2016 --output events.csv
     """
     from ccgcomp.cli import _events
@@ -54,7 +60,7 @@ def command(
     from ccgcomp.composer import Composer
 
     format_ = format_ or _options.format_of(output)
-    query = _events.read_query(predicate, subject, object_, roles)
+    query = _events.read_query(predicate, subject, object_, roles, happened)
     inputs, failures = read_inputs(texts, files), Failures(len(texts))
     composer = Composer.load("additive", parser=parser, device="cpu")  # no vector is printed
     results = rendered(composer, partial(_events.rendered_as, format_, query), inputs, workers)

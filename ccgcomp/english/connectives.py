@@ -33,6 +33,7 @@ CLAUSE_BREAKS = words("but because")
 CAUSE, CONDITION, RESULT, PURPOSE = "because", "if", "so", "purpose"
 CONDITIONS = words("if unless")
 PROVISOS = words("provided providing")
+SUPPOSING = words("assuming supposing presuming")
 RESULTS = words("so therefore thus hence consequently")
 BEFORE_RESULT = words(", and")
 """Only after one of these is "so" surely no adverb of degree."""
@@ -40,6 +41,9 @@ _LINK_KINDS = words("because if unless before after although when while until si
 LINKS = {phrase: sense for phrase, sense in SENSES.items() if sense in _LINK_KINDS}
 LINKS |= dict.fromkeys(PROVISOS, CONDITION) | {"once": "after"}
 """The words that link two events, each with the kind of the link."""
+FACTUAL_LINKS = words("because although since")
+"""The kinds of link that take their clause for granted. "Before" does not."""
+TIME_LINKS, SIMULTANEOUS, HABIT = words("after when while until"), "while", "when"
 LINK_SENSES = _LINK_KINDS | {PURPOSE, ALTERNATIVE, RESULT, "so that"}
 DISCOURSE_WORDS = words("here yet then either also however indeed")
 """These words place a clause in its text, and add no event or participant."""

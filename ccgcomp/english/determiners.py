@@ -19,6 +19,10 @@ QUANTIFIERS = {
 """Each determiner of quantity, with the name under which an argument shows it."""
 AMOUNTS = words("more less fewer much many")
 """The quantifiers that a comparison is about."""
+OPEN_QUANTIFIERS = words("any no neither")
+"""A noun phrase with one of these may be true of nothing."""
+DEGREE_OF_EXCESS = "too"
+"""As in "too tired to walk"."""
 ARTICLED_QUANTIFIERS = frozenset({"a few"})
 DENIABLE = words("all every both many much")
 """The quantifiers that a "not" before them belongs to, as in "not all"."""

@@ -1,5 +1,6 @@
 """What the form of a word shows: its number, its tense, and the words that it is made from."""
 
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.lists import words
 
 _UNMARKED_PLURALS = words("people police cattle others some many few several")
@@ -41,6 +42,11 @@ def is_comparative(form: str) -> bool:
 def is_participle(form: str) -> bool:
     """Tell whether a word ends as a regular participle does."""
     return form.endswith(("ed", "ing"))
+
+
+def is_gerund(form: str) -> bool:
+    """Tell whether a word is the form of a verb in "-ing"."""
+    return form.endswith("ing") and form not in dictionary_lemmas(form).get("VERB", (form,))
 
 
 def are_two_parties(first: str, second: str) -> bool:

@@ -34,6 +34,10 @@ VAGUE = words("of in at on by with for as to")
 COMMONEST = words("of by in to with")
 SETTINGS = words("in at on near outside during before after until")
 """The senses that give a time or a place."""
+FACTUAL = words("during upon besides")
+"""These take the event after them for granted."""
+MANNER = frozenset({"by", "through", "instead of", "rather than"})
+"""The gerund after one of these words is as real as the main verb."""
 BEFORE_INFINITIVE_SUBJECT = words("for of")
 """As in "it is hard for her to go" and "it is kind of her to go"."""
 

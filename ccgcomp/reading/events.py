@@ -103,6 +103,8 @@ class Event:
     """Whether the predicate is left out, and was copied from an antecedent."""
     arguments: tuple[Argument, ...] = ()
     links: tuple[Link, ...] = ()
+    happened: str = "unknown"
+    """What the whole text commits to: `yes`, `no` (as after "failed to") or `unknown`."""
 
 
 def events(reading: Reading) -> list[Event]:
@@ -145,6 +147,7 @@ def events(reading: Reading) -> list[Event]:
             node.elided,
             arguments(node.arguments, node.verb.token, _ROOM),
             tuple(Link(kind, indices[other]) for kind, other in node.links if other in indices),
+            node.happened,
         )
         for node in reading.predicates
     ]

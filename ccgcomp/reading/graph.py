@@ -120,6 +120,8 @@ class Node:
     tense: str | None = None
     modality: list[str] = field(default_factory=list)
     links: list[Arc] = field(default_factory=list)
+    happened: str = "unknown"
+    """Whether the whole text says that its event holds: `yes`, `no` or `unknown`."""
     is_anaphor: bool = False
     referent: Referent | None = None
 

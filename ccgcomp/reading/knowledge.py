@@ -1,4 +1,4 @@
-"""What events need to know of English words, as the recipe `events` wrote it."""
+"""What events need to know of English words, most of it as the recipe `events` wrote it."""
 
 import json
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from ccgcomp.support.resources import shipped
 
 WORDS_FILE = "words.json"
 NOUNS_FILE = "nouns.json"
+IMPLICATIONS_FILE = "implications.tsv"
 
 
 class Noun(NamedTuple):
@@ -79,3 +80,26 @@ class NounModel:
 def noun_model() -> NounModel:
     """Return the model of nouns that ships with the package."""
     return NounModel.open(shipped_folder())
+
+
+class Signature(NamedTuple):
+    """What a word implies of its clause: 1 that it holds, -1 that it does not, and 0 neither."""
+
+    affirmed: int
+    denied: int
+
+
+@cache
+def implications() -> dict[tuple[str, str], Signature]:
+    """Return the signature of each implicative or factive word, by its frame and its lemma.
+
+    >>> implications()["to", "fail"]
+    Signature(affirmed=-1, denied=1)
+    """
+    signs = {"yes": 1, "no": -1, "unknown": 0}
+    _, *lines = (shipped_folder() / IMPLICATIONS_FILE).read_text(encoding="utf-8").splitlines()
+    return {
+        (frame, word): Signature(signs[affirmed], signs[denied])
+        for frame, affirmed, denied, words in (line.split("\t") for line in lines)
+        for word in words.split(", ")
+    }

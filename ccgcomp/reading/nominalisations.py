@@ -4,10 +4,12 @@ from math import exp
 
 from ccgcomp.english.auxiliaries import HAPPENING_VERBS, LIGHT_VERBS
 from ccgcomp.english.determiners import QUANTIFIERS
+from ccgcomp.english.inflection import is_gerund
+from ccgcomp.english.lemmas import base_form
 from ccgcomp.english.prepositions import AGENT, DATIVE
 from ccgcomp.english.verbs import DATIVE_VERBS
 from ccgcomp.reading.graph import Arc, Node, Reading
-from ccgcomp.reading.knowledge import noun_model
+from ccgcomp.reading.knowledge import implications, noun_model
 from ccgcomp.reading.noun_features import Candidate, NounUse, noun_uses
 
 # The least probabilities, as chosen on QANom's development split.
@@ -33,6 +35,18 @@ def read_nominalisations(reading: Reading) -> None:
         is_plain = use.noun.happening >= _HAPPENING and probability >= _BARE_EVENT
         if is_plain or any(role in ("subject", "object") for role, _ in arcs):
             reading.add_event(node, use.noun.verb, "nominalisation", arcs)
+    for verb in list(reading.predicates):
+        _read_gerunds(reading, verb)
+
+
+def _read_gerunds(reading: Reading, verb: Node) -> None:
+    """Make an event of the last word of "kept it from landing", which parses as a noun."""
+    for role, node in verb.dependants:
+        is_bare = node.before.word == role and is_gerund(node.word) and not node.predicate
+        if is_bare and (role, verb.predicate) in implications():
+            doers = verb.fillers("object") or verb.fillers("subject")
+            arcs = [*(Arc("subject", doer) for doer in doers), *node.dependants]
+            reading.add_event(node, base_form(node.word, "VERB"), "nominalisation", arcs)
 
 
 def read_light_verbs(reading: Reading) -> None:

@@ -7,6 +7,7 @@ from ccgcomp.reading.clusters import split_clusters
 from ccgcomp.reading.dependencies import read_dependencies
 from ccgcomp.reading.function_words import read_function_words
 from ccgcomp.reading.graph import CORE_ROLES, Arc, Node, Offsets, Reading
+from ccgcomp.reading.happened import read_happened
 from ccgcomp.reading.implied import (
     attach_to_nouns,
     fill_from_nouns,
@@ -57,6 +58,7 @@ def read(term: Term, text: str, offsets: Offsets | None = None) -> Reading:
     read_links(reading)
     read_light_verbs(reading)
     split_clusters(reading)
+    read_happened(reading)
     read_references(reading)
     _put_in_order(reading)
     return reading

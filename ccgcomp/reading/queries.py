@@ -12,9 +12,11 @@ from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.lemmas import base_form, dictionary_lemmas, normalised
 from ccgcomp.english.numbers import Value, find_values
 from ccgcomp.english.prepositions import DATIVE, GENITIVE
+from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.reading.events import Argument, Event
 from ccgcomp.reading.graph import Reading
+from ccgcomp.reading.happened import VERDICTS
 from ccgcomp.reading.knowledge import noun_model
 
 
@@ -36,6 +38,7 @@ class Query:
         predicate: A verb in any form, or a noun that names its event. None matches any.
         roles: What each role must hold: a head noun with any of its modifiers, a name or part of
             one, or an amount or a date in any spelling. A pronoun is read as its antecedent.
+        happened: `yes`, `no` or `unknown`, to match only the events of which the text says so.
 
     >>> from ccgcomp import Composer
     >>> composition = Composer.load().compose("Bolivia was accused by Chile. Peru accused Chile.")
@@ -45,6 +48,11 @@ class Query:
 
     predicate: str | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
+    happened: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.happened not in (None, *VERDICTS.values()):
+            raise CcgcompError(f"happened must be yes, no or unknown, not {self.happened!r}")
 
     def find(self, composition: Read) -> list[Event]:
         """Return the events of a composition that match, in order.
@@ -57,7 +65,7 @@ class Query:
         >>> [event.predicate for event in Query(roles={"subject": "Ben"}).find(composition)]
         ['pay']
         """
-        events = composition.events
+        events = [e for e in composition.events if self.happened in (None, e.happened)]
         if self.predicate is not None:
             predicates = _predicates(self.predicate)
             events = [event for event in events if _standard(event.predicate) in predicates]

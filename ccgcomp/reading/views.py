@@ -119,6 +119,7 @@ def _attributes(reading: Reading, node: Node) -> dict[str, Any]:
         "elided": node.is_copy or node.elided,
         "negated": node.denial is not None,
         "plural": node.is_plural,
+        "happened": node.happened if node.predicate else None,
         "modality": tuple(dict.fromkeys(node.modality)),
         "sources": {},
     }
