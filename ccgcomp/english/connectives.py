@@ -12,6 +12,7 @@ COORDINATORS = CONJUNCTIONS | words("/ plus")
 """All that can stand between two items of a list."""
 LIST_WORDS = COORDINATORS | words("as well")
 CLUSTER_JOINERS = JUNCTIONS | words(", ;")
+RESPECTIVELY = "respectively"
 AFTER_CORRELATIVE = words("not also")
 """After "but", these words show that it does not put one phrase in another's place."""
 

@@ -11,6 +11,13 @@ CONJUNCTION = "nor"
 PRONOUNS = words("nobody nothing none one no-one")
 """With the "one" of "no one"."""
 PREPOSITION = "without"
+ANSWERS = words("no none")
+"""As in "Deposit paid: no"."""
+EXCEPTION = "except"
+EXCEPTIONS = frozenset({EXCEPTION, "except for", "excluding", "barring"})
+OTHER_EXCEPTIONS = frozenset({"apart from", "aside from", "other than", "but", "save"})
+"""These make an exception only to a phrase with one of the `TOTALS`."""
+TOTALS = words("all every each any no")
 CEASING = "no", "longer"
 SUBSTITUTION = "instead of"
 SUBSTITUTIONS = frozenset({("instead", "of"), ("rather", "than")})

@@ -1,10 +1,17 @@
-"""Two events in one clause: "used butter, not oil" and "did not use oil but butter"."""
+"""Two events in one clause: "used butter, not oil", "not oil but butter", "all except oil"."""
+
+from collections.abc import Iterator
 
 from ccgcomp.english import negation
 from ccgcomp.english.connectives import ADVERSATIVE, AFTER_CORRELATIVE
+from ccgcomp.english.determiners import UNIVERSAL
+from ccgcomp.english.pronouns import QUANTIFIED
+from ccgcomp.reading.conjuncts import joiner, lists
+from ccgcomp.reading.extents import extent
 from ccgcomp.reading.graph import Arc, Node, Reading, events_of
 from ccgcomp.reading.nominals import is_denied_quantifier
 
+_EXCEPTING = {role.split()[0] for role in negation.EXCEPTIONS | negation.OTHER_EXCEPTIONS}
 _REACH = 12  # tokens after a cue, within which the head of its phrase is sought
 
 
@@ -47,24 +54,65 @@ def _head_after(reading: Reading, cue: range) -> Node | None:
     return None
 
 
-def split_off(reading: Reading, head: Node, denial: Node | None) -> bool:
-    """Move a phrase to a copy of its event, with the other polarity, and tell if there is one."""
-    is_split = False
+def split_off(reading: Reading, heads: list[Node], denial: Node | None) -> bool:
+    """Move phrases to a copy of their event, with the other polarity, and tell if there is one."""
+    is_split, head = False, heads[0]
     for role, governor in head.governors:
         verbs = [governor] if governor.form else [node for _, node in governor.governors]
         for event in events_of(*verbs):
-            rivals = _rivals(event, Arc(role, head), None if governor.form else governor)
+            if governor.form and all(arc.node is not head for arc in event.arguments):
+                continue
+            kept = [arc for arc in event.arguments if arc.node not in heads]
+            rivals = _rivals(kept, Arc(role, head), None if governor.form else governor)
             if rivals and bool(event.denial) != bool(denial):
-                event.arguments = [arc for arc in event.arguments if arc.node is not head]
-                arcs = [arc for arc in event.arguments if arc not in rivals]
-                reading.repeat_event(event, [*arcs, Arc(rivals[0].role, head)]).denial = denial
+                event.arguments = kept
+                _repeat(reading, event, rivals, heads).denial = denial
                 is_split = True
     return is_split
 
 
-def _rivals(event: Node, contrasted: Arc, noun: Node | None) -> list[Arc]:
+def read_exceptions(reading: Reading) -> None:
+    """Give "Ben" an event of the other polarity in "all except Ben left" and "none but Ben did"."""
+    has_cue = any(node.word in _EXCEPTING for node in reading.tokens)
+    for event in list(reading.predicates) if has_cue else ():
+        for whole, role, heads in list(_exceptions(reading, event)):
+            start = extent(reading, heads[0]).start
+            nearby = reversed(reading.tokens[max(0, start - _REACH) : start])
+            cue = next((node for node in nearby if node.word in _EXCEPTING), None)
+            if cue and whole:
+                rivals = [arc for arc in event.arguments if arc.node is whole or arc.node in heads]
+                rivals.sort(key=lambda arc: arc.node is not whole)
+                _repeat(reading, event, rivals, heads).denial = None if event.denial else cue
+            if cue and not event.denial:
+                event.arguments = [
+                    Arc(role, a.node) if a.node in heads else a for a in event.arguments
+                ]
+                for head in heads:
+                    head.denial = head.denial or cue
+
+
+def _exceptions(reading: Reading, event: Node) -> Iterator[tuple[Node | None, str, list[Node]]]:
+    """Yield each phrase of an event that has exceptions, if it is known, with their role."""
+    totals = [node for _, node in event.arguments if node.quantifier in negation.TOTALS]
+    places = [(node, node.modifiers) for _, node in event.arguments if node is not event]
+    for whole, arcs in [*places, (totals[0] if len(totals) == 1 else None, event.arguments)]:
+        roles = negation.EXCEPTIONS | (negation.OTHER_EXCEPTIONS if whole in totals else set())
+        if heads := [node for role, node in arcs if role in roles and not node.form]:
+            if all(node.quantifier not in negation.QUANTIFIERS for node in heads):
+                yield whole, next(role for role, node in arcs if node is heads[0]), heads
+    for whole, *others in lists(event.arguments).values():
+        is_total = whole in totals and whole.word in QUANTIFIED.keys() | {UNIVERSAL}
+        if is_total and not event.denial and joiner(reading, whole, others[0]) == ADVERSATIVE:
+            yield whole, negation.EXCEPTION, others
+
+
+def _repeat(reading: Reading, event: Node, rivals: list[Arc], heads: list[Node]) -> Node:
+    arcs = [arc for arc in event.arguments if arc not in rivals]
+    return reading.repeat_event(event, [*arcs, *(Arc(rivals[0].role, head) for head in heads)])
+
+
+def _rivals(others: list[Arc], contrasted: Arc, noun: Node | None) -> list[Arc]:
     """Return the arguments in whose place a phrase stands. It may depend on one, as a noun."""
-    others = [arc for arc in event.arguments if arc.node is not contrasted.node]
     if noun:
         return [arc for arc in others if arc.node is noun]
     if contrasted.role in negation.CONTRAST_ROLES:

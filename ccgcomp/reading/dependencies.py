@@ -11,6 +11,7 @@ from ccgcomp.english.connectives import CONJUNCTIONS, SUBORDINATORS
 from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS, PREPOSITIONS
 from ccgcomp.english.pronouns import EXISTENTIAL, PIED_PIPED
+from ccgcomp.errors import LimitError
 from ccgcomp.language.patterns import matches
 from ccgcomp.reading.graph import CORE_ROLES, Reading
 from ccgcomp.semantics.evaluator import Evaluator, Value, curry
@@ -24,7 +25,9 @@ _LINKING_WORDS = PREPOSITIONS | SUBORDINATORS | CONJUNCTIONS
 ROLES = {*CORE_ROLES, "modifier", "possessor", *_LINKING_WORDS}
 ROLES |= set(map(" ".join, COMPOUND_PREPOSITIONS))
 _PREDICATE_FORMS = frozenset({"dcl", "b", "ng", "pt", "pss", "adj", "q", "inv"})
-_MOST_HEADS = 50  # of one coordination, or relations would grow with the square of its length
+MAX_EDGES, MAX_EDGES_PER_WORD = 50_000, 20
+"""Lists that share one another's items make edges by the square of their length."""
+_MOST_FRAMES = 50  # of one word, so that a list does not outweigh a corpus's other sentences
 
 
 class Dependency(NamedTuple):
@@ -112,6 +115,7 @@ class HeadEvaluator(Scheme[int], Evaluator):
         self.lemmas = [leaf.lemma for leaf in term.leaves]
         self.roles = role_names(term.leaves)
         self.dependencies: set[Dependency] = set()
+        self._room = 0
 
     def word(self, word: Word, leaf: Leaf) -> Value:
         category = word.category
@@ -132,7 +136,27 @@ class HeadEvaluator(Scheme[int], Evaluator):
         return (_Head(word),)
 
     def conjoin(self, atom: Atom, left: Value, right: Value) -> Value:
-        return tuple(dict.fromkeys((left or ()) + (right or ())))[:_MOST_HEADS] or None
+        return tuple(dict.fromkeys((left or ()) + (right or ()))) or None
+
+    def _evaluate(self, term: Term) -> Value:
+        self._room = MAX_EDGES + MAX_EDGES_PER_WORD * len(term.leaves)
+        return super()._evaluate(term)
+
+    def _series(self, categories: tuple[Category, ...], *values: Value) -> Value:
+        """Join the heads of all sentences at once, which pair by pair takes quadratic time."""
+        heads = (
+            super(HeadEvaluator, self)._series((c,), v)
+            for c, v in zip(categories, values, strict=True)
+        )
+        return tuple(dict.fromkeys(head for each in heads for head in each or ())) or None
+
+    def _spend(self, edges: int) -> None:
+        self._room -= edges
+        if self._room < 0:
+            raise LimitError(
+                f"a text may have at most {MAX_EDGES:,} relations, and {MAX_EDGES_PER_WORD} more"
+                " for each word: its lists are too long to pair with one another"
+            )
 
     def conclude(
         self, plan: Plan, word: int | None, arguments: tuple[Value, ...], results: list[Value]
@@ -141,7 +165,7 @@ class HeadEvaluator(Scheme[int], Evaluator):
         lemma = "" if word is None else self.lemmas[word]
         if word is not None and self.watched and matches(self.watched, plan.category):
             tokens = ([head.token for head in heads or ()] or [-1] for heads in arguments)
-            self.frames.update(islice(product([word], *tokens), _MOST_HEADS))
+            self.frames.update(islice(product([word], *tokens), _MOST_FRAMES))
         if own and self._is_pied_piping(plan, own):
             return self._pied_piped(plan, own, arguments, results)
         if plan.host is not None:
@@ -236,6 +260,7 @@ class HeadEvaluator(Scheme[int], Evaluator):
         return any(self.lemmas[head.token] == EXISTENTIAL for head in heads or ())
 
     def _relate(self, predicates: Value, role: str, arguments: Value) -> None:
+        self._spend(len(predicates or ()) * len(arguments or ()))
         for predicate in predicates or ():
             for token, preposition in arguments or ():
                 if token != predicate.token:
@@ -257,6 +282,7 @@ class _MarkingEvaluator(HeadEvaluator):
     ) -> Value:
         heads = super().conclude(plan, word, arguments, results)
         if word is not None:
+            self._spend(len(heads or ()))
             for head in heads or ():
                 if head.token != word:
                     self.markers[head.token, word] = None

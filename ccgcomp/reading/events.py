@@ -14,6 +14,7 @@ from ccgcomp.english.numbers import Value
 from ccgcomp.reading.extents import extent
 from ccgcomp.reading.graph import Arc, Node, Reading
 
+_EXCEPTIONS = negation.EXCEPTIONS | negation.OTHER_EXCEPTIONS
 _ROOM = 1024  # shared out among an argument's dependants, so it limits their depth and number
 
 
@@ -130,7 +131,9 @@ def events(reading: Reading) -> list[Event]:
             node.quantifier,
             node.value,
             indices.get(head.events[0]) if head.events and head.kind != "noun" else None,
-            node.is_excluded or role == negation.PREPOSITION,
+            node.is_excluded
+            or role == negation.PREPOSITION
+            or bool(node.denial and role in _EXCEPTIONS),
             arguments(arcs, head.token, room) if 0 < len(arcs) <= room else (),
         )
 

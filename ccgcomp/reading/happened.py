@@ -139,7 +139,7 @@ class _Verdicts:
         """Return whether what is said of a noun in passing holds."""
         if noun.after.word == COMPLEMENTISER and (COMPLEMENTISER, noun.lemma) in implications():
             return self._by_noun(noun, event, COMPLEMENTISER)
-        if _frame("complement", event) == INFINITIVE:
+        if _is_infinitive(event.verb):
             return self._by_noun(noun, event, INFINITIVE)
         return int("reported" not in event.modality and self._is_real(noun, event))
 
@@ -189,9 +189,7 @@ def _own_verdict(event: Node) -> int:
     if event.tense == "future" or set(event.modality) - {"reported"}:
         return 0
     is_habit = any(kind == HABIT and other.tense == "present" for kind, other in event.links)
-    if is_habit or (
-        event.tense and any(n.word == INFINITIVE and n < event.verb for n in event.verb.markers)
-    ):
+    if is_habit or (event.tense and _is_infinitive(event.verb)):
         return 0  # "rings when smoke rises", "was to stay"
     verdict = -1 if event.denial else 1
     for role, node in event.arguments:
@@ -219,7 +217,7 @@ def _frame(role: str, event: Node) -> str:
         return role
     if event.tense:
         return COMPLEMENTISER
-    if any(node.word == INFINITIVE and node < verb for node in verb.markers):
+    if _is_infinitive(verb):
         return INFINITIVE
     is_gerund = any(node.category.target.feature == "ng" for node in (verb, *verb.markers))
     return "ing" if is_gerund else {"b": "bare", "adj": "adjective"}.get(str(verb.form), "")
@@ -243,7 +241,12 @@ def _signature(head: Node, frame: str, name: str | None = None) -> Signature | N
 
 def _is_definite(noun: Node) -> bool:
     has_owner = any(role == "possessor" for role, _ in noun.dependants)
-    return has_owner or noun.is_name or any(node.word in _DEFINITES for node in noun.markers)
+    has_article = any(node.word in _DEFINITES and node < noun for node in noun.markers)
+    return has_owner or has_article or noun.is_name
+
+
+def _is_infinitive(verb: Node) -> bool:
+    return any(node.word == node.category.target.feature == INFINITIVE for node in verb.markers)
 
 
 def _takes_for_granted(main: Node) -> bool:

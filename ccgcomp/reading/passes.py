@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from ccgcomp.reading.clusters import split_clusters
+from ccgcomp.reading.conjuncts import join_lists
 from ccgcomp.reading.dependencies import read_dependencies
 from ccgcomp.reading.function_words import read_function_words
 from ccgcomp.reading.graph import CORE_ROLES, Arc, Node, Offsets, Reading
@@ -42,6 +43,7 @@ def read(term: Term, text: str, offsets: Offsets | None = None) -> Reading:
         offsets = [(start, end - 1) for start, end in pairwise([0, *ends])]
     reading = Reading(text, term.derivation, offsets)
     read_dependencies(reading, term)
+    join_lists(reading)
     vacancies = attach_to_nouns(reading)
     read_values(reading)
     read_names(reading)

@@ -1,11 +1,16 @@
 """The pass that says what each "not", "never", "no", "neither" and "without" denies."""
 
+from collections.abc import Iterator
+from itertools import islice, pairwise, takewhile
+
 from ccgcomp.english import negation
 from ccgcomp.english.auxiliaries import AUXILIARIES, INFINITIVE
 from ccgcomp.english.connectives import ALTERNATIVE, ALTERNATIVE_QUESTION
 from ccgcomp.english.determiners import UNIVERSAL
 from ccgcomp.english.prepositions import DATIVE
-from ccgcomp.reading.contrasts import chosen_phrase, rejected_phrase, split_off
+from ccgcomp.english.punctuation import BREAKS
+from ccgcomp.reading.conjuncts import joiner, lists, with_covered
+from ccgcomp.reading.contrasts import chosen_phrase, read_exceptions, rejected_phrase, split_off
 from ccgcomp.reading.extents import extent
 from ccgcomp.reading.graph import CORE_ROLES, Arc, Node, Reading, events_of
 from ccgcomp.reading.nominals import is_denied_quantifier
@@ -19,6 +24,7 @@ def read_polarity(reading: Reading) -> None:
     """Set each node's `denial` and `is_excluded`, and take the words that deny out of arguments."""
     if any(node.lemma in _CUES or node.function == "polarity" for node in reading.tokens):
         _Denials(reading).read()
+    read_exceptions(reading)
 
 
 class _Denials:
@@ -30,13 +36,16 @@ class _Denials:
         """The cues that rightly deny nothing, or whose event another cue denies."""
         self._adverbs: dict[Node, Node] = {}
         """For each event that a "not" or a "never" denies, that word."""
+        self._cues: dict[Node, Node] = {}
+        """For each phrase under a "no" or a "neither", that word."""
 
     def read(self) -> None:
         """Read every cue of the text, and then split the events that hold a contrast."""
         reading, rejected = self._reading, []
+        self._spread_quantifiers()
         for node in reading.nodes:
             if node.kind == "nominalisation" and node.quantifier in negation.QUANTIFIERS:
-                node.denial = _cue_of(node)
+                node.denial = self._cues.get(node) or _cue_of(node)
             if node.lemma not in _CUES or node.quantity:
                 continue
             if contrast := rejected_phrase(reading, node):
@@ -44,28 +53,65 @@ class _Denials:
                 rejected.append((node, contrast[1]))
             else:
                 self._read_cue(node)
+        for event in list(reading.predicates):
+            self._split_list(event)
         for node in [node for event in reading.predicates for node in self._read_arguments(event)]:
+            self._cues.pop(node, None)
             if node.is_excluded:  # its event is denied instead
                 node.is_excluded, node.denial = False, None
         for cue, head in rejected:
             self._understood.add(cue.token)
             if head.form:
                 self._deny(cue, head)
-            elif split_off(reading, head, cue):
-                self._spent.add(head.token)
+            elif split_off(reading, heads := with_covered(reading, head), cue):
+                self._spent.update(each.token for each in heads)
             else:
-                _exclude(head, cue)
+                for each in heads:
+                    _exclude(each, cue)
         for node in reading.tokens:
-            if (chosen := chosen_phrase(reading, node)) and split_off(reading, chosen, None):
+            chosen = chosen_phrase(reading, node)
+            if chosen and split_off(reading, with_covered(reading, chosen), None):
                 self._spent.add(chosen.token)
+        for node, cue in self._cues.items():
+            if not any(role in CORE_ROLES for role, _ in node.governors):  # "with no soap"
+                _exclude(node, cue)
         for node in reading.nodes:
             node.modifiers = [a for a in node.modifiers if a.node.token not in self._spent]
         self._read_idle_cues()
+
+    def _spread_quantifiers(self) -> None:
+        """Give "soap" the "no" of "no towels or soap"."""
+        for head in self._reading.nodes:
+            is_negative = head.quantifier in negation.QUANTIFIERS and not head.hosts
+            if is_negative and head.governors and head not in self._cues:
+                for node in with_covered(self._reading, head):
+                    node.quantifier, self._cues[node] = head.quantifier, _cue_of(head)
+
+    def _split_list(self, event: Node) -> None:
+        """Make two events of "has a garden but no garage", and leave the first items in this one."""
+        for role, items in lists(event.arguments).items() if not event.denial else ():
+            denied = {node for node in items if self._is_negative(event, Arc(role, node))}
+            is_listed = all(joiner(self._reading, *pair) for pair in pairwise(items))
+            if denied and len(denied) < len(items) and is_listed:
+                own = denied if items[0] in denied else set(items) - denied
+                others = [arc for arc in event.arguments if arc.node not in own]
+                event.arguments = [a for a in event.arguments if a.node in own or a.role != role]
+                self._reading.repeat_event(event, others)
+                return
+
+    def _read_answer(self, cue: Node) -> None:
+        """Deny the event of "Deposit paid: no"."""
+        field = takewhile(lambda node: node.word not in BREAKS, _leftwards(cue.before.before))
+        self._deny(cue, *[node for node in islice(field, _REACH) if node.events][:1])
+        if cue.token in self._understood:
+            self._spent.add(cue.token)
 
     def _read_cue(self, node: Node) -> None:
         token, lemma, following = node.token, node.lemma, node.after.word
         if lemma == negation.PREPOSITION:
             self._read_without(node)
+        elif _is_answer(node):
+            self._read_answer(node)
         elif (lemma, following) == negation.CEASING:
             self._deny(node, *node.hosts)
             self._spent |= {token, token + 1}
@@ -111,11 +157,12 @@ class _Denials:
         """Deny an event by an argument such as "no passengers", and return all of that kind."""
         event.arguments = [arc for arc in event.arguments if arc.node.token not in self._spent]
         negatives = [arc.node for arc in event.arguments if self._is_negative(event, arc)]
-        self._understood.update(_cue_of(node).token for node in negatives)
+        cues = [self._cues.get(node) or _cue_of(node) for node in negatives]
+        self._understood.update(cue.token for cue in cues)
         if len(negatives) == 1 and self._is_denied_again(event, negatives[0]):
             event.denial, negatives[0].quantifier = None, UNIVERSAL
         elif negatives:
-            event.denial = event.denial or _cue_of(negatives[0])
+            event.denial = event.denial or cues[0]
         return negatives
 
     def _is_denied_again(self, event: Node, subject: Node) -> bool:
@@ -178,6 +225,17 @@ class _Denials:
                 cue.function, cue.owner, cue.denial = None, None, cue
             else:
                 target.denial = target.denial or cue
+
+
+def _is_answer(node: Node) -> bool:
+    is_last = not node.after.word or node.after.word in BREAKS or node.after.leaf.word.istitle()
+    return node.lemma in negation.ANSWERS and node.before.word == ":" and is_last
+
+
+def _leftwards(node: Node) -> Iterator[Node]:
+    while node.word:
+        yield node
+        node = node.before
 
 
 def _exclude(head: Node, cue: Node) -> None:

@@ -44,7 +44,7 @@ def read_copulas(reading: Reading) -> None:
     """Make the noun of "is a cyst" the predicate. A name, value or pronoun leaves "be" as it is."""
     for copula in [event for event in reading.predicates if event.predicate == COPULA]:
         complements = copula.fillers("complement")
-        for adjective in (node for node in complements if node.form == "adj" and node.predicate):
+        for adjective in filter(_is_bare_adjective, complements):
             rest = [arc for arc in copula.arguments if arc.node.form != "adj"]
             adjective.arguments = list(dict.fromkeys(adjective.arguments + rest))
             copula.heirs.append(adjective)  # as in "it is easy to open the box"
@@ -57,6 +57,12 @@ def read_copulas(reading: Reading) -> None:
         for heir in copula.heirs:
             heir.copula, copula.predicate = copula, None
             reading.predicates.pop(copula, None)
+
+
+def _is_bare_adjective(node: Node) -> bool:
+    """Tell an adjective from a clause that ends in one, as in "it is odd that bats are blind"."""
+    has_copula = any(marker.lemma == COPULA for marker in node.markers)
+    return node.form == "adj" and bool(node.predicate) and not has_copula
 
 
 def _is_common_noun(node: Node) -> bool:
