@@ -12,6 +12,8 @@ COORDINATORS = CONJUNCTIONS | words("/ plus")
 """All that can stand between two items of a list."""
 LIST_WORDS = COORDINATORS | words("as well")
 CLUSTER_JOINERS = JUNCTIONS | words(", ;")
+FINAL_ADDITIVES = words("too also")
+"""As in "Ben too"."""
 RESPECTIVELY = "respectively"
 AFTER_CORRELATIVE = words("not also")
 """After "but", these words show that it does not put one phrase in another's place."""
@@ -42,6 +44,9 @@ _LINK_KINDS = words("because if unless before after although when while until si
 LINKS = {phrase: sense for phrase, sense in SENSES.items() if sense in _LINK_KINDS}
 LINKS |= dict.fromkeys(PROVISOS, CONDITION) | {"once": "after"}
 """The words that link two events, each with the kind of the link."""
+NOMINAL_LINKS = {"as a result of": "because of", "on account of": "because of"}
+NOMINAL_LINKS |= {"in spite of": "despite", "in the event of": CONDITION, "in case of": CONDITION}
+"""Prepositions that hold a noun, each with the role that it names."""
 FACTUAL_LINKS = words("because although since")
 """The kinds of link that take their clause for granted. "Before" does not."""
 TIME_LINKS, SIMULTANEOUS, HABIT = words("after when while until"), "while", "when"

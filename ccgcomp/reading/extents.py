@@ -1,5 +1,6 @@
 """How far the phrase of a head word extends, by the derivation."""
 
+from ccgcomp.english.connectives import FINAL_ADDITIVES
 from ccgcomp.english.prepositions import PREPOSITIONS
 from ccgcomp.english.punctuation import CLOSERS, is_punctuation
 from ccgcomp.reading.graph import Node, Reading
@@ -74,11 +75,11 @@ def _is_head(head: Node, phrase: Phrase, sibling: Phrase, is_functor: bool) -> b
 
 
 def _trimmed(reading: Reading, tokens: range, head: int) -> range:
-    """Drop the marks at either end, but for those that close a bracket or a quotation."""
+    """Drop a final "too", and the marks at either end that close no bracket or quotation."""
     nodes, start, end = reading.tokens, tokens.start, tokens.stop
     while start < head and _is_mark(nodes[start]):
         start += 1
-    while end - 1 > head and _is_mark(nodes[end - 1]):
+    while end - 1 > head and (_is_mark(nodes[end - 1]) or nodes[end - 1].word in FINAL_ADDITIVES):
         end -= 1
     if end - start > 2 and (closer := nodes[end - 1].after.word) in CLOSERS.values():
         words = reading.words(start, end)

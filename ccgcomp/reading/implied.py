@@ -2,9 +2,9 @@
 
 from ccgcomp.english import negation
 from ccgcomp.english.auxiliaries import INFINITIVE, PASSIVE_GERUND
-from ccgcomp.english.connectives import COORDINATING_WORDS, JUNCTIONS, LINKS
+from ccgcomp.english.connectives import COORDINATING_WORDS, JUNCTIONS, LINKS, NOMINAL_LINKS
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.english.prepositions import PREPOSITIONS
+from ccgcomp.english.prepositions import GENITIVE, PREPOSITIONS
 from ccgcomp.english.pronouns import POSSESSIVES
 from ccgcomp.reading.extents import extent, modifies
 from ccgcomp.reading.graph import Arc, Node, Reading
@@ -65,6 +65,19 @@ def share_objects(reading: Reading) -> None:
         is_joined = verb.after.word in JUNCTIONS and second.form == verb.form
         if is_joined and verb.predicate not in knowledge().intransitive_verbs:
             verb.arguments += [arc for arc in second.dependants if arc.role == "object"]
+
+
+def join_prepositions(reading: Reading) -> None:
+    """Make "as a result of" and "in spite of" one role each, and their nouns no phrase."""
+    for last in (node for node in reading.tokens if node.word == GENITIVE):
+        noun = last.before
+        for role, head in list(noun.governors):
+            phrases = (" ".join(reading.words(noun.token - n, last.token + 1)) for n in (1, 2))
+            if joined := next((NOMINAL_LINKS[p] for p in phrases if p in NOMINAL_LINKS), None):
+                head.detach(role, noun)
+                for arc in [arc for arc in noun.dependants if arc.role == GENITIVE]:
+                    noun.detach(*arc)
+                    head.attach(joined, arc.node)
 
 
 def attach_to_nouns(reading: Reading) -> dict[Arc, Node]:

@@ -12,6 +12,7 @@ from ccgcomp.reading.happened import read_happened
 from ccgcomp.reading.implied import (
     attach_to_nouns,
     fill_from_nouns,
+    join_prepositions,
     read_participles,
     share_objects,
 )
@@ -44,6 +45,7 @@ def read(term: Term, text: str, offsets: Offsets | None = None) -> Reading:
     reading = Reading(text, term.derivation, offsets)
     read_dependencies(reading, term)
     join_lists(reading)
+    join_prepositions(reading)
     vacancies = attach_to_nouns(reading)
     read_values(reading)
     read_names(reading)
@@ -92,6 +94,14 @@ def _distinct(arcs: Iterable[Arc]) -> list[Arc]:
         return node.quantity.tokens if node.quantity else (is_compound and node.name) or arc
 
     arcs = dict.fromkeys(arcs)
-    ranked = sorted(arcs, key=lambda arc: arc.role != "modifier")
+    # The last arc is kept, so that "at five to six" has the role of its first word.
+    ranked = sorted(
+        arcs,
+        key=lambda a: (
+            a.role != "modifier",
+            a.role == "object",
+            -a.node.token * bool(a.node.quantity),
+        ),
+    )
     chosen = set({identity(arc): arc for arc in ranked}.values())
     return [arc for arc in arcs if arc in chosen]

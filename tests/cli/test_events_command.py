@@ -23,15 +23,28 @@ def test_a_search_prints_each_match_with_its_own_sentence(cli, news):
     result = cli("events", "--input", news, "--predicate", "accuse", "--object", "Bolivia")
     assert result.exit_code == 0 and result.stdout.splitlines() == [
         "Chile accused Bolivia.",
-        "  [0] accuse  (past)",
+        "  [0] accuse  (past, happened: yes)",
         "      subject  Chile",
         "      object   Bolivia",
         "",
         "Bolivia was not accused by Peru.",
-        "  [1] not accuse  (past)",
+        "  [1] not accuse  (past, happened: no)",
         "      subject  Peru",
         "      object   Bolivia",
     ]
+
+
+def test_a_search_can_ask_whether_an_event_happened(cli):
+    texts = "Ana sold the van.", "Ben failed to sell the van.", "Cy plans to sell the van."
+    for verdict, seller in (("yes", "Ana"), ("no", "Ben"), ("unknown", "Cy")):
+        printed = cli(
+            "events", *texts, "--predicate", "sell", "--happened", verdict, "--format", "csv"
+        )
+        rows = csv.DictReader(io.StringIO(printed.stdout))
+        assert [(row["text"], row["happened"]) for row in rows] == [
+            (seller, verdict),
+            ("the van", verdict),
+        ]
 
 
 def test_json_has_every_input_unless_searching(cli, news):

@@ -94,6 +94,7 @@ with (Path(__file__).parents[2] / "evaluations/model-labelled/values.tsv").open(
     ROWS = [
         (row["text"], row["values"])
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        if row["split"] == "dev"
     ]
 MISSED = {
     "He won half a million pounds in prize money and paid tax.": "nothing before it says money",

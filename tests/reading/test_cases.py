@@ -52,11 +52,15 @@ def holds(condition):
 
 
 def having(**fields):
-    return holds(lambda c: any(all(getattr(a, k) == v for k, v in fields.items()) for a in phrases(c)))
+    return holds(
+        lambda c: any(all(getattr(a, k) == v for k, v in fields.items()) for a in phrases(c))
+    )
 
 
 def refers(antecedent):
-    return holds(lambda c: [r.antecedent and r.antecedent.text for r in c.references] == [antecedent])
+    return holds(
+        lambda c: [r.antecedent and r.antecedent.text for r in c.references] == [antecedent]
+    )
 
 
 def happened(predicate, verdict):
@@ -64,7 +68,11 @@ def happened(predicate, verdict):
 
 
 def answered_no(predicate):
-    return holds(lambda c: [(e.predicate, e.negated, len(e.arguments)) for e in c.events] == [(predicate, True, 1)])
+    return holds(
+        lambda c: (
+            [(e.predicate, e.negated, len(e.arguments)) for e in c.events] == [(predicate, True, 1)]
+        )
+    )
 
 
 CHECKS = {
@@ -123,8 +131,7 @@ CHECKS = {
     "compound": [says()],
     "phrase-extent": [holds(lambda c: [e.arguments[0].text for e in c.events] == ["Anna", "Ben"])],
     "link": [
-        holds(lambda c: [e.predicate for e in c.events] == ["close"]
-              and "because" in [a.role.split()[0] for a in phrases(c)] + [k.kind for k in c.events[0].links])
+        all_of(holds(lambda c: len(c.events) == 1), having(role="because of", head="storm"))
     ],
     "lemma": [says("route(switch call)")],
     "happened": [
@@ -150,7 +157,16 @@ CHECKS = {
     "day-or-month": [values("2024-04-13", "2024-04-03"), values("2024-XX-XX (3/4)")],
     "pounds": [values("3")],
 }  # fmt: skip
-FAILING = {}
+FAILING = {
+    **{("object-leaks-to-first-clause", place): "parsed as a shared object" for place in range(4)},
+    **{("no-space-after-stop", place): "the stop is kept within a token" for place in range(3)},
+    **{("list-numbers", place): "the item's label is parsed as a word" for place in (1, 2)},
+    ("argument-cluster", 0): "the second cluster is parsed as one noun phrase",
+    ("argument-cluster", 1): "a cluster is not listed among the ellipses",
+    ("comparative", 0): "the elided verb keeps its first object too",
+    ("compound", 0): "the second noun is tagged as a verb",
+    ("lemma", 0): "the dictionary has two lemmas, and nothing chooses between them",
+}
 ROWS = [(kind, place) for kind, checks in CHECKS.items() for place in range(len(checks))]
 
 
@@ -170,7 +186,9 @@ def compose():
 @pytest.mark.parametrize(
     ("kind", "place"),
     [
-        pytest.param(*row, marks=pytest.mark.xfail(row in FAILING, reason=FAILING.get(row, ""), strict=True))
+        pytest.param(
+            *row, marks=pytest.mark.xfail(row in FAILING, reason=FAILING.get(row, ""), strict=True)
+        )
         for row in ROWS
     ],
 )

@@ -35,7 +35,9 @@ class Nouns:
             return True
         is_noun = lemma in self.kinds or is_plural(lemma, lemma)
         is_inflected = lemma != name[-1].lower()
-        return opens_sentence and is_noun and (is_inflected or name[-1] not in self.kinds)
+        own, common = self.kinds.get(name[-1]), self.kinds.get(lemma)
+        is_title = own and common and len(name) == 1 and common.person > max(own.person, 0.5)
+        return opens_sentence and is_noun and bool(is_inflected or not own or is_title)
 
     def agreement(self, mention: Mention, name: list[str]) -> dict[str, float]:
         """Return how well each pronoun suits a mention with this name, from 0 to 1."""
