@@ -75,9 +75,9 @@ def covered(reading: Reading, first: Node, later: Iterable[Node]) -> Iterator[No
         if word in (None, ADVERSATIVE) or node.quantifier in negation.QUANTIFIERS:
             return
         is_whole = node.quantifier or node.value or node.about is not node
-        if is_whole or any(each.word in _DETERMINERS and each < node for each in node.markers):
-            if word not in (ALTERNATIVE, negation.CONJUNCTION):
-                return
+        has_article = any(each.word in _DETERMINERS and each < node for each in node.markers)
+        if (is_whole or has_article) and word not in (ALTERNATIVE, negation.CONJUNCTION):
+            return
         yield (first := node)
 
 

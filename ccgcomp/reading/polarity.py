@@ -88,7 +88,7 @@ class _Denials:
                     node.quantifier, self._cues[node] = head.quantifier, _cue_of(head)
 
     def _split_list(self, event: Node) -> None:
-        """Make two events of "has a garden but no garage", and leave the first items in this one."""
+        """Make two events of "has a garden but no garage", and leave the first in this one."""
         for role, items in lists(event.arguments).items() if not event.denial else ():
             denied = {node for node in items if self._is_negative(event, Arc(role, node))}
             is_listed = all(joiner(self._reading, *pair) for pair in pairwise(items))

@@ -60,8 +60,8 @@ def test_a_long_list_is_whole(compose, length):
 
 
 def test_lists_with_too_many_pairs_are_refused(compose, monkeypatch):
-    monkeypatch.setattr(dependencies, "MAX_EDGES", 5)
+    monkeypatch.setattr(dependencies, "MAX_EDGES", 12)
     monkeypatch.setattr(dependencies, "MAX_EDGES_PER_WORD", 0)
     assert compose("Anna sold a van.").events
-    with pytest.raises(LimitError, match="at most 5 relations"):
+    with pytest.raises(LimitError, match="at most 12 relations"):
         _ = compose("Anna, Ben and Sue bought, washed and sold a van.").events
