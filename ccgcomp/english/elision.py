@@ -11,8 +11,10 @@ ADDITIVE_PAIR = "as", "well"
 MARKERS = ADDITIVES | {"so"}
 """These words mark an ellipsis and mean nothing more."""
 LEADING, TRAILING = words("so also"), ADDITIVES | {"neither"}
-BEFORE_REMNANT = CONJUNCTIONS | words("not never also")
-STRIPPING = TRAILING | words("not never well nor")
+SENTENCE_ADVERBS = words("not never maybe perhaps possibly probably")
+"""Before a remnant, each of these adverbs is about its whole clause."""
+BEFORE_REMNANT = CONJUNCTIONS | SENTENCE_ADVERBS | {"also"}
+STRIPPING = TRAILING | SENTENCE_ADVERBS | words("well nor")
 INVERTERS = STANDARDS | words("so neither nor")
 USUAL = words("case custom rule norm")
 """As in "as is often the case", which leaves nothing out."""
@@ -43,6 +45,8 @@ _AFTER_DEGREE = words("well badly poorly much many far little that")
 BEFORE_SLUICE = pronouns.ACCUSATIVE | words("you exactly quite")
 ASKING_AMOUNT = frozenset({("how", "many"), ("how", "much")})
 ASKING_NOUN = words("which whose how")
+ASKING_DEGREE, ASKING_OTHER = "how", "else"
+DEGREES = words("long often far soon")
 VAGUE = NUMERALS | words("a some several many few lot part")
 """A question word can ask about a noun phrase with one of these words."""
 CORRELATES = dict.fromkeys(["who", "whom"], words("someone somebody")) | {
@@ -53,11 +57,14 @@ CORRELATES = dict.fromkeys(["who", "whom"], words("someone somebody")) | {
 
 PRO_NOUNS = words("one ones")
 RANKS = words("first second third fourth fifth sixth seventh eighth ninth tenth last next")
-QUANTIFIERS, DISTRIBUTIVE = words("each several some any none many few"), "each"
+QUANTIFIERS, DISTRIBUTIVE = words("each several some any none many few most both another"), "each"
+CONTRASTING = words("these those more fewer")
+"""These words stand for a noun only as objects of a verb that had that noun before."""
 GENITIVE = "'s"
 OWNED = pronouns.INDEPENDENT_POSSESSIVES | {GENITIVE, "'"}
 OWNERS = OWNED | pronouns.POSSESSIVES - {"whose"}
-NOUNLESS = NUMERALS | RANKS | QUANTIFIERS | OWNED | {*PRO_NOUNS, *map(str, range(2, 100))}
+NOUNLESS = NUMERALS | RANKS | QUANTIFIERS | CONTRASTING | OWNED | PRO_NOUNS
+NOUNLESS |= set(map(str, range(2, 100)))
 """These words can stand for a noun phrase whose noun is left out."""
 BEFORE_COUNT, BEFORE_AGE = words("only just another other"), words("be turn age")
 BEFORE_PERSON = words("only every any")

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.lists import words
 from ccgcomp.support.resources import shipped
 
@@ -73,3 +74,9 @@ def write_kinds(kinds: Kinds, path: Path) -> None:
 @cache
 def shipped_kinds() -> Kinds:
     return read_kinds(shipped("lexicon") / "pronouns" / KINDS_FILE)
+
+
+def names_person(word: str) -> bool:
+    """Tell whether a word is a person's name, as one with a capital is if nothing else is known."""
+    kind = shipped_kinds().get(word)
+    return word.istitle() and (kind.person > 0.5 if kind else not dictionary_lemmas(word.lower()))

@@ -46,6 +46,16 @@ SAME = {
     "do the same": "Tom closed the door and Sue {did the same}[closed the door].",
     "gapping": "The boys ordered pizza, and the girls [ordered] salad.",
     "gapping with a preposition": "Tom flew to Berlin and Sue [flew] to Madrid.",
+    "gapping that looks like a compound": "Anna drinks beer, and Peter [drinks] wine.",
+    "gapping with two names": "Tom likes Mary, and Mary [likes] Tom.",
+    "gapping with an adverb": "Tom arrived today, and Mary [arrived] yesterday.",
+    "gapping with three remnants": "Tom put the cup on the table, and Mary [put] the plate on the shelf.",
+    "a cluster": "Anna sent tea to Tom and [Anna sent] milk to Ben.",
+    "a cluster of like names": "Tom met Anna in Rome and [Tom met] Mary in Oslo.",
+    "pseudogapping with have": "Tom has read more poems than he has [read] novels.",
+    "a sluice before its clause": "I don't know why [Tom sold the farm], but Tom sold the farm.",
+    "a quantifier": "Some students passed, but most [students] failed.",
+    "a demonstrative": "Tom likes these apples, but Mary likes those [apples].",
     "a stripped subject": "Tom plays chess, and Sue {as well}[plays chess].",
     "a stripped object": "Tom bought a hat, and {a scarf too}[Tom bought a scarf].",
     "a stripped place": "Anna visited Paris, and {Rome too}[Anna visited Rome].",
@@ -77,6 +87,10 @@ NO_ELLIPSIS = [
     "We visited Paris and Rome in June.",
     "It rained, and so we stayed at home.",
     "Who left?",
+    "Anna sent tea to Tom and Ben in May.",
+    "Tom met Anna, Mary, and John Smith.",
+    "They ordered a gate to be opened and a crowd to be let in.",
+    "Tom sold ten cars, and Mary wants more.",
 ]
 
 
@@ -148,3 +162,16 @@ def test_a_term_grows_as_its_text_does(later):
     first, second = (each.derivation for each in COMPOSER.pipe(["Tom bought a car.", later]))
     short, long = (len(resolve(sequence([first, *[second] * n])).steps) for n in (100, 200))
     assert long < 2.2 * short
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("Tom read a book, but I don't know which book.", "Tom read which book"),
+        ("Tom waited, but I don't know how long.", "how long Tom waited"),
+        ("Did you pay the bill, or Peter?", "Did Peter pay the bill"),
+        ("I haven't read it, have you?", "read it"),
+    ],
+)
+def test_what_a_question_leaves_out(text, meaning):
+    assert [each.meaning for each in COMPOSER.compose(text).ellipses] == [meaning]

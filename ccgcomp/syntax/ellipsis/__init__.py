@@ -39,7 +39,8 @@ def _resolver(lemma: str, category: Category) -> Callable[[Resolution, int], Non
         is_complete = any(argument.target.bare is S for argument in category.arguments)
         return None if is_complete and not category.is_modifier else verb_phrases.resolve_site
     if lemma in CONJUNCTIONS:
-        return gapping.resolve_conjunct if category is CONJ or category.target is S else None
+        joins = category is CONJ or category.target is S or category.is_punctuation
+        return gapping.resolve_conjunct if joins else None
     if lemma in elision.NOUNLESS:
         return nouns.resolve_noun if category.bare in (N, NP, Functor(NP, "\\", NP)) else None
     if lemma in pronouns.QUESTION_WORDS:

@@ -9,15 +9,22 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ccgcomp.english import elision, negation, prepositions, pronouns
-from ccgcomp.english.connectives import CONJUNCTIONS, JUNCTIONS
+from ccgcomp.english.connectives import ALTERNATIVE, CONJUNCTIONS, JUNCTIONS
 from ccgcomp.english.determiners import ARTICLES
-from ccgcomp.english.nouns import TIMES
-from ccgcomp.english.punctuation import BEFORE_APPOSITION
+from ccgcomp.english.nouns import TIMES, names_person
+from ccgcomp.english.prepositions import PREPOSITIONS
+from ccgcomp.english.punctuation import BEFORE_APPOSITION, STOPS
 from ccgcomp.syntax.category import ADVERB, CONJ, DETERMINER, NP, VP, Functor, N, S, taking
 from ccgcomp.syntax.combinators import SERIES, Combinator
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.ellipsis.copies import MOST_WORDS, REACH, Copier, Uncopyable, wording
-from ccgcomp.syntax.ellipsis.predicates import animacy, head_word, is_name, is_plural
+from ccgcomp.syntax.ellipsis.predicates import (
+    animacy,
+    head_word,
+    is_name,
+    is_plural,
+    preposition_of,
+)
 from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, step
 
 _LONGEST = 10  # words of remnants that the parser did not take for such
@@ -71,6 +78,9 @@ def resolve_conjunct(resolution: Resolution, index: int) -> None:
         conjunct = _conjunct(resolution.words[index])
         if conjunct and conjunct.size <= 2 * _LONGEST:
             _resolve(resolution, index, _with_marker(leaves, index + conjunct.size))
+    elif category.is_punctuation:
+        if _is_name_and_noun(leaves, index + 1) and leaves.ends_clause(index + 3):
+            _resolve(resolution, index, index + 3, is_hidden=True)
     elif category is CONJ and (end := _hidden_end(leaves, index)):
         _resolve(resolution, index, end, is_hidden=True)
 
@@ -112,7 +122,8 @@ def _trimmed(leaves: Leaves, start: int, end: int) -> tuple[int, int]:
 
 
 def _takes_clause(leaf: Leaf) -> bool:
-    return leaf.category.arguments[0].bare is S or not leaf.category.looks_right
+    taken = leaf.category.arguments[0]
+    return (taken.bare is S and taken.target.feature != "adj") or not leaf.category.looks_right
 
 
 def _is_finite(leaf: Leaf) -> bool:
@@ -126,7 +137,12 @@ def _conjunct(word: Phrase) -> Phrase | None:
 
 
 def _with_marker(leaves: Leaves, end: int) -> int:
-    """Return the end of a conjunct, with any "too" or "as well" that follows it."""
+    """Return the end of a conjunct, with any adverb, "too" or "as well" that follows it."""
+    end += (
+        end < len(leaves)
+        and leaves[end].category is _SENTENCE_ADVERB
+        and leaves.ends_clause(end + 1)
+    )
     after = end + (leaves.lemma(end) == ",")
     if leaves.pair(after) == elision.ADDITIVE_PAIR:
         return after + 2
@@ -141,8 +157,15 @@ def _hidden_end(leaves: Leaves, index: int) -> int | None:
         if _is_finite(leaves[end]) or leaves[end].category is CONJ or end - index > _LONGEST:
             return None
         end += 1
+    is_added = (
+        leaves[index].lemma == negation.CONJUNCTION or leaves.lemma(index + 1) in elision.ADDITIVES
+    )
+    if (
+        is_added and end <= index + 3 and names_person(leaves[end - 1].word)
+    ):  # "nor Ben", "and also Ben"
+        return end if not leaves[index - 2].is_name else None
     if end < index + 3:
-        return None
+        return end if _is_alternative(leaves, index) else None
     first, *rest = leaves[index + 1 : end]
     if (
         rest[-1].lemma in elision.TRAILING
@@ -150,13 +173,40 @@ def _hidden_end(leaves: Leaves, index: int) -> int | None:
         or first.lemma == negation.PLAIN
     ):
         return end
+    if len(rest) == 1 and _is_name_and_noun(leaves, index + 1):
+        return end
     pairs = pairwise([first, *rest])
     if any(a.category.bare in (N, NP) and b.category.bare in _NOUN_STARTS for a, b in pairs):
         return end
-    if first.category.bare is not NP and not first.word[:1].isupper():
-        return None
     before = {leaf.lemma for leaf in leaves[max(0, index - _LONGEST) : index]}
+    if first.category.bare is not NP and not first.word[:1].isupper():
+        before &= PREPOSITIONS - {prepositions.GENITIVE}
+        rest = [each for each in rest if each.category.arguments[:1] == (NP,)]
     return end if any(each.lemma in before and each.category.arguments for each in rest) else None
+
+
+def _is_name_and_noun(leaves: Leaves, index: int) -> bool:
+    """Tell whether two words that the parser made a compound are as in "and Sue tennis"."""
+    if index + 1 >= len(leaves) or not (leaves[index].is_name and leaves[index].category.arguments):
+        return False
+    name, noun = leaves[index : index + 2]
+    earlier = [leaf.word for leaf in leaves[max(0, index - _LONGEST) : index]]
+    if noun.category is not N or not names_person(name.word):
+        return False
+    if noun.word.islower():
+        return noun.word not in earlier and not leaves[index - 2].is_name
+    # A comma seldom parts a list of two, as it would in "Tom invited Ann, and Peter Mary".
+    marks = [word if word == "," else word.istitle() for word in earlier]
+    is_pair = marks[-4:-1] == [False, True, ","] and marks[0] is True and marks.count(",") == 1
+    return {name.word, noun.word} <= set(earlier) or (is_pair and names_person(noun.word))
+
+
+def _is_alternative(leaves: Leaves, index: int) -> bool:
+    """Tell whether a name is offered in place of a question's subject: "Did you pay, or Ben?"."""
+    if leaves.pair(index - 1) != (",", ALTERNATIVE) or leaves.lemma(index + 2) != "?":
+        return False
+    name, before = leaves[index + 1], leaves[index - 2]
+    return name.category.bare in (N, NP) and names_person(name.word) and not before.word.istitle()
 
 
 def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = False) -> None:
@@ -168,13 +218,19 @@ def _resolve(resolution: Resolution, index: int, end: int, *, is_hidden: bool = 
         return
     first, last = _trimmed(leaves, index, end)
     trimmed = {leaf.lemma for leaf in (*leaves[index:first], *leaves[last:end])}
-    is_marked = not trimmed.isdisjoint(elision.STRIPPING)
+    is_marked = not trimmed.isdisjoint(elision.STRIPPING) or _is_alternative(leaves, index)
     is_hidden &= scope.children[-1].start != index
     if is_hidden and is_marked and leaves[index - 1].word != ",":
         return  # "tea and coffee too" is a coordination like any other
     remnants = split_remnants(scope, first, last)
+    if len(remnants) == 1 and not is_hidden and leaves[index - 1].word == ",":  # "left, and Ben."
+        is_marked |= (
+            last == first + 1 and is_name(remnants[0].phrase) and leaves.lemma(end) in STOPS
+        )
     if len(remnants) == 1 and not is_marked and last - first <= _LONGEST:
-        remnants, is_hidden = split_in_two(remnants[0]), True
+        is_compound = last == first + 2 and _is_name_and_noun(leaves, first)
+        halves = [Remnant(word) for word in resolution.words[first:last]]
+        remnants, is_hidden = halves if is_compound else split_in_two(remnants[0]), True
     cuts = _cuts(scope, index, end)
     is_contrast = trimmed <= negation.ADVERBS | {","} and len(remnants) == 1  # "apples, not pears"
     if not (2 - is_marked) <= len(remnants) <= 3 or cuts is None or is_contrast:
@@ -220,6 +276,8 @@ def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool
     )
     if has_obliques and joiner.category is not CONJ and joiner.lemma in JUNCTIONS:
         return True  # "gave aspirin to Tom and insulin to Ben", where no nouns were joined
+    if has_obliques and len(rest) == 1 and _is_cluster(subject, rest[0], joiner):
+        return True
     if is_name(subject.phrase) != is_name(model):
         return False
     if joiner.category is CONJ and not (is_name(model) and _joins_nouns(joiner)):
@@ -228,6 +286,21 @@ def _is_parallel(model: Phrase, remnants: list[Remnant], joiner: Phrase) -> bool
     if not rest or not all(remnant.echoes(before) for remnant in rest):
         return False
     return abs(animacy(subject.phrase) - animacy(model)) < 0.6  # not "in Paris and Lyon in France"
+
+
+def _is_cluster(thing: Remnant, oblique: Remnant, joiner: Phrase) -> bool:
+    """Tell whether "milk" is more like "tea" than "Tom" in "sent tea to Tom and milk to Ben"."""
+    for phrase in islice(joiner.ancestors(), 5):
+        if oblique.preposition and preposition_of(phrase) == oblique.preposition.lemma:
+            host = phrase.parent.children[0] if phrase.parent else phrase
+            if phrase.start > joiner.start or host.end != phrase.start:
+                return False
+            direct, indirect = ([*_largest_nouns(each), None][0] for each in (host, phrase))
+            if direct is None or indirect is None or host.category.bare is not VP:
+                return False
+            lead = _likeness(thing, direct, False) - _likeness(thing, indirect, False)
+            return lead > 1 and oblique.echoes(list(phrase.words())[:1])
+    return False
 
 
 def _joins_nouns(joiner: Phrase) -> bool:
@@ -265,7 +338,7 @@ def _clause(
     except Uncopyable:
         return None
     for word in resolution.words[start : start + 3]:
-        if word.lemma in negation.ADVERBS:
+        if word.lemma in elision.SENTENCE_ADVERBS:
             clause = applied(word.recast(Functor(S, "/", S)), clause)
     return clause
 
@@ -330,6 +403,14 @@ def _parts(scope: Phrase, start: int, end: int) -> Iterator[Phrase]:
             continue
         is_inside = start <= phrase.start and phrase.end <= end
         is_whole = phrase.category.bare in (N, NP) or _is_predicate(phrase)
+        if is_whole and phrase.combinator is Combinator.APPLICATION and phrase.category.bare is NP:
+            functor = phrase.functor_first[0]  # of "Ben a pen", or of "on Friday a pen"
+            openers = PREPOSITIONS if phrase.is_forward else ARTICLES
+            is_whole = (
+                functor.size < 2
+                or not functor.is_adjunct
+                or next(functor.words(), phrase).lemma not in openers
+            )
         if phrase.leaf or (is_inside and is_whole):
             yield phrase
         else:
@@ -348,7 +429,14 @@ def _object_of(preposition: str, words: Sequence[Phrase]) -> Phrase | None:
 
 def copy_with(copier: Copier, clause: Phrase, remnants: list[Remnant]) -> Phrase:
     """Return a copy of a clause with each remnant in place of its counterpart, or else added."""
-    counterparts = _Counterparts(clause, remnants[0].phrase.start - bool(remnants[0].word))
+    start = remnants[0].phrase.start - bool(remnants[0].word)
+    # With no comma, "met Ann in Rome and Sue in Oslo" is about meeting Sue.
+    is_set_off = "," in copier.resolution.leaves.pair(start - 2)
+    counterparts = _Counterparts(clause, start, is_set_off or len(remnants) == 1)
+    halves = split_in_two(remnants[-1])
+    if len(remnants) > 1 and halves[1:] and halves[1].preposition:  # "Ben the plate on the shelf"
+        noun = _object_of(halves[1].preposition.lemma, counterparts.words)
+        remnants = [*remnants[:-1], *halves] if noun in counterparts.obliques else remnants
     nouns = [each for each in remnants if each.is_nominal and not each.preposition]
     pairs: list[tuple[Remnant, Phrase | None]] = []
     for remnant in reversed(remnants):
@@ -377,7 +465,8 @@ def copy_with(copier: Copier, clause: Phrase, remnants: list[Remnant]) -> Phrase
 class _Counterparts:
     """The phrases of a clause, before some token, that a remnant could take the place of."""
 
-    def __init__(self, clause: Phrase, end: int) -> None:
+    def __init__(self, clause: Phrase, end: int, favours_subject: bool) -> None:
+        self.favours_subject = favours_subject
         words = list(islice(clause.words(), 2 * MOST_WORDS))
         self.words = [word for word in words if word.start < end]
         verb = next((word.start for word in self.words if word.category.is_verb), 0)
@@ -412,13 +501,17 @@ class _Counterparts:
             rivals = [self.subject, *others] if is_only else [self.subject]
             if len(rivals) == 1:
                 return self.subject
-            return max(rivals, key=lambda old: _likeness(remnant, old, old is self.subject))
+            bias = {self.subject: 0.5 if self.favours_subject else -0.5}
+            return max(
+                rivals, key=lambda x: _likeness(remnant, x, x is self.subject) + bias.get(x, 0)
+            )
         if not others:
             raise Uncopyable
-        self.objects, self.obliques = (
-            [x for x in xs if x is not others[0]] for xs in (self.objects, self.obliques)
+        old = max(
+            self.objects[::-1] or others[:1], key=lambda x: is_name(x) == is_name(remnant.phrase)
         )
-        return others[0]
+        (self.objects or self.obliques).remove(old)
+        return old
 
     def _predicate(self, phrase: Phrase) -> Phrase:
         """Return the predicate of the same form: with the same verb if any is, or the last."""
@@ -466,7 +559,7 @@ def _likeness(remnant: Remnant, old: Phrase, is_subject: bool) -> float:
     score = 2 * (is_name(new) == is_name(old)) + (is_plural(new) == is_plural(old)) / 2
     score += first in ARTICLES and first == next(old.words()).lemma
     score += 3 * (_is_time(new) == _is_time(old)) - _is_oblique(old) / 4
-    score += is_subject / 2 - 3 * abs(animacy(new) - animacy(old))
+    score -= 3 * abs(animacy(new) - animacy(old))
     if lemma in pronouns.ACCUSATIVE and not is_subject:
         score += 1
     return score + 3 * (is_subject and lemma in pronouns.SUBJECTS - pronouns.CASELESS)

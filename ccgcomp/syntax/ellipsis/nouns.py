@@ -23,7 +23,7 @@ def resolve_noun(resolution: Resolution, index: int) -> None:
     """Copy the noun of an earlier phrase of the same kind, for a word that stands for it."""
     leaves = resolution.leaves
     kind = _kind(leaves, index)
-    if kind is None:
+    if kind is None or resolution.words[index].reading:  # as that of "which one" has
         return
     candidates = list(_candidates(leaves, index, kind))
     meaning = None
@@ -58,6 +58,8 @@ def _kind(leaves: Leaves, index: int) -> str | None:
     if lemma in elision.OWNED:
         is_noun = leaf.category is N and before.category.target.bare is not S  # "a coal mine"
         return None if is_noun else "owned"
+    if lemma in elision.CONTRASTING:
+        return "contrasted" if is_object and leaves.ends_clause(index + 1) else None
     if lemma in elision.RANKS:
         return (
             "ordered"
@@ -65,6 +67,8 @@ def _kind(leaves: Leaves, index: int) -> str | None:
             else None
         )
     is_subject = after.category.is_verb and before.lemma != DEFINITE and before.category is not N
+    is_object |= before.lemma == INDEFINITE and leaves[index - 2].category.is_verb  # "ate a few"
+    is_object |= before.is_name and before.category is N and leaves.ends_clause(index + 1)  # a gap
     if is_subject or is_object or before.lemma in elision.BEFORE_COUNT:
         return lemma if lemma in elision.QUANTIFIERS else "counted"
     return None
@@ -93,7 +97,7 @@ def _candidates(leaves: Leaves, index: int, kind: str) -> Iterator[tuple[float, 
                     is_plural == (leaves[index].word.lower() != pronouns.PRO_NOUN)
                 )
             score = fit + 2 * is_parallel - is_oblique - stops / 2 - (index - noun) / 10
-            if score > _LEAST:
+            if score > _LEAST and (is_parallel or kind != "contrasted"):
                 yield score, noun, first
 
 
@@ -113,6 +117,8 @@ def _fit(kind: str, lemmas: list[str], has_adjective: bool, is_plural: bool) -> 
             return 0 if elision.OWNERS.intersection(lemmas) else None
         case "ordered":
             return 0 if elision.RANKS.intersection(lemmas) else None
+        case "contrasted":
+            return 0 if is_plural else None
         case "counted":
             return 0 if is_counted else None
     is_quantified = is_counted or elision.QUANTIFIERS.intersection(lemmas)
@@ -133,7 +139,9 @@ def _verb_before(leaves: Leaves, index: int) -> str | None:
 
 def _fill(copier: Copier, word: Phrase, kind: str, noun: Phrase, first: int) -> str:
     """Give a site a copy of a noun, with such of its modifiers as the site has no rival for."""
-    while kind != "described" and (parent := noun.parent) and parent.category is N:
+    while (
+        kind not in ("described", "contrasted") and (parent := noun.parent) and parent.category is N
+    ):
         modifier = parent.children[0]
         is_adjective = modifier.category.is_modifier and first <= modifier.start < noun.start
         if not is_adjective:

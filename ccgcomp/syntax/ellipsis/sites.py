@@ -94,6 +94,7 @@ def question_tag(leaves: Leaves, index: int) -> range:
     """Return the tokens of a tag that starts at an auxiliary, as in "You paid, didn't you?".
 
     A tag or its clause is negative, and that is a main clause, unlike "If he won't, will you?".
+    Its pronoun is the clause's subject, unlike that of "I haven't paid, have you?".
     """
     if not index or leaves[index - 1].word != ",":
         return range(0)
@@ -107,6 +108,7 @@ def question_tag(leaves: Leaves, index: int) -> range:
         and others[0] in pronouns.SUBJECTS
         and clause[-1] not in connectives.SUBORDINATORS
     )
+    is_tag = is_tag and (clause[-1] not in pronouns.NOMINATIVE or others[0] in clause)
     return (
         range(index, end) if is_tag and not negation.ADVERBS.isdisjoint(tag + clause) else range(0)
     )
@@ -246,10 +248,12 @@ def _transitive(leaves: Leaves, site: Site, after: int) -> Site | None:
             else None
         )
     if leaf.lemma != DUMMY:
-        return site if after > site.token + 1 else None
+        is_compared = rest is Rest.OBJECT and opener == COMPARATIVE  # "than he has novels"
+        return site if is_compared or after > site.token + 1 else None
     before = {each.lemma for each in leaves[max(0, position - 4) : position]}
     if rest is Rest.OBJECT:
-        is_name = leaves[after].word[:1].isupper() and leaves.ends_clause(after + 1)
+        is_name = leaves[after].word[:1].isupper() or leaves[after].lemma in pronouns.ACCUSATIVE
+        is_name &= leaves.ends_clause(after + 1)
         is_compared = opener == COMPARATIVE or (opener == EQUATIVE and EQUATIVE in before)
         return site if is_compared or (is_name and connectives.ADVERSATIVE in before) else None
     is_comment = opener == pronouns.CLAUSAL_RELATIVE and leaves.lemma(position - 1) == ","

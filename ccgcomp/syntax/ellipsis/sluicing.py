@@ -1,14 +1,21 @@
 """Sluicing: "Someone stole the car but I do not know who", "Anna left. Why?"."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from ccgcomp.english import elision, pronouns
 from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.connectives import JUNCTIONS
 from ccgcomp.english.determiners import INDEFINITE
-from ccgcomp.syntax.category import DETERMINER, NP, VP, Atom, Functor, N, S
+from ccgcomp.syntax.category import DETERMINER, NP, VP, Atom, Functor, N, S, modifier_of
 from ccgcomp.syntax.ellipsis.copies import REACH, Copier, Uncopyable, wording
-from ccgcomp.syntax.ellipsis.predicates import Predicate, hand_to, predicate_of, predicates_before
+from ccgcomp.syntax.ellipsis.predicates import (
+    Predicate,
+    hand_to,
+    predicate_of,
+    predicates_before,
+    predicates_between,
+)
 from ccgcomp.syntax.phrases import Leaves, Phrase, Resolution, applied, silent
 
 _QUESTION = Atom("S", "qem")
@@ -19,6 +26,7 @@ def resolve_sluice(resolution: Resolution, index: int) -> None:
     """Copy a clause for a question word that is all that is left of its question."""
     leaves = resolution.leaves
     end = index + 1 + (leaves.pair(index) in elision.ASKING_AMOUNT)
+    end += not leaves.ends_clause(end) and _belongs_to_question(leaves, index, end)
     if not index or not leaves.ends_clause(end):
         return
     governor = _governor(leaves, index, end)
@@ -41,6 +49,15 @@ def resolve_sluice(resolution: Resolution, index: int) -> None:
     resolution.report("sluicing", index, end, wording(question) if question else None)
 
 
+def _belongs_to_question(leaves: Leaves, index: int, end: int) -> bool:
+    """Tell whether a question word takes the next: "which book", "who else" or "how long"."""
+    lemma, following = leaves[index].lemma, leaves[end]
+    if lemma == elision.ASKING_DEGREE and end == index + 1:
+        return following.lemma in elision.DEGREES
+    is_noun = following.category is N and leaves[end - 1].category.arguments[:1] != (S,)
+    return following.lemma == elision.ASKING_OTHER or (is_noun and lemma in elision.ASKING_NOUN)
+
+
 def _governor(leaves: Leaves, index: int, end: int) -> int | None:
     """Return the position of the verb or adjective whose complement a question word could be."""
     word, mark = leaves[index], leaves.lemma(end)
@@ -48,7 +65,9 @@ def _governor(leaves: Leaves, index: int, end: int) -> int | None:
     verb = leaves[before]
     if not verb.category.is_verb or verb.lemma in AUXILIARIES:
         return None
-    has_more = word.category.looks_right or leaves.lemma(end + 1) in pronouns.QUESTION_WORDS
+    has_more = (
+        leaves[end - 1].category.looks_right or leaves.lemma(end + 1) in pronouns.QUESTION_WORDS
+    )
     goes_on = has_more and mark in (",", *JUNCTIONS)  # "when and where it was"
     is_echo = (
         mark == "?"
@@ -62,30 +81,48 @@ def _question(copier: Copier, own: Predicate | None, index: int, end: int) -> Ph
     """Return a copy of the antecedent clause, with the question word in its place."""
     resolution = copier.resolution
     word, last = resolution.words[index], resolution.words[end - 1]
-    clauses = [
-        each
-        for each in predicates_before(resolution, own.verb.start if own else index)
-        if each.clause and not any(complement in copier.path for complement in each.complements)
-    ]
+    sentence = resolution.sentence_at(index)
+    before = range(max(0, index - _WINDOW), index)
+    nearby, clauses = (
+        before[::-1],
+        _clauses(copier, predicates_before(resolution, own.verb.start if own else index)),
+    )
+    if own and not any(each.verb.start >= sentence.start for each in clauses):
+        after = range(end, min(sentence.end, end + _WINDOW))  # "I don't know why, but he left"
+        if later := _clauses(copier, predicates_between(resolution, after.start, after.stop)):
+            nearby, clauses = after, later[::-1]
     if not clauses:
         return None
-    main = _main(clauses, copier)
-    if word.lemma in pronouns.QUESTION_ADVERBS and end == index + 1:
+    main, is_amount = _main(clauses, copier), resolution.leaves.pair(index) in elision.ASKING_AMOUNT
+    if word.lemma in pronouns.QUESTION_ADVERBS and not is_amount:
         vague = (each for each in main.modifiers if each.lemma in elision.CORRELATES[word.lemma])
         clause = copier.phrase(
             main.clause or main.top, {each: silent(each.category) for each in vague}
         )
+        if last is not word:
+            clause = applied(last.recast(modifier_of(S, "/")), clause)
         return applied(word.recast(Functor(_QUESTION, "/", clause.category)), clause)
-    correlate = _correlate(resolution, index, is_amount=end > index + 1)
+    correlate = _correlate([resolution.words[i] for i in nearby], word.lemma, is_amount)
+    asked, determiner = word.recast(NP), resolution.words[index + is_amount].recast(DETERMINER)
+    if last.lemma == elision.ASKING_OTHER:
+        asked = applied(last.recast(modifier_of(NP, "\\")), asked)
+    elif end > index + 1 + is_amount and last.lemma not in elision.PRO_NOUNS:
+        asked = applied(determiner, last.recast(N))
+    elif (
+        correlate
+        and word.lemma in elision.ASKING_NOUN
+        and correlate.head_noun.lemma not in pronouns.INDEFINITES
+    ):
+        asked = applied(determiner, copier.word(correlate.head_noun, N))
     if correlate is None:
-        return _with_object(copier, main, word.recast(NP))
-    if word.lemma in elision.ASKING_NOUN and correlate.head_noun.lemma not in pronouns.INDEFINITES:
-        noun = copier.word(correlate.head_noun, N)
-        asked = applied(last.recast(DETERMINER), noun)
-    else:
-        asked = word.recast(NP)
+        return _with_object(copier, main, asked)
     whole = next((p for p in islice(correlate.ancestors(), REACH) if p.category.bare is S), None)
     return copier.phrase(whole, {correlate: asked}) if whole else None
+
+
+def _clauses(copier: Copier, predicates: Iterable[Predicate]) -> list[Predicate]:
+    """Return the predicates that have a clause of their own, of which the site is no complement."""
+    return [each for each in predicates if each.clause and copier.path.isdisjoint(each.complements)]
 
 
 def _main(clauses: list[Predicate], copier: Copier) -> Predicate:
@@ -97,10 +134,8 @@ def _main(clauses: list[Predicate], copier: Copier) -> Predicate:
     return clauses[0]
 
 
-def _correlate(resolution: Resolution, index: int, is_amount: bool) -> Phrase | None:
+def _correlate(nearby: list[Phrase], lemma: str, is_amount: bool) -> Phrase | None:
     """Return the nearest indefinite noun phrase that a question word could ask about."""
-    lemma = resolution.leaves[index].lemma
-    nearby = resolution.words[max(0, index - _WINDOW) : index][::-1]
     exact = [w for w in nearby if w.lemma in elision.CORRELATES.get(lemma, ()) and not is_amount]
     vague = [w for w in nearby if w.lemma in elision.VAGUE or w.lemma.isdigit()]
     vague = [w for w in vague if w.lemma != INDEFINITE] or vague if is_amount else vague

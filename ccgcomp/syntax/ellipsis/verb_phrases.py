@@ -26,6 +26,7 @@ from ccgcomp.syntax.category import (
 )
 from ccgcomp.syntax.combinators import Combinator, Rule
 from ccgcomp.syntax.ellipsis.copies import Copier, Uncopyable, wording
+from ccgcomp.syntax.ellipsis.gapping import split_remnants
 from ccgcomp.syntax.ellipsis.predicates import (
     Predicate,
     hand_to,
@@ -183,6 +184,8 @@ def resolve_standard(resolution: Resolution, index: int) -> None:
         return
     (functor, rival), copier = phrase.functor_first, Copier(resolution, word)
     if functor is not word or antecedent.top not in copier.path or not _is_rival(rival, antecedent):
+        return
+    if len(split_remnants(rival, rival.start, rival.end)) > 1:  # "better than Ben the harp"
         return
     try:
         copy = copy_predicate(copier, antecedent)
