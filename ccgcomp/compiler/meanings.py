@@ -17,7 +17,7 @@ from ccgcomp.compiler.operations import (
 from ccgcomp.compiler.staging import Staged, Stager
 from ccgcomp.compiler.templates import Expressions, Library
 from ccgcomp.english.auxiliaries import SUBJECT_CONTROL
-from ccgcomp.english.punctuation import is_punctuation
+from ccgcomp.english.punctuation import BULLET, is_punctuation
 from ccgcomp.language import terms
 from ccgcomp.language.model import Model, step_category
 from ccgcomp.language.terms import Closed, Tensor
@@ -40,7 +40,8 @@ class WordKind(NamedTuple):
     @classmethod
     def of(cls, word: str, lemma: str, category: Category, model: Model) -> WordKind:
         spellings = tuple(filter(model.entries.__contains__, (word.lower(), lemma)))
-        return cls(category, spellings, is_punctuation(word), lemma in SUBJECT_CONTROL)
+        is_mark = is_punctuation(word) or lemma == BULLET
+        return cls(category, spellings, is_mark, lemma in SUBJECT_CONTROL)
 
 
 class Context:

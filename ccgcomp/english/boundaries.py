@@ -11,6 +11,10 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from ccgcomp.english.auxiliaries import MODALS
+from ccgcomp.english.determiners import COMMON_DETERMINERS
+from ccgcomp.english.lemmas import dictionary_lemmas, is_inflected_verb
+
 # Abbreviations that end no sentence, those that may, and those that are words unless a number
 # follows. Capitals matter only where the same letters are a common word.
 _LEADING = r"mrs?|dr|prof|messrs|vs?|cf|viz|approx|incl|e\.g|i\.e|(?-i:M[st]|G(?:en|ov)|Re[pv]|Sen)"
@@ -42,6 +46,9 @@ _LAST_WORD = re.compile(
 OPENS = re.compile(rf""" ?[“‘"'(]? ?{_OPENER}""")
 _NUMBER = re.compile(r"[\d#§(]|[A-Z]+-?\d|(?:[VX]|[IVX]{2,})\b(?!-)")  # 4, A-12, IV
 _STUCK_STOP = re.compile(rf"(?<![\w.|/'’&-])(?:{_NUMBERED}|[a-z])(?=\.\W*$)", re.IGNORECASE)
+_RUN_ON = re.compile(
+    r"[.!?](?=[A-Z][a-z]*+(?:['’][a-z]+)?,? [^ ])"
+)  # a stop with no space after it
 _REACH = 12  # in characters, which hold any abbreviation
 
 # All but ASCII's marks, and Unicode's blocks of marks and symbols. `\w` would lack vowel signs.
@@ -91,6 +98,7 @@ _FUSED = {
 def split_sentences(text: str) -> list[str]:
     """Split a `tidied` text. A last word that only looks like an abbreviation loses its stop."""
     sentences, start, counted, quotes = [], 0, 0, 0
+    text = _RUN_ON.sub(_spaced, text)
     for stop in _STOP.finditer(text):
         end = stop.end()
         if stop["quote"]:  # a mark with a space on each side closes a quotation if one is open
@@ -101,6 +109,27 @@ def split_sentences(text: str) -> list[str]:
             start = end
     sentences.append(text[start:].strip())
     return [_with_stop_apart(sentence) for sentence in sentences if sentence]
+
+
+def _spaced(stop: re.Match[str]) -> str:
+    """Add the space that "failed.Engineers came" lacks, but none to "use System.Console here"."""
+    *earlier, word = stop.string[max(0, stop.start() - 200) : stop.start()].split(" ")
+    first, *later = stop.string[stop.end() : stop.end() + 60].split(" ")[:5]
+    if not re.fullmatch(r"""[(“"$£€]?[^\W_][\w'’,-]*[a-z\d%)”"]""", word) or "_" in word:
+        return stop[0]
+    is_title = re.fullmatch(_LEADING, word, re.IGNORECASE)
+    is_opener = re.match(_OPENER, first)
+    is_clause = _has_finite_verb(later) or later[0] in COMMON_DETERMINERS
+    is_word = word.islower() and bool(dictionary_lemmas(word))
+    is_whole = _has_finite_verb([*earlier, word]) or (
+        is_word and earlier[-1:] and earlier[-1] in COMMON_DETERMINERS
+    )
+    return stop[0] + " " * bool(stop[0] != "." or is_title or is_opener or (is_clause and is_whole))
+
+
+def _has_finite_verb(words: Iterable[str]) -> bool:
+    forms = (word.lower().rstrip(".,!?") for word in words)
+    return any(form in MODALS or is_inflected_verb(form) for form in forms)
 
 
 def _ends_sentence(text: str, stop: re.Match[str], end: int) -> bool:

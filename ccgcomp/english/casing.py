@@ -67,7 +67,7 @@ def _is_stressed(word: str) -> bool:
     """Tell whether a word in capitals, among others in mixed case, is no acronym."""
     if len(word) == 1:
         return False
-    if (form := normalised(word)) in _function_words():
+    if is_function_word(form := normalised(word)):
         return word not in _ACRONYMS
     return len(word) >= _LONG_WORD and _is_common(form)
 
@@ -94,7 +94,11 @@ def _usual(word: str) -> str:
 
 def _is_common(form: str) -> bool:
     last = form.rpartition("-")[2]
-    return last in _function_words() or bool(dictionary_lemmas(last))
+    return is_function_word(last) or bool(dictionary_lemmas(last))
+
+
+def is_function_word(form: str) -> bool:
+    return form in _function_words()
 
 
 @cache

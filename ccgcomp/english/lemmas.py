@@ -86,3 +86,8 @@ def _dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
 def _guessed_lemma(form: str, part: str) -> str:
     """Ask LemmInflect's network for the lemma of a word that is not in the dictionary."""
     return str(_lemminflect().Lemmatizer().getAllLemmasOOV(form, part)[part][0]) or form
+
+
+def is_inflected_verb(form: str) -> bool:
+    """Tell whether a word in lower case could be a verb with an ending, or a past tense."""
+    return any(each != form for each in dictionary_lemmas(form).get("VERB", ()))

@@ -11,7 +11,7 @@ CONJUNCTION = "nor"
 PRONOUNS = words("nobody nothing none one no-one")
 """With the "one" of "no one"."""
 PREPOSITION = "without"
-ANSWERS = words("no none")
+ANSWERS = words("no none false")
 """As in "Deposit paid: no"."""
 EXCEPTION = "except"
 EXCEPTIONS = frozenset({EXCEPTION, "except for", "excluding", "barring"})

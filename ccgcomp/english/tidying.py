@@ -68,15 +68,20 @@ def is_tidy(text: str) -> bool:
     return not any(map(text.__contains__, _SIGNS))
 
 
-def tidied(text: str) -> str:
+def rewritten(text: str) -> str:
     """Return a text after the `REWRITES`, in Unicode's composed form and with single spaces."""
+    if is_tidy(text):
+        return text.strip()
+    for pattern, replace in REWRITES:
+        text = pattern.sub(replace, text)
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def tidied(text: str) -> str:
+    """Return a text `rewritten`, and refuse one that is empty or too long."""
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"a text may have at most {MAX_CHARACTERS:,} characters")
-    if not is_tidy(text):
-        for pattern, replace in REWRITES:
-            text = pattern.sub(replace, text)
-        text = " ".join(unicodedata.normalize("NFC", text).split())
-    if not (text := text.strip()):
+    if not (text := rewritten(text)):
         raise CcgcompError("the text is empty")
     if len(text) > MAX_WORD_CHARACTERS and max(map(len, text.split())) > MAX_WORD_CHARACTERS:
         raise LimitError(f"a word may have at most {MAX_WORD_CHARACTERS:,} characters")

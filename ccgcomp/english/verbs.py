@@ -26,6 +26,10 @@ ASKING = words(
     " tell think understand wonder"
 )
 """After any other verb, "what she wrote" is a noun phrase and no question."""
+SAYING = words(
+    "add announce answer ask decide declare reply respond say shout tell vote warn write"
+)
+"""After one of these verbs, a colon brings in speech."""
 SPENDING = words("choose cite describe find give have lose need spend take use visit waste")
 """These verbs can have a time or a place for their object: "the day she lost"."""
 CONTROL_PREPOSITIONS = words("about against as for from in into of on over to with")

@@ -7,9 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccgcomp.errors import CcgcompError
+from ccgcomp.errors import CcgcompError, or_error
+from ccgcomp.parsers.abridgement import Abridgement
+from ccgcomp.parsers.tokens import Tagged, sentences
+from ccgcomp.support.collector import collector_paused
 from ccgcomp.syntax.category import Category
-from ccgcomp.syntax.derivation import Derivation
+from ccgcomp.syntax.derivation import Derivation, fragments, sequence
+
+MAX_SENTENCE_WORDS = 250  # a longer one is parsed in pieces, as fragments
+_PIECE_WORDS = 60
+
+_Sentence = tuple[list[list[Tagged]], Abridgement | None]
+"""The pieces that a parser is shown of a sentence, and what it is not shown."""
 
 
 class Parse(NamedTuple):
@@ -28,7 +37,80 @@ class Parser(ABC):
         results = self.nbest(texts, 1, root)
         return [p if isinstance(p, CcgcompError) else p[0].derivation for p in results]
 
-    @abstractmethod
+    @collector_paused()
     def nbest(
         self, texts: Sequence[str], count: int, root: Category | None = None
-    ) -> list[list[Parse] | CcgcompError]: ...
+    ) -> list[list[Parse] | CcgcompError]:
+        """Return for each text up to `count` parses, best first, or the error that it alone met."""
+        split = [or_error(self._split, text) for text in texts]
+        pieces = [p for text in split if isinstance(text, list) for own, _ in text for p in own]
+        parses = iter(self.parse_words(pieces, count, root))
+
+        def joined(text: list[_Sentence]) -> list[Parse]:
+            parsed = [([next(parses) for _ in own], abridgement) for own, abridgement in text]
+            return _joined([_whole(*sentence) for sentence in parsed])
+
+        return [or_error(joined, text) for text in split]
+
+    @abstractmethod
+    def parse_words(
+        self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
+    ) -> list[list[Parse]]:
+        """Return the best parses of sentences that are already split into words."""
+
+    def _split(self, text: str) -> list[_Sentence]:
+        split: list[_Sentence] = []
+        for words in sentences(text):
+            abridged = Abridgement(words) if Abridgement.may_change(words) else None
+            split.append((_pieces(list(abridged.shown.values()) if abridged else words), abridged))
+        return split
+
+
+def _whole(pieces: list[list[Parse]], abridgement: Abridgement | None) -> list[Parse]:
+    """Return a sentence's parses, given those of the pieces that its parser was shown."""
+    parses = pieces[0]
+    if len(pieces) > 1:
+        parses = [Parse(fragments([own[0].derivation for own in pieces]), -np.inf)]
+    if abridgement is None:
+        return parses
+    restored = []
+    for derivation, score, shown_scores in parses:
+        word_scores = None
+        if shown_scores is not None:  # the hidden words are in no doubt
+            word_scores = np.zeros((len(abridgement.written), 2), np.float32)
+            word_scores[list(abridgement.shown)] = shown_scores
+        restored.append(Parse(abridgement.restored(derivation), score, word_scores))
+    return restored
+
+
+def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
+    if len(sentence) <= MAX_SENTENCE_WORDS:
+        return [sentence]
+    pieces: list[list[Tagged]] = [[]]
+    for tagged in sentence:
+        last = pieces[-1]
+        if len(last) == _PIECE_WORDS or (len(last) > _PIECE_WORDS // 3 and last[-1][0] in ",;:"):
+            pieces.append([])
+        pieces[-1].append(tagged)
+    return pieces
+
+
+def _joined(options: list[list[Parse]]) -> list[Parse]:
+    """Return a text's best parses, which differ from its very best in one sentence each."""
+    if len(options) == 1:
+        return options[0]
+    best = [parses[0] for parses in options]
+    changes = [
+        (parses[0].score - p.score, i, p) for i, parses in enumerate(options) for p in parses[1:]
+    ]
+    changes.sort(key=lambda change: change[0])
+    count = max(map(len, options))
+    chosen = [best, *([*best[:i], parse, *best[i + 1 :]] for _, i, parse in changes[: count - 1])]
+    return list(map(_in_sequence, chosen))
+
+
+def _in_sequence(parses: list[Parse]) -> Parse:
+    derivation, score = sequence([p.derivation for p in parses]), sum(p.score for p in parses)
+    parts = [parse.word_scores for parse in parses if parse.word_scores is not None]
+    word_scores = np.concatenate(parts) if len(parts) == len(parses) else None
+    return Parse(derivation, score, word_scores)

@@ -7,21 +7,14 @@ from typing import Protocol
 import numpy as np
 
 from ccgcomp.english.casing import recased, with_plain_quotes
-from ccgcomp.english.tidying import tidied
-from ccgcomp.errors import CcgcompError, or_error
 from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.decoder import Scores, best_fragments, decode
-from ccgcomp.parsers.depccg_decoder import decode_nbest
+from ccgcomp.parsers.depccg_decoder import UnaryRules, decode_nbest
 from ccgcomp.parsers.lemmas import respelt
 from ccgcomp.parsers.priors import as_tagged, favour_clauses
-from ccgcomp.parsers.tokens import Tagged, sentences
-from ccgcomp.support.collector import collector_paused
+from ccgcomp.parsers.tokens import Tagged
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import unifies
-from ccgcomp.syntax.derivation import fragments, sequence
-
-MAX_SENTENCE_WORDS = 250  # a longer one is parsed in pieces, as fragments
-_PIECE_WORDS = 60
 
 
 class Supertagger(Protocol):
@@ -34,26 +27,20 @@ class Supertagger(Protocol):
 class CcgParser(Parser):
     """A supertagger and a decoder. depccg's decoder serves where asked, and for n-best lists."""
 
-    def __init__(self, supertagger: Supertagger, *, depccg_decoder: bool = False) -> None:
+    def __init__(
+        self,
+        supertagger: Supertagger,
+        *,
+        depccg_decoder: bool = False,
+        unary_rules: UnaryRules = (),
+    ) -> None:
         self.supertagger, self.depccg_decoder = supertagger, depccg_decoder
-
-    @collector_paused()
-    def nbest(
-        self, texts: Sequence[str], count: int, root: Category | None = None
-    ) -> list[list[Parse] | CcgcompError]:
-        split = [or_error(_split, text) for text in texts]
-        pieces = [p for text in split if isinstance(text, list) for s in text for p in s]
-        parses = iter(self.parse_words(pieces, count, root))
-
-        def joined(text: list[list[list[Tagged]]]) -> list[Parse]:
-            return _joined([[next(parses) for _ in sentence] for sentence in text])
-
-        return [or_error(joined, text) for text in split]
+        self.unary_rules = unary_rules
+        """Those of the supertagger's own grammar, for depccg's decoder."""
 
     def parse_words(
         self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
     ) -> list[list[Parse]]:
-        """Return the best parses of sentences that are already split into words."""
         known = self.supertagger.categories
         words = [[word for word, _ in sentence] for sentence in sentences]
         usual = list(map(recased, words))
@@ -84,7 +71,7 @@ class CcgParser(Parser):
         root: Category | None,
     ) -> list[list[Parse]]:
         if count > 1 or self.depccg_decoder:
-            return decode_nbest(scores, categories, count, root)
+            return decode_nbest(scores, categories, count, root, self.unary_rules)
         return decode(scores, categories, root)
 
 
@@ -102,48 +89,3 @@ def _constrain(
     # The head scores are for the reading that the user has just rejected.
     scores.heads = np.maximum(scores.heads * np.float32(0.25), np.float32(-1e4))
     return categories
-
-
-def _split(text: str) -> list[list[list[Tagged]]]:
-    return [_pieces(sentence) for sentence in sentences(tidied(text))]
-
-
-def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
-    if len(sentence) <= MAX_SENTENCE_WORDS:
-        return [sentence]
-    pieces: list[list[Tagged]] = [[]]
-    for tagged in sentence:
-        last = pieces[-1]
-        if len(last) == _PIECE_WORDS or (len(last) > _PIECE_WORDS // 3 and last[-1][0] in ",;:"):
-            pieces.append([])
-        pieces[-1].append(tagged)
-    return pieces
-
-
-def _joined(text: list[list[list[Parse]]]) -> list[Parse]:
-    """Return a text's best parses, which differ from its very best in one sentence each."""
-    if len(text) == 1 and len(text[0]) == 1:
-        return text[0][0]
-    options = [
-        pieces[0]
-        if len(pieces) == 1
-        else [Parse(fragments([p[0].derivation for p in pieces]), -np.inf)]
-        for pieces in text
-    ]
-    if len(options) == 1:
-        return options[0]
-    best = [parses[0] for parses in options]
-    changes = [
-        (parses[0].score - p.score, i, p) for i, parses in enumerate(options) for p in parses[1:]
-    ]
-    changes.sort(key=lambda change: change[0])
-    count = max(map(len, options))
-    chosen = [best, *([*best[:i], parse, *best[i + 1 :]] for _, i, parse in changes[: count - 1])]
-    return list(map(_in_sequence, chosen))
-
-
-def _in_sequence(parses: list[Parse]) -> Parse:
-    derivation, score = sequence([p.derivation for p in parses]), sum(p.score for p in parses)
-    parts = [parse.word_scores for parse in parses if parse.word_scores is not None]
-    word_scores = np.concatenate(parts) if len(parts) == len(parses) else None
-    return Parse(derivation, score, word_scores)

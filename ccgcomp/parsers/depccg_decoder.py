@@ -12,8 +12,11 @@ from ccgcomp.parsers.astar import UNARY_PENALTY
 from ccgcomp.parsers.base import Parse
 from ccgcomp.parsers.decoder import TRIES, Scores, Try, allowed_roots, rooted
 from ccgcomp.parsers.lemmas import lemma
-from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.category import NP, Category, N, modifier_of
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
+
+UnaryRules = Sequence[tuple[Category, Category]]
+"""Pairs of a category and what it may become."""
 
 
 class _Step(NamedTuple):
@@ -30,6 +33,7 @@ def decode_nbest(
     categories: Sequence[Category],
     count: int = 1,
     root: Category | None = None,
+    unary_rules: UnaryRules = (),
 ) -> list[list[Parse]]:
     """Return up to `count` parses of each sentence, best first."""
     parses: list[list[Parse]] = [[] for _ in sentences]
@@ -38,7 +42,9 @@ def decode_nbest(
         if not waiting:
             break
         roots = allowed_roots(root, loose=search.loose)
-        results = _search([sentences[i] for i in waiting], categories, roots, search, count)
+        results = _search(
+            [sentences[i] for i in waiting], categories, roots, search, count, unary_rules
+        )
         for index, trees in zip(waiting, results, strict=True):
             scores = sentences[index]
             offset = float((scores.tags.max(1) - 1).sum() + scores.heads.max(1).sum())
@@ -51,7 +57,12 @@ def decode_nbest(
 
 
 def _search(
-    sentences: list[Scores], categories: Sequence[Category], roots: Any, search: Try, count: int
+    sentences: list[Scores],
+    categories: Sequence[Category],
+    roots: Any,
+    search: Try,
+    count: int,
+    own: UnaryRules,
 ) -> Any:
     # The search prunes a tag whose probability is under `beta` times the best tag's *score*, and
     # its estimate is tight only if each word's best head scores 0. Shifting rows gives both.
@@ -64,7 +75,7 @@ def _search(
         scores,
         list(categories),
         lambda left, right: map(_Step, grammar.binary(left, right)),
-        lambda child: map(_Step, grammar.unary(child, loose=search.loose)),
+        lambda child: map(_Step, _unary(child, own, search.loose)),
         roots,
         num_tags=len(categories),
         unary_penalty=UNARY_PENALTY,
@@ -73,6 +84,15 @@ def _search(
         nbest=count,
         max_step=search.steps,
     )
+
+
+def _unary(child: Category, own: UnaryRules, loose: bool) -> list[Category]:
+    """Return this project's rules with a model's own, whose modifiers of nouns take their place."""
+    theirs = {result.bare: result for source, result in own if source is child}
+    ours = {result.bare: result for result in grammar.unary(child, loose=loose)}
+    if modifier_of(N, "\\") in theirs and not loose:
+        ours.pop(modifier_of(NP, "\\"), None)
+    return list((theirs | ours).values())
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ccgcomp.english.lemmas import lemma_of
+from ccgcomp.english.punctuation import BULLET, LABEL, is_punctuation
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
 from ccgcomp.syntax.derivation import Derivation, Leaf
 
@@ -20,6 +21,8 @@ def lemmatised(derivation: Derivation) -> Derivation:
 
 @lru_cache(maxsize=1 << 17)
 def lemma(word: str, category: Category) -> str:
+    if category.is_punctuation and LABEL.fullmatch(word) and not is_punctuation(word):
+        return BULLET
     return lemma_of(word, part_of_speech(category))
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ccgcomp.english.casing import recased, with_plain_quotes
-from ccgcomp.english.tidying import tidied
-from ccgcomp.errors import CcgcompError, or_error
+from ccgcomp.errors import CcgcompError
+from ccgcomp.parsers.abridgement import PASSIVE_VERB
 from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.conversion import convert
+from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
-from ccgcomp.parsers.tokens import category_spans, sentences
+from ccgcomp.parsers.tokens import Tagged, category_spans
 from ccgcomp.syntax.category import Category
-from ccgcomp.syntax.derivation import sequence
 
 
 class SpacyParser(Parser):
@@ -26,18 +26,25 @@ class SpacyParser(Parser):
         """Return one parse for each text, with a score of 0, as spaCy gives no score."""
         if root or count > 1:
             raise CcgcompError("--root and --nbest need a CCG parser: builtin or depccg")
-        split = [or_error(_sentences, text) for text in texts]
-        written = [words for text in split if isinstance(text, list) for words in text]
-        trees = iter(self._pipeline.parse([with_plain_quotes(recased(each)) for each in written]))
+        tagged = CcgcompError("categories on words need a CCG parser: builtin or depccg")
+        results = zip(texts, super().nbest(texts, count), strict=True)
+        return [tagged if category_spans(text) else parses for text, parses in results]
 
-        def joined(text: list[list[str]]) -> list[Parse]:
-            parts = [convert(replace(next(trees), words=tuple(words))) for words in text]
-            return [Parse(sequence(parts), 0.0)]
+    def parse_words(
+        self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
+    ) -> list[list[Parse]]:
+        written = [[word for word, _ in sentence] for sentence in sentences]
+        trees = self._pipeline.parse([with_plain_quotes(recased(each)) for each in written])
+        return [
+            [Parse(convert(_as_written(tree, words)), 0.0)]
+            for tree, words in zip(trees, sentences, strict=True)
+        ]
 
-        return [or_error(joined, text) for text in split]
 
-
-def _sentences(text: str) -> list[list[str]]:
-    if category_spans(text := tidied(text)):
-        raise CcgcompError("categories on words need a CCG parser: builtin or depccg")
-    return [[word for word, _ in sentence] for sentence in sentences(text)]
+def _as_written(tree: DependencyTree, words: Sequence[Tagged]) -> DependencyTree:
+    """Return a tree with its own words, and with the passives that their layout has shown."""
+    labels = (
+        "nsubjpass" if label == "nsubj" and words[head][1] is PASSIVE_VERB else label
+        for head, label in zip(tree.heads, tree.labels, strict=True)
+    )
+    return replace(tree, words=tuple(word for word, _ in words), labels=tuple(labels))

@@ -13,10 +13,14 @@ from collections.abc import Iterable
 from itertools import chain
 
 from ccgcomp.english.boundaries import split_sentences, split_words
-from ccgcomp.english.tidying import Span, is_tidy, tidied, traced
-from ccgcomp.syntax.category import Category, parse_category
+from ccgcomp.english.layout import Link, items
+from ccgcomp.english.tidying import Span, is_tidy, traced
+from ccgcomp.syntax.category import Atom, Category, parse_category
 
 Tagged = tuple[str, Category | None]
+
+MARK, JOINER = Atom(":"), Atom(",")
+"""The categories of what only lays a list out, and of a label that joins two items."""
 
 _MAX_CHUNKS = 1 << 16
 
@@ -31,15 +35,27 @@ def words(text: str) -> list[str]:
     >>> words("The auth-service didn't reach 10.0.0.5 at 14:30.")
     ['The', 'auth-service', 'did', "n't", 'reach', '10.0.0.5', 'at', '14:30', '.']
     """
-    return [word for sentence in sentences(tidied(text)) for word, _ in sentence]
+    return [word for sentence in sentences(text) for word, _ in sentence]
 
 
 def sentences(text: str) -> list[list[Tagged]]:
-    """Split a `tidied` text into sentences, and each sentence into words."""
-    return [
-        list(chain.from_iterable(map(_chunks.__getitem__, sentence.split(" "))))
-        for sentence in split_sentences(text)
-    ]
+    """Split a text into sentences, and each sentence into words."""
+    found: list[list[Tagged]] = []
+    for label, body, link in items(text):
+        own = [
+            list(chain.from_iterable(map(_chunks.__getitem__, sentence.split(" "))))
+            for sentence in split_sentences(body)
+        ]
+        if label:
+            own[0].insert(0, (label, JOINER if link is Link.CONJOINED else MARK))
+        if link is not Link.APART:
+            before = found.pop()
+            if before[-1][0] in (":", ";", ".") and len(before) > 1:
+                before[-1] = before[-1][0], MARK
+            before += own[0]
+            own[0] = before
+        found += own
+    return found
 
 
 def _is_category(match: re.Match[str]) -> bool:

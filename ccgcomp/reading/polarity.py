@@ -9,6 +9,7 @@ from ccgcomp.english.connectives import ALTERNATIVE, ALTERNATIVE_QUESTION
 from ccgcomp.english.determiners import UNIVERSAL
 from ccgcomp.english.prepositions import DATIVE
 from ccgcomp.english.punctuation import BREAKS
+from ccgcomp.english.verbs import SAYING
 from ccgcomp.reading.conjuncts import joiner, lists, with_covered
 from ccgcomp.reading.contrasts import chosen_phrase, read_exceptions, rejected_phrase, split_off
 from ccgcomp.reading.extents import extent
@@ -229,7 +230,8 @@ class _Denials:
 
 def _is_answer(node: Node) -> bool:
     is_last = not node.after.word or node.after.word in BREAKS or node.after.leaf.word.istitle()
-    return node.lemma in negation.ANSWERS and node.before.word == ":" and is_last
+    is_field = node.before.word == ":" and node.before.before.lemma not in SAYING
+    return node.lemma in negation.ANSWERS and is_field and is_last
 
 
 def _leftwards(node: Node) -> Iterator[Node]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ccgcomp.english.punctuation import is_punctuation
+from ccgcomp.english.punctuation import BULLET, is_punctuation
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.syntax.category import Category, S
 from ccgcomp.syntax.combinators import Combinator, Rule, identify
@@ -127,7 +127,7 @@ class Leaf(Derivation):
     @property
     def is_punctuation(self) -> bool:
         """By its spelling, since parsers give real words a mark's category, and marks a word's."""
-        return is_punctuation(self.word)
+        return is_punctuation(self.word) or self.lemma == BULLET
 
     @property
     def is_name(self) -> bool:

@@ -173,26 +173,49 @@ def test_lemmas(word, name, expected):
     assert lemma(word, category(name)) == expected
 
 
-def test_a_depccg_model_folder(tmp_path):
-    """Its weights are zero but for a bias, so the words' categories must come from the grammar."""
+def depccg_model(folder, biases):
+    """Save a model whose weights are zero but for a bias for each category, and name its parser."""
     from depccg.torch_supertagger import EnglishModel
 
-    targets = {"NP": 0, r"(S[dcl]\NP)/NP": 1, "NP[nb]/N": 2}
     sizes = dict.fromkeys(["word_dim", "afix_dim", "hidden_dim", "dep_dim", "nlayers"], 2)
     config = {
         **sizes,
         **dict.fromkeys(["n_words", "n_prefixes", "n_suffixes"], 3),
-        "targets": targets,
+        "targets": {name: column for column, name in enumerate(biases)},
     }
     weights = {name: torch.zeros_like(t) for name, t in EnglishModel(config).state_dict().items()}
-    weights["biaffine_tag.bias"] = torch.tensor([1.0, 0.0, -1.0])
+    weights["biaffine_tag.bias"] = torch.tensor(list(biases.values()))
+    folder.mkdir(exist_ok=True)
     torch.save(
-        {"language": "en", "config": config, "state_dict": weights}, tmp_path / "tagger_model.pt"
+        {"language": "en", "config": config, "state_dict": weights}, folder / "tagger_model.pt"
     )
     for name in ("words", "prefixes", "suffixes"):
-        (tmp_path / f"{name}.txt").write_text("*UNKNOWN* 1\n*START* 1\n*END* 1\n")
-    composition = Composer.load(parser=f"depccg:{tmp_path}").compose("dogs chase cats")
+        (folder / f"{name}.txt").write_text("*UNKNOWN* 1\n*START* 1\n*END* 1\n")
+    return f"depccg:{folder}"
+
+
+def test_a_depccg_model_folder(tmp_path):
+    """The words' categories must come from the grammar."""
+    parser = depccg_model(tmp_path, {"N": 1.0, r"(S[dcl]\NP)/NP": 0.0, "NP[nb]/N": -1.0})
+    composition = Composer.load(parser=parser).compose("dogs chase cats")
     assert composition.relations == [("chase", "subject", "dog"), ("chase", "object", "cat")]
+
+
+def test_a_depccg_model_keeps_to_its_tag_dictionary(tmp_path):
+    """depccg's dictionary denies "the" the first category, and has no entry for "zorblax"."""
+    parser = load_parser(depccg_model(tmp_path, {"(N/N)/PP": 2.0, "NP[nb]/N": 0.0, "N": -1.0}))
+    (scores,) = parser.supertagger.scores([["the", "zorblax"]])
+    column = parser.supertagger.categories.index(category("(N/N)/PP"))
+    assert list(scores.tags[:, column] == -np.inf) == [True, False]
+    assert repr(parser.parse(["the zorblax"])[0]) == "{NP[nb] the|NP[nb]/N zorblax|N}"
+
+
+@pytest.mark.parametrize(("name", "modifier"), [("my_rebank", r"N\N"), ("mine", r"NP\NP")])
+def test_a_rebank_model_makes_a_participle_modify_a_noun(tmp_path, name, modifier):
+    parser = depccg_model(tmp_path / name, {"N": 0.0, r"S[pss]\NP": 0.0})
+    composition = Composer.load(parser=parser).compose(r"dogs|N chased|S[pss]\NP")
+    assert f"{{{modifier} chased|" in repr(composition.derivation)
+    assert composition.relations == [("chase", "object", "dog")]
 
 
 def test_missing_models_say_how_to_get_them(tmp_path, monkeypatch):

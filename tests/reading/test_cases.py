@@ -159,9 +159,6 @@ CHECKS = {
 }  # fmt: skip
 FAILING = {
     **{("object-leaks-to-first-clause", place): "parsed as a shared object" for place in range(4)},
-    **{("no-space-after-stop", place): "the stop is kept within a token" for place in range(3)},
-    **{("list-numbers", place): "the item's label is parsed as a word" for place in (1, 2)},
-    ("argument-cluster", 0): "the second cluster is parsed as one noun phrase",
     ("argument-cluster", 1): "a cluster is not listed among the ellipses",
     ("comparative", 0): "the elided verb keeps its first object too",
     ("compound", 0): "the second noun is tagged as a verb",
