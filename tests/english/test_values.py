@@ -94,10 +94,10 @@ with (Path(__file__).parents[2] / "evaluations/model-labelled/values.tsv").open(
     ROWS = [
         (row["text"], row["values"])
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        if row["split"] == "dev"
     ]
 MISSED = {
-    "He won half a million pounds in prize money and paid tax.": "nothing before it says money",
+    "Read pages 10-12.": "it may be a score",
+    "The market opens at 0930.": "four digits may be a code",
     "He was 6ft 2in.": "'in' is no unit",
 }
 

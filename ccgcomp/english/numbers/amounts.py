@@ -14,11 +14,13 @@ from ccgcomp.english.numbers.context import (
     follows_verb,
     is_content,
     is_counted,
+    is_symbol,
 )
 from ccgcomp.english.numbers.dates import BEFORE_DATE, BEFORE_HOUR
 from ccgcomp.english.numbers.terms import Term
 from ccgcomp.english.numbers.units import SHARE, TIMES, Unit
 from ccgcomp.english.numbers.value import Value, usual_kind
+from ccgcomp.english.numbers.words import DAYS
 
 _BOUNDS = groups(
     """at least, no less than, not less than, no fewer than, not fewer than, a minimum of, >=, ≥;
@@ -55,8 +57,10 @@ _LEFT = re.compile(
 )
 _RIGHT = re.compile(
     r"""\w | [\^!]\d | [%‰°′″(×] | ["'’](?=\ ?\d|s\b) | [.@/]\w{1,5}\b(?<![a-z]{4})(?<![A-Z][a-z])
-    | -[A-Z] | \ ?± | [- ](?:\w+illion(?:th)?|(?:hundred|thousand)(?:s|ths?)|something|grand|score
-        |squared|cubed|percentile|factorial|to\ the\ power|below(?:\ freezing|(?!\ \w))
+    | -[A-Z] | -to- | ¢ | \ ?±
+    | [- ](?:\w+illion(?:th)?|(?:hundred|thousand)(?:s|ths?)|something|grand|score
+        |squared|cubed|percentile|factorial|to\ the\ (?:power|\d\w+)|figures?|and\ a\ bit
+        |below(?:\ freezing|(?!\ \w))
         |B\.?C(?:\.?E)?|A\.?D|C\.?E)\b""",
     re.VERBOSE,
 )
@@ -82,7 +86,8 @@ def value_of(text: str, term: Term) -> Value | None:
     base, factor, offset = term.unit or Unit("")
     if offset and (ending(CHANGE, text, term.start) or after(text, term.end) in _COMPARATIVES):
         offset, term.detail = Fraction(0), "difference"
-    exact = [each * factor + offset for each in (term.number, term.upper) if each is not None]
+    exact = [each for each in (term.number, term.upper) if each is not None]
+    exact = exact if factor == 1 and not offset else [each * factor + offset for each in exact]
     if any(each.denominator > 1 for each in exact) and _digits(term.written) > _FLOAT_DIGITS:
         return None  # two such numbers might round to one float
     amount, upper, *_ = [int(x) if x.denominator == 1 else float(x) for x in exact] + [None]
@@ -209,6 +214,8 @@ def _is_unsure(text: str, term: Term) -> bool:
         )
     if term.is_fraction:  # "on 3/4"
         return "/" in written and following != "of" and previous.lower() in BEFORE_HOUR | {"on"}
+    if is_symbol(following) and not is_counted(after(text, term.end + len(following) + 1)):
+        return True  # a unit that is not known
     if is_counted(following) and previous.lower() not in LABELS:
         return False
     if re.search(r",\d\d?$|\.\d+\.|^\d{3} \d{3} (?!000)", written) or is_label(text, term):
@@ -217,7 +224,8 @@ def _is_unsure(text: str, term: Term) -> bool:
         term.detail = written
     is_heading = not previous and "." in written and following.istitle()
     is_hour = previous.lower() in BEFORE_HOUR - {"by"} and 1 <= (term.number or 0) < 24
+    is_hour &= following in DAYS or not is_content(following)
     is_date = (
         previous.lower() in ("in", "since", "until", "year") and 100 < (term.number or 0) < 2100
     )
-    return is_heading or ((is_hour or is_date) and not is_content(following))
+    return is_heading or is_hour or (is_date and not is_content(following))

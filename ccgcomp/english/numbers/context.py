@@ -11,7 +11,7 @@ from ccgcomp.english.lists import words
 BEING = words("am is are was were be been 's")
 DETERMINERS = determiners.ARTICLES | pronouns.POSSESSIVES | pronouns.DEMONSTRATIVES
 _FUNCTION_WORDS = (
-    (BEING | DETERMINERS | words("has had have does did do not ago today"))
+    (BEING | DETERMINERS | words("has had have does did do not ago today each nor all both"))
     | (prepositions.PREPOSITIONS | auxiliaries.MODALS | pronouns.NOMINAL)
     | (connectives.COORDINATING_WORDS | connectives.SUBORDINATORS)
 )
@@ -52,6 +52,12 @@ def is_content(word: str) -> bool:
 def is_surely_noun(word: str) -> bool:
     """Tell whether a word is a common noun that is never a verb."""
     return word.islower() and dictionary_lemmas(word).keys() == {"NOUN"}
+
+
+def is_symbol(word: str) -> bool:
+    """Tell whether a word may be the symbol of a unit, as "mmol" and "MWh" are."""
+    is_short = len(word) <= 4 and (is_content(word) or word == "V") and not word.endswith("s")
+    return is_short and not dictionary_lemmas(word.lower())
 
 
 def follows_verb(text: str, start: int) -> bool:

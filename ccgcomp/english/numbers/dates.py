@@ -27,7 +27,7 @@ _MONTHS = {name[:size]: month for month, name in enumerate(MONTHS, 1) for size i
 _MONTHS["sept"] = 9
 CUES = frozenset([*_MONTHS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)]) | words(
     "noon midday midnight clock pm am m past quarter five ten twenty thirty fifteen forty morning"
-    " afternoon evening night tonight"
+    " afternoon evening night tonight minutes"
 )
 """A date or a time in words has one of these."""
 BEFORE_HOUR = words("at by until till before after since")
@@ -39,7 +39,8 @@ _ALSO_NAMES = words("march april may june august")
 _DAYS = {word: int(digits[:-2]) for word, digits in ORDINALS.items()}
 _DAYS |= {"thirtieth": 30, "thirty-first": 31}
 _BEFORE_TIME = re.compile(
-    rf"(?i)\b(?:{'|'.join(BEFORE_HOUR)}|(?:it|time)(?: is| was|['’]s))(?: about| around)? $"
+    rf"(?i)\b(?:{'|'.join(BEFORE_HOUR)}|(?:it|time)(?: is| was|['’]s)"
+    r"|(?:set|scheduled|due|booked) for)(?: about| around)? $"
 )
 OPEN_HOUR = "am or pm"
 
@@ -59,7 +60,7 @@ _PATTERN = rf"""(?<![\w$£€¥₹])(?<!\d[.,:/])(?:
     | (?P<day>{"|".join(WEEKDAYS)})(?P<each>s)?\b
     | (?P<decade>(?:1\d|20)\d)0['’]?s\b
 ) | (?:(?<![\w$£€¥₹])(?<!\d[.,:/])|(?<=\dT))
-    (?:(?P<minutes>half|(?:a\ )?quarter|\d\d?|{_SPELT_MINUTES}|{_HOUR})(?P<unit>\ minutes?)?
+    (?:(?P<minutes>half|(?:a\ )?quarter|\d\d?|\w+teen|{_SPELT_MINUTES}|{_HOUR})(?P<unit>\ minutes?)?
         [- ](?P<side>past|to)[- ])?
     (?:(?:12\ )?(?P<noon>noon|midday|midnight)(?!-[a-z])
         | (?P<hour>\d\d?|{_HOUR})
@@ -100,6 +101,8 @@ def find_moments(text: str) -> Iterator[tuple[int, int, Value | None]]:
         elif match["digits"]:
             value = _date_in_digits(text, *map(int, match["digits"].split(match["sign"])))
         elif match["day"]:
+            if _is_in_name(text, position):
+                continue
             value = Value(date=match["day"].capitalize(), detail=match["each"] and "each")
         elif match["decade"]:  # "the 1800s" is as often a century
             is_open = match["decade"].endswith("0") and match["decade"] != "200"
@@ -126,6 +129,8 @@ def _named_date(text: str, match: re.Match[str]) -> tuple[int, Value | None] | N
     is_measure = following in SCALES or read_unit(text, end)
     if year and (is_measure or (is_counted(following) and not 1800 < int(year) < 2100)):
         year, end = None, max(match.end("month"), match.end("last"))
+    elif year and (following == "people" or (year == "2000" and is_counted(following))):
+        return end, None
     elif match["last"] and not year:
         is_count = is_counted(following) or (day[0].isalpha() and is_content(following))
         if is_measure or (previous.lower() == "in" and (is_count or day.isdigit())):
@@ -135,7 +140,7 @@ def _named_date(text: str, match: re.Match[str]) -> tuple[int, Value | None] | N
     if not (day or year):
         is_name = name in _ALSO_NAMES and previous.lower() not in BEFORE_DATE | {"of", "-", "to"}
         is_name &= name == "may" or not is_surely_noun(after(text, end))
-        if name not in MONTHS or is_name or (name in _ALSO_NAMES and after(text, end).istitle()):
+        if name not in MONTHS or is_name or _is_in_name(text, end):
             return None
     number = (
         _DAYS.get(day.lower().replace(" ", "-")) or int(day.lower().rstrip("stndrh"))
@@ -144,6 +149,12 @@ def _named_date(text: str, match: re.Match[str]) -> tuple[int, Value | None] | N
     )
     weekday = match["weekday"] and match["weekday"].lower()
     return end, _date(int(year) if year else None, _MONTHS[name], number, weekday)
+
+
+def _is_in_name(text: str, end: int) -> bool:
+    """Tell whether a month or a weekday goes on as a name, as in "the Sunday Times"."""
+    following = after(text, end)
+    return following.istitle() and is_content(following) and following.lower() not in CUES
 
 
 def _date(
@@ -213,10 +224,11 @@ def _time(text: str, match: re.Match[str]) -> Value | None:
         if match[0].startswith(f"{match['hour']} {'in' if match['period'] != 'night' else 'at'}"):
             hour = -1 if is_content(previous) else hour  # "take 2 in the morning"
     elif not match["noon"]:
-        is_open = 1 <= hour <= 12 and match["hour"][0] != "0" and not match["second"]
+        is_open = 1 <= hour <= 12 and match["hour"][0] != "0"
         is_other = previous.lower() in LABELS | {"in", "of", "a", "for", "("}  # "won in 2:30"
-        is_other |= previous.istitle() and is_content(previous)  # "John 3:16"
-        is_other |= read_unit(text, match.end()) is not None
+        is_other |= is_content(previous) and (is_open or previous.istitle())  # "John 3:16"
+        is_open &= not match["second"]
+        is_other |= bool(read_unit(text, match.end())) or after(text, match.end()) == "per"
         if is_other and previous.lower() not in CUES and match["colon"] and not match["zone"]:
             return None
     if not (0 <= hour < 24 and minute < 60 and second < 60) or (match["side"] and minute):

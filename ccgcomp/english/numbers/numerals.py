@@ -80,6 +80,8 @@ def _continued(words: list[str], end: int, group: Fraction) -> tuple[int, Fracti
         stop, factor, is_scaled = end + 1, SCALES.get(word, 0), words[end - 1] in SCALES
         if COUNTS.get(word, room) < room and not (end and _starts_another(words, end, ceiling)):
             group, room, scale = group + COUNTS[word], 10 * (word in _TENS), 1
+        elif is_scaled and word.isdecimal() and SCALES.get(words[stop], ceiling) < ceiling:
+            group, room = group + int(word), 0  # "2 crore 50 lakh"
         elif factor and factor <= 100 and 0 < group < 100:
             group, room, scale = group * factor, 100 * (factor == 100), factor
         elif 100 < factor < ceiling and group:

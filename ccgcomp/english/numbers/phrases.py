@@ -14,7 +14,9 @@ _TIGHT = re.compile(r"|[-–—−/:.,'’]| ?[x×*^+±÷] ?| [/:] | point |-to-
 """What stands between two parts of one number."""
 _AND_A_PART = re.compile(r"(?: \w+)? and a (?:half|quarter)")  # "two apples and a half"
 _DASHES = ("-", "–", " - ", " – ", "—")
-_JOINER = re.compile(r"(?: down| up)?( to )|[,-]? (?:and|or) |, | from | by ")
+_JOINER = re.compile(
+    r"(?: down| up)?( to )(?:minus |plus |[-−+])?|[,-]? (?:and|or) |, | from | by "
+)
 _ITEM = re.compile(r"[.)] ?[A-Z]|\)")
 _LONGEST_GAP = 24
 
@@ -49,9 +51,14 @@ def _joined(text: str, first: Term, second: Term) -> bool:
         if gap == " below " and second.number == 0:
             first.number = -first.number
             return True
+        if gap == " of " and first.is_fraction and not first.unit and second.written == "one":
+            first.number, first.unit = first.number * second.number, second.unit
+            return True
         if any(join(text, first, second, gap) for join in (_range, _sum, _ratio)):
             return True
-    is_tight = _TIGHT.fullmatch(gap) or _AND_A_PART.fullmatch(text, first.end, second.end)
+    is_tight = bool(_TIGHT.fullmatch(gap) or _AND_A_PART.fullmatch(text, first.end, second.end))
+    is_hour = second.is_bare and before(text, first.start) == "at"  # "at ten of five"
+    is_tight = is_tight or (is_hour and gap in (" of ", " after ", " before ", " oh "))
     if first.moment and second.moment:
         return False
     if is_tight or (gap == " " and not _may_touch(text, first, second)):
@@ -132,7 +139,7 @@ def _sum(text: str, first: Term, second: Term, gap: str) -> bool:
 
 def _ratio(text: str, first: Term, second: Term, gap: str) -> bool:
     """Read "one in five" and "9 out of 10" as shares, which keep their numbers as a detail."""
-    if gap not in (" in ", " out of ", "-in-") or not first.is_bare or second.unit:
+    if gap not in (" in ", " out of ", "-in-", " per ") or not first.is_bare or second.unit:
         return False
     assert first.number is not None and second.number is not None
     if not 0 < first.number <= second.number or (gap == " in " and is_year(second)):
@@ -162,12 +169,16 @@ def _share(text: str, first: Term, second: Term, is_listed: bool) -> bool:
     elif is_elided and not first.is_bare:  # "to $9 million from 4"
         if gap == " from " or (gap == " to " and before(text, first.start) == "from"):
             second.spoil()
+        elif gap == " or " and first.written in ("a", "an"):  # "an hour or two"
+            first.number = second.number = None
     elif second.number is not None and not (first.is_fraction or is_year(first, second)):
         is_size = second.unit and second.unit.base == "meter"
         is_shared = {" from ": False, " by ": is_size, ", ": is_listed}.get(gap, True)
         is_open = not first.unit or (first.unit.is_money and gap == " to ")
         if is_shared and is_open and not is_label(text, first):
             _inherit(first, second)
+            if second.scale > 1 and not is_content(after(text, second.end)):  # "$4 to 9 million"
+                second.unit = second.unit or first.unit
             return True
     return False
 

@@ -22,6 +22,7 @@ from ccgcomp.english.numbers.value import Value
 from ccgcomp.english.pronouns import RELATIVES
 
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
+_AFTER_ONE = words("of or to out per")
 _AFTER_ONCE = words("a an per every each daily weekly monthly yearly or .") | {""}
 _AFTER_ARTICLE = words(
     "minute hour day week fortnight month year decade century mile kilometre kilometer metre meter"
@@ -29,8 +30,9 @@ _AFTER_ARTICLE = words(
 )
 CUES = NUMBER_WORDS | _TIMES.keys() | _AFTER_ARTICLE
 """A term with no digits has one of these words."""
-_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "mil": 10**6, "mm": 10**6}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "mio": 10**6, "mm": 10**6}
 _SHORT_SCALES |= {"cr": 10**7, "b": 10**9, "bn": 10**9, "bln": 10**9, "tn": 10**12, "trn": 10**12}
+_SHORT_SCALES |= {"mil": 10**6}
 _OPEN_END = re.compile(
     r"(?P<at_least>\+(?! ?\d)|-plus| or (?:more|over|above|greater|higher|older)\b(?! than)"
     r"| and (?:over|above|older|up)(?=$|[.,;)]| (?:are|must|may|can|should|who)\b))"
@@ -91,7 +93,8 @@ def _pattern() -> re.Pattern[str]:
         (?(currency)(?P<minus>-)?)
         (?P<run>(?P<first>{DIGITS.replace(" ", "[ ]")} | \b(?:{opening})\b
             | \ban?(?=[- ](?:{word}|(?:{"|".join(_AFTER_ARTICLE)})\b)))
-            (?:[¼-¾⅐-⅞]|[- ](?:(?:and|point|of)[- ])?(?:an?[- ])?(?:{word}|\d\d?[/⁄]\d+|[¼-¾⅐-⅞])
+            (?:[¼-¾⅐-⅞]|[- ](?:(?:and|point|of)[- ])?(?:an?[- ])?(?:{word}|\d\d?[/⁄]\d+|[¼-¾⅐-⅞]
+                | \d\d?(?=\ (?:lakh|thousand)))
             ){{0,24}})""",
         re.VERBOSE | re.IGNORECASE,
     )
@@ -132,7 +135,7 @@ def _read_suffixes(text: str, term: Term, number: Fraction) -> None:
     if (scale := _SHORT_SCALES.get(word.lower())) and term.scale == 1:
         found = read_unit(text, stop)
         is_money = term.unit or (found and found[0].is_money) or ending(_PRICE, text, term.start)
-        if is_money or (is_glued and word == "k") or word in ("bn", "mn", "mln", "bln"):
+        if is_money or (is_glued and word == "k") or word in ("bn", "mn", "mln", "mio", "bln"):
             number, term.scale, term.end = number * scale, scale, stop
     _read_open_end(text, term)
     link = _OF_A.match(text, term.end) if term.is_fraction else None
@@ -162,6 +165,12 @@ def _is_doubtful(text: str, term: Term, end: int) -> bool:
     spelling = text[term.end : end]
     if spelling[1:] == "second":
         return term.number != 1 and (term.written.isalpha() or spelling[0] == " ")
+    if after(text, end) == "square" or (
+        text.startswith("-", end) and unit_named(after(text, end + 1))
+    ):
+        return True  # "10 miles square", "5 foot-pounds"
+    if spelling.strip() in ("cup", "cups") and term.number and term.number.denominator == 1:
+        return after(text, end) != "of" and not is_content(after(text, end))
     if spelling.strip() == "p":  # "720p"
         return spelling != "p" or len(term.written) > 2
     return spelling == "s" or (spelling == "m" and after(text, end) not in _SIZES)
@@ -190,13 +199,15 @@ def _is_number(text: str, term: Term) -> bool:
         return following != "of" and previous.isalnum() and previous not in BEING
     if word == "one" and not term.unit:
         is_pronoun = previous in DETERMINERS or previous in ("no", "any", "every", "which", "-")
-        is_pronoun |= is_content(previous) and not (is_content(following) or following == "of")
+        is_pronoun |= is_content(previous) and not (
+            is_content(following) or following in _AFTER_ONE
+        )
         return not is_pronoun and following not in MODALS | {"another", "-", "'", "’"}
     if term.unit or not term.is_fraction or not word[0].isalpha():
         return True
     if previous in DETERMINERS | words("first second last next other each per - one") - {"that"}:
         return False
-    if "quarter" in word and following != "of":  # of a year
+    if " quarter" in f" {word}" and following != "of":  # of a year
         return previous in ("", "by", "about") and not is_content(following)
     is_rank = word.startswith("a ") and (is_content(following) or following in RELATIVES)
     return word != "quarter" and following != "-" and not is_rank

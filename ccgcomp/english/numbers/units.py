@@ -33,8 +33,9 @@ _FURTHER_WORD = re.compile(r"\.?[- ][^\W\d]\w*")
 _PER = re.compile(r" ?/ ?| per | an? (?=hour|second)")
 _PERIODS = {1: "second", 60: "minute", 3600: "hour", 86_400: "day", 604_800: "week"}
 _WEIGHT_OR_COST = re.compile(
-    r"(?i)\b(?:(weigh|overweight|heavy|heavier|lighter)|cost|pa(?:y|id)|price|worth|fees?\b|spen[dt]"
-    r"|earn|ow(?:e[sd]?|ing)\b|fined?\b|charge|salary|rent|refund|bill|budget|deposit|donat|borrow)"
+    r"(?i)\b(?:(weigh|overweight|heavy|heavier|lighter)|\w+illion pounds|cost|pa(?:y|id)|price"
+    r"|worth|fees?\b|spen[dt]|earn|ow(?:e[sd]?|ing)\b|fined?\b|charge|salary|rent|refund|bill"
+    r"|budget|deposit|donat|borrow)"
 )
 
 
@@ -75,7 +76,7 @@ def read_unit(text: str, start: int) -> tuple[Unit, int] | None:
 
 
 def _longest(text: str, start: int) -> tuple[Unit, int] | None:
-    if not (first := _WORDS.match(text, start)):
+    if not (first := _WORDS.match(text, start)) or first[1].lower() not in _first_words():
         return None
     ends = [first.end()]
     while len(ends) < 3 and (further := _FURTHER_WORD.match(text, ends[-1])):
@@ -103,3 +104,9 @@ def _unit(base: str, factor: str, offset: str) -> Unit:
 @cache
 def _table() -> dict[str, list[str]]:
     return json.loads((shipped("lexicon") / "events" / UNITS_FILE).read_bytes())
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    """Return how units start, since most numbers have none."""
+    return frozenset(match[1].lower() for match in map(_WORDS.match, _table()) if match)
