@@ -93,13 +93,18 @@ def read_exceptions(reading: Reading) -> None:
 
 def _exceptions(reading: Reading, event: Node) -> Iterator[tuple[Node | None, str, list[Node]]]:
     """Yield each phrase of an event that has exceptions, if it is known, with their role."""
-    totals = [node for _, node in event.arguments if node.quantifier in negation.TOTALS]
+    outer = (node for _, node in event.arguments if event.token not in extent(reading, node))
+    totals = [node for node in outer if node.quantifier in negation.TOTALS]
     places = [(node, node.modifiers) for _, node in event.arguments if node is not event]
     for whole, arcs in [*places, (totals[0] if len(totals) == 1 else None, event.arguments)]:
         roles = negation.EXCEPTIONS | (negation.OTHER_EXCEPTIONS if whole in totals else set())
         heads = [node for role, node in arcs if role in roles and not node.form]
         if heads and all(node.quantifier not in negation.QUANTIFIERS for node in heads):
-            yield whole, next(role for role, node in arcs if node is heads[0]), heads
+            yield (
+                whole if whole in totals else None,
+                next(role for role, node in arcs if node is heads[0]),
+                heads,
+            )
     for whole, *others in lists(event.arguments).values():
         is_total = whole in totals and whole.word in QUANTIFIED.keys() | {UNIVERSAL}
         if is_total and not event.denial and joiner(reading, whole, others[0]) == ADVERSATIVE:

@@ -40,6 +40,7 @@ def summary(event):
         ("Apart from Ben, everyone signed the form.", "sign(everyone form -ben) not sign(ben form)"),
         ("Nobody except Ben signed the form.", "not sign(nobody form) sign(ben form)"),
         ("She ate nothing other than bread.", "not eat(she nothing) eat(she bread)"),
+        ("The town was built by farmers, except for the church.", "build(farmer town -church)"),
         ("Children admitted: none", "not admit(child)"),
         ("Anna, Ben and Sue live in Oslo, Rome and Bern, respectively.", "live(anna oslo) live(ben rome) live(sue bern)"),
         ("Anna gave tea and milk to Tom and Ben respectively.", "give(anna tea tom) give(anna milk ben)"),
