@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
 import numpy as np
@@ -30,7 +31,7 @@ from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name
 from ccgcomp.support.collector import collector_paused
-from ccgcomp.support.devices import pick_device, survive_fork
+from ccgcomp.support.devices import Device, pick_device, survive_fork
 from ccgcomp.support.progress import progress
 from ccgcomp.support.workers import spread
 from ccgcomp.syntax.category import Category, parse_category
@@ -81,7 +82,7 @@ class Composer:
         model: str | Path = "default",
         lexicon: str | Path | None = None,
         parser: str = "builtin",
-        device: str = "auto",
+        device: Device = None,
         params: Mapping[str, float] | None = None,
     ) -> Self:
         """Return a composer, by default of what ships with the package.
@@ -90,7 +91,7 @@ class Composer:
             model: A shipped model's name, or a `.ccg` file.
             lexicon: A lexicon's folder.
             parser: `builtin`, `spacy[:PIPELINE]` or `depccg[:MODEL]`.
-            device: `cpu`, `cuda`, or `auto` for a GPU if there is one.
+            device: As torch names it, or `auto` for a GPU if there is one. By default, the CPU.
             params: Values for the model's parameters, in place of declared or learnt ones.
 
         >>> Composer.load("cas", params={"alpha": 0.3}).dim
@@ -122,10 +123,16 @@ class Composer:
         show_progress_bar: bool | None = False,
         convert_to_numpy: bool = True,
         convert_to_tensor: bool = False,
+        truncate_dim: int | None = None,
+        precision: str | None = None,
+        prompt: None = None,
+        prompt_name: None = None,
         workers: int = 1,
         cluster: str | None = None,
     ) -> Any:
         """Return a float32 array with a row for each text or, for a single text, its vector.
+
+        A text that is empty has a vector of zeros.
 
         Args:
             texts: A text, or any iterable of them, such as a pandas Series or a generator.
@@ -134,6 +141,9 @@ class Composer:
             show_progress_bar: Whether to show progress on standard error.
             convert_to_numpy: If False, the result is a list of tensors.
             convert_to_tensor: If True, the result is one tensor, on the lexicon's device.
+            truncate_dim: How many of each vector's first dimensions to keep.
+            precision: `float32`, or else one that sentence-transformers then quantises to.
+            prompt, prompt_name: Only None, as sentence-transformers' functions pass.
             workers: How many processes share the work; -1 is one for each core.
             cluster: The address of a Dask scheduler, whose workers then do the work.
 
@@ -141,22 +151,34 @@ class Composer:
         >>> round(float(vector @ vector), 3)
         1.0
         """
+        if prompt or prompt_name:
+            raise CcgcompError("a composer takes no prompt, as every word counts in its vector")
+        if truncate_dim is not None and truncate_dim < 1:
+            raise CcgcompError(f"truncate_dim must be 1 or more, not {truncate_dim!r}")
         if isinstance(texts, Item):
-            rows = self.compose(texts).vector[None]
+            rows = np.array([unless_error(self._rows([texts])[0])])
         else:
             items = batches(checked(texts), self.dim, batch_size)
-            vectors = _raising(spread(self._vectors, items, workers, cluster))
+            vectors = _raising(spread(self._rows, items, workers, cluster))
             if show_progress_bar:
                 total = len(texts) if isinstance(texts, Sized) else None
                 vectors = progress(vectors, desc="encoding", total=total, unit=" texts")
             rows = np.fromiter(vectors, np.dtype((np.float32, (self.dim,))))
+        rows = np.ascontiguousarray(rows[:, :truncate_dim])
         if normalize_embeddings:
             _normalise(rows)
+        if precision not in (None, "float32"):
+            rows = _quantised(rows, precision)
         result: Any = rows
         if convert_to_tensor or not convert_to_numpy:
             tensor = torch.from_numpy(rows).to(self.lexicon.device)
             result = tensor if convert_to_tensor else list(tensor)
         return result[0] if isinstance(texts, Item) else result
+
+    # What sentence-transformers' evaluators also ask of a model. A composer has no card to fill.
+    encode_query = encode_document = encode
+    similarity_fn_name = "cosine"
+    model_card_data = SimpleNamespace(set_evaluation_metrics=lambda *_: None)
 
     @overload
     def pipe(
@@ -376,6 +398,15 @@ class Composer:
         pairs = zip(*self._composed(batch, terms), strict=True)
         return [outcome if isinstance(outcome, CcgcompError) else row for row, outcome in pairs]
 
+    def _rows(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
+        """Return what `_vectors` does, but zeros for a text that is empty."""
+        is_empty = [isinstance(item, str) and not item.strip() for item in batch]
+        zeros, pairs = (
+            np.zeros(self.dim, np.float32),
+            zip(is_empty, self._vectors(batch), strict=True),
+        )
+        return [zeros if empty else row for empty, row in pairs]
+
     def _composed(
         self, batch: Sequence[Item], terms: Iterable[Term | CcgcompError]
     ) -> tuple[Vectors, list[MissingTables | CcgcompError]]:
@@ -416,6 +447,19 @@ def _checked_pair(pair: Pair) -> Pair:
         raise TypeError(f"expected a pair of texts, found {pair!r:.60}")
     list(checked([text for text in texts if not isinstance(text, Composition)]))
     return texts[0], texts[1]
+
+
+def _quantised(rows: Vectors, precision: Any) -> NDArray[Any]:
+    try:
+        from sentence_transformers.util import quantize_embeddings
+
+        return np.asarray(quantize_embeddings(rows, precision))
+    except ImportError:
+        raise CcgcompError(
+            f"precision={precision!r} needs: pip install 'ccgcomp[encoders]'"
+        ) from None
+    except ValueError as error:
+        raise CcgcompError(str(error)) from None
 
 
 def _category(root: str | Category | None) -> Category | None:

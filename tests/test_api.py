@@ -18,7 +18,7 @@ def test_encode_and_compose():
     assert composition._repr_svg_().startswith("<svg")
     assert composition.derivation.to_networkx().number_of_nodes() == 7
     with pytest.raises(CcgcompError, match="empty"):
-        composer.encode(["fine", ""])
+        list(composer.pipe(["fine", ""]))
     with pytest.raises(TypeError, match="NoneType"):
         composer.encode([None])
 
@@ -81,7 +81,9 @@ def test_the_default_tells_a_swap_in_any_frame(frame):
 def test_mistakes_in_python_are_named():
     composer = Composer.load("cas")
     with pytest.raises(CcgcompError, match="index 1: the text is empty"):
-        composer.encode(["dogs bark", ""])
+        list(composer.pipe(["dogs bark", ""]))
+    with pytest.raises(CcgcompError, match="index 1: a word may have"):
+        composer.encode(["dogs bark", "x" * 3000])
     with pytest.raises(CcgcompError, match="'alpha' must be a finite number"):
         Composer.load("cas", params={"alpha": "high"})
     assert ComposerModule(composer, "from_object").trained == ["from_object"]

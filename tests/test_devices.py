@@ -6,7 +6,8 @@ import torch
 from stand_in import MixedDevicesError, stand_in_gpu
 from toys import assert_close
 
-from ccgcomp import Composer
+from ccgcomp import CcgcompError, Composer
+from ccgcomp.support.devices import pick_device
 
 TEXTS = ["children play ball", "Anna eats zorkles and Ben does too.", "the very big dog"]
 
@@ -59,3 +60,19 @@ def test_encoding_gives_the_cpus_vectors_with_copies_that_do_not_grow(model):
             )
             traffic.append((counts["copies"], counts["waits"]))
     assert counts["operations"] and traffic[0] == traffic[1], traffic
+
+
+def test_inference_is_on_the_cpu_unless_a_device_is_asked_for():
+    with stand_in_gpu():
+        for asked, wanted in ((None, "cpu"), ("auto", "cuda"), (torch.device("cuda"), "cuda")):
+            assert Composer.load("additive", device=asked).lexicon.device.type == wanted
+        assert Composer.load("additive").lexicon.device.type == "cpu"
+
+
+def test_devices_are_named_as_torch_names_them(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    assert pick_device("cuda:1") == torch.device("cuda", 1)
+    for name, cause in (("cuda:2", "no CUDA:2 device"), ("gpu", "unknown"), ("meta", "unknown")):
+        with pytest.raises(CcgcompError, match=cause):
+            pick_device(name)

@@ -60,6 +60,33 @@ def test_a_missing_value_is_named_by_its_position(composer, missing):
             use(texts)
 
 
+def test_an_empty_text_is_a_row_of_zeros(composer):
+    vectors = composer.encode(["a dog", "", " \n"], normalize_embeddings=True)
+    assert vectors.any(1).tolist() == [True, False, False] and not composer.encode("").any()
+
+
+def test_vectors_are_cut_before_they_are_scaled(composer):
+    start = composer.encode("a dog")[:8]
+    cut = composer.encode(["a dog"], truncate_dim=8, precision="float32", normalize_embeddings=True)
+    assert_close(cut[0], start / np.linalg.norm(start))
+
+
+def test_sentence_transformers_evaluators_take_a_composer(composer):
+    from sentence_transformers.sentence_transformer import evaluation
+    from sentence_transformers.util import paraphrase_mining
+
+    first = ["Dogs chase cats", "Owls hunt mice", "It rains"]
+    second = ["Cats are chased by dogs", "Owls sleep", "Anna sued Ben"]
+    assert sorted(paraphrase_mining(composer, first + second)[0][1:]) == [0, 3]
+    for precision in (None, "binary"):
+        rated = evaluation.EmbeddingSimilarityEvaluator(
+            first, second, [5, 2, 0], precision=precision
+        )
+        assert rated(composer)["spearman_cosine"] == pytest.approx(1)
+    triples = evaluation.TripletEvaluator(first[:1], second[:1], second[2:])
+    assert triples(composer)["cosine_accuracy"] == 1
+
+
 def test_the_similarity_of_lists_or_arrays_is_a_matrix(composer, rows):
     expected = np.array([[composer.similarity(a, b) for b in TEXTS] for a in TEXTS[:2]])
     assert_close(composer.similarity(TEXTS[:2], pd.Series(TEXTS)), expected)

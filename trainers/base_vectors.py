@@ -23,7 +23,7 @@ from ccgcomp.lexicon.files import check_writable, write_tables
 from ccgcomp.lexicon.tables import Dense, Table
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.support.atomic import replacing
-from ccgcomp.support.devices import pick_device
+from ccgcomp.support.devices import Device, pick_device
 from ccgcomp.support.progress import progress
 from ccgcomp.support.resources import cache_folder
 from ccgcomp.training.recipes import Job, Settings
@@ -153,7 +153,7 @@ def looked_up(lemmas: list[str], pretrained: Table, counts: Counter[str]) -> Ten
     return pretrained.dense(index.clamp_min(0)) * (index >= 0)[:, None]
 
 
-def encoded(lemmas: list[str], name: str, device: str) -> Tensor:
+def encoded(lemmas: list[str], name: str, device: Device) -> Tensor:
     """Return each lemma's vector in a sentence encoder. An interrupted run loses little."""
     try:
         from sentence_transformers import SentenceTransformer

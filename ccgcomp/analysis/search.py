@@ -109,7 +109,7 @@ def _blocks(lines: Iterable[tuple[int, str]], most: int) -> Iterator[list[tuple[
 
 def _evict(used: set[Path]) -> None:
     """Delete the oldest blocks of other searches, while the cache is past its limit."""
-    with suppress(FileNotFoundError):  # another search is doing the same
+    with suppress(OSError):  # another search is doing the same, or the cache is read-only
         files = {path: path.stat() for path in (cache_folder() / "search").glob("*.npy")}
         total = sum(stat.st_size for stat in files.values())
         for path in sorted(files.keys() - used, key=lambda path: files[path].st_mtime):
@@ -126,7 +126,8 @@ def _vectors(composer: Composer, lines: list[str], path: Path) -> NDArray[np.flo
         results = composer.pipe(lines, return_errors=True)
         rows = [failed if isinstance(r, CcgcompError) else _unit(r.vector) for r in results]
         stored = np.array(rows, np.float16)
-        with replacing(path) as partial, partial.open("wb") as file:
+        # A cache that is read-only or full only makes the next search slower.
+        with suppress(OSError), replacing(path) as partial, partial.open("wb") as file:
             np.save(file, stored)
     return np.asarray(stored, np.float32)
 

@@ -12,7 +12,10 @@ import errno
 import io
 import logging
 import pkgutil
+import signal
 import sys
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -68,9 +71,28 @@ class _Trouble(click.ClickException):
 
 
 class _StandardError(logging.Handler):
+    """Prints messages. What is said of a table is said once, though it may be read again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
+        if record.name.endswith((".table_files", ".sheets")):
+            if record.getMessage() in self._said:
+                return
+            self._said.add(record.getMessage())
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         click.echo(prefix + record.getMessage(), err=True)
+
+
+def _unwind_when_ended(context: click.Context) -> None:
+    """Have a kill or a closed terminal clean up as Ctrl-C does, so that no partial file stays."""
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(number := signal.Signals[name]) is signal.SIG_DFL:
+            with suppress(ValueError):  # only the main thread may set a handler
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
+                context.call_on_close(partial(signal.signal, number, signal.SIG_DFL))
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -86,6 +108,7 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks some character
+    _unwind_when_ended(click.get_current_context())
     logger = logging.getLogger("ccgcomp")
     logger.handlers = [_StandardError()]
     logger.setLevel(logging.INFO)

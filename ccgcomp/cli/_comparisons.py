@@ -48,7 +48,7 @@ def formatted(results: Iterable[Result], format_: str, *, is_listed: bool) -> It
     """Yield the output, piece by piece."""
     if format_ == "json":
         yield from (json_line(_record(*result)) + "\n" for result in results)
-    elif format_ == "csv":
+    elif format_ in ("csv", "tsv"):
         yield csv_lines([_HEADER])
         yield from (csv_lines([_cells(*result)]) for result in results)
     else:

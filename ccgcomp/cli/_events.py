@@ -7,6 +7,7 @@ from typing import IO, Any, NamedTuple
 
 import click
 
+from ccgcomp.cli._outputs import encoded
 from ccgcomp.composition import Composition
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError, suggestion
@@ -75,7 +76,7 @@ class Writer:
     def __init__(self, file: IO[bytes], format_: str, *, keeps_failures: bool) -> None:
         self._file, self._format, self._is_complete = file, format_, keeps_failures
         self.count = 0
-        if format_ == "csv":
+        if format_ in ("csv", "tsv"):
             self._print(csv_lines([_HEADER]))
 
     def write(self, number: int, text: str, part: Any) -> None:
@@ -87,14 +88,14 @@ class Writer:
                 self._print(json_line({"input": number, **part}) + "\n")
             self.count += bool(part["events"])
         elif part and not isinstance(part, CcgcompError):
-            if self._format == "csv":
+            if self._format in ("csv", "tsv"):
                 self._print(csv_lines([number, *row] for row in part))
             else:
                 self._print("\n" * bool(self.count) + part)
             self.count += 1
 
     def _print(self, text: str) -> None:
-        self._file.write(text.encode(errors="replace"))
+        self._file.write(encoded(text, self._format))
 
 
 def rendered_as(format_: str, query: Query | None, composition: Composition) -> Any:
@@ -116,7 +117,7 @@ def rendered_as(format_: str, query: Query | None, composition: Composition) -> 
         Match(number, event, sentences[bisect_right(starts, _last_token(event)) - 1], antecedents)
         for number, event in chosen
     ]
-    if format_ == "csv":
+    if format_ in ("csv", "tsv"):
         return [row for match in matches for row in _rows(match)]
     return "".join(f"{printable(line)}\n" for line in _lines(matches, composition.events))
 

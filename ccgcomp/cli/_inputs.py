@@ -1,4 +1,4 @@
-"""What commands take: texts, lines of a file, CoNLL-U trees, or derivations."""
+"""What commands take: texts, lines of a file, a table's texts, CoNLL-U trees, or derivations."""
 
 import logging
 import re
@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 import click
 
+from ccgcomp.corpus.examples import read_texts
+from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.english.tidying import MAX_CHARACTERS
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.table_files import TABLES
 from ccgcomp.support.text_files import DECODING, checked, format_suffix, opened, read_unchecked
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import MAX_FILE_BYTES, derivations_in, holds_derivations
@@ -19,11 +22,6 @@ log = logging.getLogger(__name__)
 
 _SAMPLE = 100  # lines, by which a file's kind is told
 _CONLLU = (".conllu", ".conll")
-_STRUCTURED = {
-    **dict.fromkeys([".csv", ".tsv"], "header, quotes and other columns"),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "keys and brackets"),
-    **dict.fromkeys([".auto", ".xml"], "markup: for trees, use compose --derivations"),
-}
 _CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)\t", re.MULTILINE)
 
 
@@ -38,13 +36,14 @@ class Input(NamedTuple):
 
 
 def read_inputs(
-    texts: Sequence[str], lines: Sequence[Path], trees: Sequence[Path] = ()
+    texts: Sequence[str], lines: Sequence[Path], trees: Sequence[Path] = (), columns: str = ""
 ) -> Iterator[Input]:
     """Read the texts that were typed, or else the files of `--input` or of `--derivations`."""
     if sum(map(bool, (texts, lines, trees))) != 1:
         raise click.UsageError("give a text or a file to read, and only one kind")
+    check_columns(columns, lines)
     if not texts:
-        files = map(_read_input, lines) if lines else map(_read_trees, trees)
+        files = (_read_input(path, columns) for path in lines) if lines else map(_read_trees, trees)
         # The first file is read now, so that its faults come before any work.
         return chain(next(files), chain.from_iterable(files))
     for text in texts:
@@ -53,8 +52,22 @@ def read_inputs(
     return (Input(text, f"text {n}: " * (len(texts) > 1)) for n, text in enumerate(texts, 1))
 
 
-def _read_input(path: Path) -> Iterator[Input]:
-    """Read a text from each line, unless the file's name or its first row says it holds trees."""
+def check_columns(columns: str, files: Sequence[Path]) -> None:
+    """Refuse `--columns` where there is no table's file to take them from."""
+    if columns and (not files or Path("-") in files):
+        raise click.UsageError("--columns is for a file that is given with --input")
+
+
+def is_table(path: Path, columns: str) -> bool:
+    """Say whether a file is read as a table, by its name or because its columns are named."""
+    return bool(columns) or format_suffix(path) in TABLES
+
+
+def _read_input(path: Path, columns: str) -> Iterator[Input]:
+    """Read a text from each line or row, unless the file's name or start says it holds trees."""
+    if is_table(path, columns):
+        rows = read_texts(path, 1, column_names(columns))
+        return (Input(text, f"{path}:{line}: ") for line, (text,) in rows)
     lines, name = read_lines(path), "standard input" if str(path) == "-" else str(path)
     start = []
     for line in islice(lines, _SAMPLE):
@@ -65,8 +78,9 @@ def _read_input(path: Path) -> Iterator[Input]:
         start += islice(lines, _SAMPLE)
         is_other = holds_derivations("\n".join(start))
         return _read_trees(path) if is_other else _read_conllu(chain(start, lines), name)
-    _warn_of_structure(path)
-    return _read_texts(chain(start, lines), name)
+    if format_suffix(path) in (".auto", ".xml"):
+        log.warning("each line of %s is read whole as a text: for trees, use --derivations", path)
+    return _read_lines(chain(start, lines), name)
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -82,22 +96,19 @@ def read_lines(path: Path) -> Iterator[str]:
             yield line.rstrip("\r\n")
 
 
-def readable_lines(path: Path) -> Iterator[str]:
-    """Yield a file's lines, with a warning and a blank in place of each that is not text."""
-    _warn_of_structure(path)
-    for given in _read_texts(read_lines(path), str(path)):
+def readable_lines(path: Path, columns: str) -> Iterator[str]:
+    """Yield the text on each of a file's lines, with a blank in place of each that has none."""
+    if is_table(path, columns):
+        texts = {line: text for line, (text,) in read_texts(path, 1, column_names(columns))}
+        yield from (texts.get(line, "") for line in range(1, max(texts) + 1))
+        return
+    for given in _read_lines(read_lines(path), str(path)):
         if isinstance(given.item, CcgcompError):
             log.warning("%s", given.item)
         yield given.text
 
 
-def _warn_of_structure(path: Path) -> None:
-    """Warn if a file's name says that its lines hold more than their texts."""
-    if extras := _STRUCTURED.get(format_suffix(path)):
-        log.warning("each line of %s is read whole as a text, with any %s", path, extras)
-
-
-def _read_texts(lines: Iterable[str], name: str) -> Iterator[Input]:
+def _read_lines(lines: Iterable[str], name: str) -> Iterator[Input]:
     """Give each line as a text. A line with a bad byte fails alone."""
     for number, line in enumerate(lines, 1):
         if number == 1 and line.count("\0") > 1:  # UTF-16, or no text at all: every line would fail

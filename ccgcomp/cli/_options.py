@@ -13,14 +13,26 @@ INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 """The type of every file that a command writes, by which `_guards` knows it for an output."""
 
+TABULAR = "json", "csv", "tsv"
+"""The formats of a command that gives rows."""
+
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-_FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "json"}
+_FORMATS = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".tex": "latex", ".htm": "html"}
+_FORMATS |= {
+    f".{name}": name for name in ("csv", "tsv", "npy", "svg", "html", "xlsx", "xls", "pdf")
+}
 
 
-def format_of(output: Path | None) -> str:
-    """Return the format that an output's name asks for: `csv`, `json`, or else `text`."""
-    return _FORMATS.get(format_suffix(output), "text") if output else "text"
+def format_of(output: Path | None, *offered: str) -> str:
+    """Return the format that an output's name asks for, or else `text`.
+
+    A name is refused if it asks for a format that is not `offered`, as the file would mislead.
+    """
+    wanted = _FORMATS.get(format_suffix(output), "text") if output else "text"
+    if wanted not in ("text", *offered):
+        raise click.UsageError(f"{output}: this command writes no {wanted}: choose another name")
+    return wanted
 
 
 def named_values(_ctx: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -68,7 +80,8 @@ corpus = click.option(
 )
 count = click.option("--count", "-n", type=click.IntRange(1), default=10, show_default=True)
 text_or_json = formats("text", "json", otherwise="text")
-text_json_or_csv = formats("text", "json", "csv")
+text_json_or_csv = formats("text", *TABULAR)
+text_column = columns("TEXT", "a table")
 workers = click.option(
     "--workers",
     type=click.IntRange(1),
@@ -78,17 +91,16 @@ workers = click.option(
 )
 device = click.option(
     "--device",
-    type=choice("auto", "cpu", "cuda"),
-    default="auto",
+    default="cpu",
     show_default=True,
-    help="Where tensors live; auto takes a GPU if there is one.",
+    help="Where tensors live, as torch names it, such as cuda:1; auto takes a GPU if there is one.",
 )
 inputs = click.option(
     "--input",
     "files",
     multiple=True,
     type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
-    help="A text on each line, or trees in a .conllu file; - is standard input. May be repeated.",
+    help="Lines of text, a table, or .conllu trees; - is standard input. May be repeated.",
 )
 output = click.option("--output", "-o", type=OUTPUT_FILE, help="[default: standard output]")
 root = click.option(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,6 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+from ccgcomp.drawing.escaping import csv_lines
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.text_files import packing
@@ -114,6 +117,13 @@ def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]
         else:
             yield stream
         stream.flush()
+
+
+def encoded(text: str, format_: str) -> bytes:
+    """Return a piece of output as bytes. A piece of `tsv` is given as whole rows of CSV."""
+    if format_ == "tsv":
+        text = csv_lines(csv.reader(io.StringIO(text, newline="")), "\t", is_safe=True)
+    return text.encode(errors="replace")
 
 
 def terminal_columns() -> int:

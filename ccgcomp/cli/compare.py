@@ -18,7 +18,7 @@ from ccgcomp.cli._guards import warn_of_unused
     "files",
     multiple=True,
     type=_options.INPUT_FILE,
-    help="A CSV or TSV table with two texts in each row. May be repeated.",
+    help="A table (CSV, TSV, JSON Lines or .xlsx) with two texts in each row. Repeatable.",
 )
 @_options.columns("FIRST,SECOND", "--input")
 @_options.composer
@@ -51,13 +51,13 @@ def command(
         warn_of_unused(["columns"], "without --input")
 
     from ccgcomp.cli._comparisons import compared, formatted, read_pairs
-    from ccgcomp.cli._outputs import Failures
+    from ccgcomp.cli._outputs import Failures, encoded
     from ccgcomp.composer import Composer
 
     pairs = read_pairs(files, columns) if files else [(texts[0], texts[1], "")]
     failures = Failures(0 if files else 1)
     results = compared(Composer.load(**choices), pairs, failures)
-    format_ = format_ or _options.format_of(output)
+    format_ = format_ or _options.format_of(output, *_options.TABULAR)
     with failures.writing(output) as file:
         for piece in formatted(results, format_, is_listed=bool(files)):
-            file.write(piece.encode(errors="replace"))
+            file.write(encoded(piece, format_))

@@ -23,6 +23,7 @@ _FORMATS = {
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
 @_options.inputs
+@_options.text_column
 @click.option(
     "--derivations",
     multiple=True,
@@ -38,6 +39,7 @@ _FORMATS = {
 def command(
     texts: tuple[str, ...],
     files: tuple[Path, ...],
+    columns: str,
     derivations: tuple[Path, ...],
     root: str | None,
     format_: str | None,
@@ -66,7 +68,7 @@ def command(
         raise click.UsageError(
             f"give --format, or end --output in {', '.join(filter(None, _FORMATS))}"
         )
-    inputs, failures = read_inputs(texts, files, derivations), Failures(len(texts))
+    inputs, failures = read_inputs(texts, files, derivations, columns), Failures(len(texts))
     category = parse_category(root) if root else None
     composer, render = Composer.load(**choices), partial(rendered_as, format_, terminal_columns())
     results = rendered(composer, render, inputs, workers, cluster, root=category)

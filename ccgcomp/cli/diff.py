@@ -8,10 +8,8 @@ from typing import Any
 import click
 
 from ccgcomp.cli import _options
-from ccgcomp.support.text_files import format_suffix
 
 _VERSION = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
-_FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".jsonl": "json"}
 
 
 @click.command()
@@ -34,6 +32,7 @@ def command(old: Path, new: Path, format_: str | None, output: Path | None, **ch
     """
     if str(old) == str(new) == "-":
         raise click.UsageError("only one of the versions can be standard input")
+    format_ = format_ or _options.format_of(output, "json", "html")
 
     from ccgcomp.cli._outputs import writing
     from ccgcomp.comparison.documents import views
@@ -45,7 +44,6 @@ def command(old: Path, new: Path, format_: str | None, output: Path | None, **ch
     from ccgcomp.composer import Composer
 
     diff = Composer.load(**choices)._diff(*versions, show_progress_bar=True)
-    format_ = format_ or (_FORMATS.get(format_suffix(output)) if output else None)
     if format_ == "html":
         pieces = views.as_html(diff, (str(old), str(new)))
     elif format_ == "json":

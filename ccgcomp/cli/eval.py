@@ -51,7 +51,7 @@ def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) ->
 @click.option("--metric", type=_options.choice(*_METRICS), help="[default: the dataset's own]")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the bootstrap.")
 @_options.device
-@_options.formats("text", "json", "csv", "latex", otherwise="text")
+@_options.formats("text", *_options.TABULAR, "latex")
 @_options.output
 @click.option(
     "--items", type=_options.OUTPUT_FILE, metavar="FILE.csv", help="Write each pair's score."
@@ -73,7 +73,7 @@ def command(
 ) -> None:
     """Score models against human ratings, or classifiers against labels.
 
-    A FILE is CSV or TSV with two texts and a score, or with a text or two and a label. With no
+    A FILE is a table with two texts and a score, or with a text or two and a label. With no
     name, what is at hand is run.
 
     \b
@@ -86,27 +86,30 @@ def command(
       ccgcomp eval labelled.csv --model mine.ccg --lexicon mine
       ccgcomp eval ks2014 --model cas --sweep alpha=0,0.5,1 --dev gs2011
     """
-    from ccgcomp.cli._outputs import writing
+    from ccgcomp.cli._outputs import encoded, writing
     from ccgcomp.evaluation import datasets, evaluate, reports
 
-    format_ = format_ or "text"
+    format_ = format_ or _options.format_of(output, *_options.TABULAR, "latex")
+    kind = "csv" if format_ == "tsv" else format_
+    items_format = _options.format_of(items, "csv", "tsv")
+    _options.format_of(plot, "svg")
     if listing:
         warn_of_unused(["names", "models", "items", "plot", *choices], "with --list")
         with writing(output) as file:
-            file.write(reports.listing(datasets.catalogue(data_dir), format_).encode())
+            file.write(encoded(reports.listing(datasets.catalogue(data_dir), kind), format_))
         return
     scored = evaluate(names, models, data_dir=data_dir, **choices)
     rated = [result for result in scored if not result.is_labelled]
     if not rated:
         warn_of_unused(["plot"], "on labels")
-    for path, report in (
-        (output or Path("-"), reports.FORMATS[format_]),
-        (items, reports.items_csv),
-        (plot if rated else None, lambda _: reports.scatter_svg(rated)),
+    for path, report, written_as in (
+        (output or Path("-"), reports.FORMATS[kind], format_),
+        (items, reports.items_csv, items_format),
+        (plot if rated else None, lambda _: reports.scatter_svg(rated), "svg"),
     ):
         if path:
             with writing(path) as file:
-                file.write(report(scored).encode())
+                file.write(encoded(report(scored), written_as))
     if not names and len(datasets.at_hand(data_dir)) == 1:
         click.echo(
             "No benchmark is at hand. Name one to fetch it: see ccgcomp eval --list.", err=True

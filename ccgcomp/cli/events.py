@@ -11,6 +11,7 @@ from ccgcomp.cli import _options
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
 @_options.inputs
+@_options.text_column
 @click.option("--predicate", metavar="VERB", help="Only events of this verb, or of its noun.")
 @click.option("--subject", metavar="PHRASE", help="Only events that this did.")
 @click.option("--object", "object_", metavar="PHRASE", help="Only events done to this.")
@@ -33,6 +34,7 @@ from ccgcomp.cli import _options
 def command(
     texts: tuple[str, ...],
     files: tuple[Path, ...],
+    columns: str,
     predicate: str | None,
     subject: str | None,
     object_: str | None,
@@ -59,10 +61,10 @@ def command(
     from ccgcomp.cli._outputs import Failures, rendered
     from ccgcomp.composer import Composer
 
-    format_ = format_ or _options.format_of(output)
+    format_ = format_ or _options.format_of(output, *_options.TABULAR)
     query = _events.read_query(predicate, subject, object_, roles, happened)
-    inputs, failures = read_inputs(texts, files), Failures(len(texts))
-    composer = Composer.load("additive", parser=parser, device="cpu")  # no vector is printed
+    inputs, failures = read_inputs(texts, files, columns=columns), Failures(len(texts))
+    composer = Composer.load("additive", parser=parser)  # no vector is printed
     results = rendered(composer, partial(_events.rendered_as, format_, query), inputs, workers)
     with failures.writing(output) as file:
         writer = _events.Writer(file, format_, keeps_failures=query is None)

@@ -147,6 +147,7 @@ def export(file: Path | None, output: Path | None, lexicon: Path | None, table: 
     from ccgcomp.lexicon.vector_files import is_binary, write_word2vec
 
     file, tables = _either(file, output, "the output"), Lexicon.open(lexicon).tables
+    _options.format_of(file)
     if table not in tables or len(tables[table].shape) > 1:
         known = ", ".join(name for name in tables if len(tables[name].shape) == 1)
         raise CcgcompError(f"{table!r} is not a table of vectors: choose from {known}")

@@ -11,6 +11,7 @@ from ccgcomp.cli import _options
 @click.command()
 @click.argument("texts", nargs=-1, metavar="[TEXT]...")
 @_options.inputs
+@_options.text_column
 @_options.parser
 @_options.root
 @click.option("--nbest", type=click.IntRange(1, 100), default=1, help="Parses for each text.")
@@ -19,6 +20,7 @@ from ccgcomp.cli import _options
 def command(
     texts: tuple[str, ...],
     files: tuple[Path, ...],
+    columns: str,
     parser: str,
     root: str | None,
     nbest: int,
@@ -57,10 +59,13 @@ def command(
             return f"{title}\n{to_auto(parse.derivation)}"
         return f"{title}\n{draw_text(Figure(parse.derivation), terminal_columns())}\n"
 
-    inputs, failures = enumerate(read_inputs(texts, files), 1), Failures(len(texts))
+    inputs, failures = (
+        enumerate(read_inputs(texts, files, columns=columns), 1),
+        Failures(len(texts)),
+    )
     category = parse_category(root) if root else None
+    is_json = not format_ and _options.format_of(output, "json") == "json"
     with failures.writing(output) as file:
-        is_json = _options.format_of(output) == "json"
         format_ = format_ or ("json" if is_json else "text" if file.isatty() else "auto")
         while batch := list(islice(inputs, 1000)):
             lines = [given.item for _, given in batch if isinstance(given.item, str)]

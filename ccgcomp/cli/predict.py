@@ -13,13 +13,10 @@ import click
 from ccgcomp.cli import _options
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
-from ccgcomp.support.text_files import format_suffix
 
 if TYPE_CHECKING:
     from ccgcomp.cli._inputs import Input
     from ccgcomp.nn import Prediction
-
-_TABLES = (".csv", ".tsv")
 
 
 @click.command()
@@ -49,51 +46,50 @@ def command(
     """
     import torch
 
-    from ccgcomp.cli._inputs import read_inputs
-    from ccgcomp.cli._outputs import Failures, rendered
+    from ccgcomp.cli._inputs import check_columns, read_inputs
+    from ccgcomp.cli._outputs import Failures, encoded, rendered
     from ccgcomp.composer import Composer
-    from ccgcomp.corpus.sheets.columns import column_names
     from ccgcomp.nn import Classifier
 
     classifier = Classifier(Composer.load(**choices))
-    count, names = classifier.head.texts, column_names(columns)
-    if names and (not files or Path("-") in files):
-        raise click.UsageError("--columns is for a file that is given with --input")
+    count = classifier.head.texts
+    check_columns(columns, files)
     if len(texts) % count:
         raise click.UsageError("this model was trained on pairs, so give its texts two at a time")
-    in_files = (given for path in files for given in _read(path, names, count, classifier.labels))
+    in_files = (given for path in files for given in _read(path, columns, count, classifier.labels))
     inputs = read_inputs(texts, files) if texts or not files else in_files
     outcomes = rendered(classifier.composer, attrgetter("text", "vector"), inputs)
     failures = Failures(len(texts) // count)
-    format_ = format_ or _options.format_of(output)
+    format_ = format_ or _options.format_of(output, *_options.TABULAR)
     with failures.writing(output) as file:
-        if format_ == "csv":
+        if format_ in ("csv", "tsv"):
             header = [*_text_keys(count), "label", *(f"p({name})" for name in classifier.labels)]
-            file.write(csv_lines([header]).encode())
+            file.write(encoded(csv_lines([header]), format_))
         for example in zip(*[outcomes] * count, strict=True):
             errors = [each for _, each in example if isinstance(each, CcgcompError)]
             words = [given.text if each in errors else each[0] for given, each in example]
             vectors = [torch.from_numpy(each[1]) for _, each in example if not errors]
             result = errors[0] if errors else classifier.from_vectors(torch.stack(vectors))[0]
             failures.note(example[0][0], result)
-            file.write(_line(words, result, format_).encode(errors="replace"))
+            file.write(encoded(_line(words, result, format_, len(classifier.labels)), format_))
 
 
-def _read(path: Path, columns: list[str], count: int, labels: list[str]) -> Iterator[Input]:
+def _read(path: Path, columns: str, count: int, labels: list[str]) -> Iterator[Input]:
     """Read a table's texts, or a text from each line. Standard input's pairs are parted by tabs."""
-    from ccgcomp.cli._inputs import Input, read_inputs, read_lines
+    from ccgcomp.cli._inputs import Input, is_table, read_inputs, read_lines
     from ccgcomp.corpus.examples import read_texts, texts_after_labels
+    from ccgcomp.corpus.sheets.columns import column_names
 
-    if count == 1 and not columns and format_suffix(path) not in _TABLES:
+    if count == 1 and not is_table(path, columns):
         texts = texts_after_labels(path, labels) if path.is_file() else []
         return (Input(text, f"{path}: ") for text in texts) if texts else read_inputs((), [path])
     if path == Path("-"):
         halves = (line.partition("\t")[::2] for line in read_lines(path))
         return (Input(text, f"line {n}: ") for n, pair in enumerate(halves, 1) for text in pair)
-    rows = read_texts(path, count, columns)
+    rows = read_texts(path, count, column_names(columns))
     known = {label.lower() for label in labels}
     for column in () if columns else zip(*(cells for _, cells in rows), strict=True):
-        if all(cell.lower() in known for cell in column):
+        if all(cell.lower() in known for cell in column if cell):
             raise CcgcompError(f"{path} has the model's labels where its texts should be")
     return (Input(text, f"{path}:{line}: ") for line, cells in rows for text in cells)
 
@@ -102,15 +98,15 @@ def _text_keys(count: int) -> list[str]:
     return ["text"] if count == 1 else ["first", "second"]
 
 
-def _line(texts: list[str], result: Prediction | CcgcompError, format_: str) -> str:
+def _line(texts: list[str], result: Prediction | CcgcompError, format_: str, labels: int) -> str:
     """Spell a prediction. One that failed still has a line, so that lines and inputs agree."""
     if format_ == "json":
         record = dict(zip(_text_keys(len(texts)), texts, strict=True))
         fields = {"error": str(result)} if isinstance(result, CcgcompError) else result._asdict()
         return json.dumps(record | fields, ensure_ascii=False) + "\n"
-    if format_ == "csv":
+    if format_ in ("csv", "tsv"):
         if isinstance(result, CcgcompError):
-            return csv_lines([texts])
+            return csv_lines([texts + [""] * (1 + labels)])
         return csv_lines([[*texts, result.label, *result.probabilities.values()]])
     if isinstance(result, CcgcompError):
         return "\n"

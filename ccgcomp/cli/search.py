@@ -10,13 +10,20 @@ from ccgcomp.cli import _options
 
 @click.command()
 @click.argument("query")
-@click.option("--in", "file", required=True, type=_options.INPUT_FILE, help="A text on each line.")
+@click.option("--in", "file", required=True, type=_options.INPUT_FILE, help="Lines, or a table.")
+@_options.text_column
 @_options.count
 @click.option("--by-vector", is_flag=True, help="Order by cosine alone, and compare nothing.")
 @_options.composer
 @_options.text_or_json
 def command(
-    query: str, file: Path, count: int, by_vector: bool, format_: str | None, **choices: Any
+    query: str,
+    file: Path,
+    columns: str,
+    count: int,
+    by_vector: bool,
+    format_: str | None,
+    **choices: Any,
 ) -> None:
     """Find the lines of a file that best match a query.
 
@@ -38,7 +45,7 @@ def command(
     from ccgcomp.composer import Composer
     from ccgcomp.drawing.escaping import printable
 
-    search = Composer.load(**choices), query, readable_lines(file), count
+    search = Composer.load(**choices), query, readable_lines(file, columns), count
     results = [(hit, None) for hit in nearest_lines(*search)] if by_vector else best_lines(*search)
     for hit, comparison in results:
         if format_ == "json":

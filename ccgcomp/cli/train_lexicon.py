@@ -79,7 +79,12 @@ _SETTINGS = (
     metavar="DIR",
     help="The folder to write, or to add to.",
 )
-@_options.device
+@click.option(
+    "--device",
+    default="auto",
+    show_default=True,
+    help="Where to train, as torch names it, such as cuda:1; auto takes a GPU if there is one.",
+)
 @_options.cluster
 @click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
 @click.option("--seeds", type=int, help="Train a model this many times, for a mean and a spread.")

@@ -16,7 +16,7 @@ from ccgcomp.compiler.staging import Staged
 from ccgcomp.compiler.templates import Template
 from ccgcomp.errors import CcgcompError, LimitError
 from ccgcomp.language.model import Model
-from ccgcomp.lexicon.spelling import standard_keys, with_whole_numbers
+from ccgcomp.lexicon.spelling import standard_keys, with_whole_numbers, with_whole_terms
 from ccgcomp.lexicon.store import Lexicon, variants
 from ccgcomp.semantics.evaluator import Evaluator, Value
 from ccgcomp.syntax.category import Atom, Category, N
@@ -44,7 +44,7 @@ class Compiler:
         indexes = [tables[t.name].index if t.name in tables else {} for t in model.tensors]
         own = (column for column, tensor in enumerate(model.tensors) if tensor.category)
         self._indexes = [(column, indexes[column]) for column in own if indexes[column]]
-        self._known = lexicon.vectors.index
+        self._known, self.terms = lexicon.vectors.index, lexicon.terms
         self.shared_rows = tuple(index.get("", NO_ROW) for index in indexes)
         self._kinds: dict[WordKind, list[tuple[dict[str, bool], _StagedWord]]] = {}
         self._steps: dict[object, Staged] = {}
@@ -138,6 +138,8 @@ class GraphTracer(Evaluator):
         self._missing = {}
         if self.model.respells:
             term = with_whole_numbers(term)
+        if self.compiler.terms:
+            term = with_whole_terms(term, self.compiler.terms)
         try:
             atom, value = term.derivation.category.target, self.evaluate(term)
             if not value:  # nothing but function words, which then stand for themselves

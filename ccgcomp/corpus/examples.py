@@ -11,8 +11,8 @@ from ccgcomp.corpus.sheets import read_sheet
 from ccgcomp.corpus.sheets.columns import Sheet, are_numbers, is_short, repeats
 from ccgcomp.corpus.sheets.headings import Holds, pair_member, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank
-from ccgcomp.corpus.sheets.rows import Row, listed_lines
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.table_files import TABLES, Row, read_grid
 from ccgcomp.support.text_files import format_suffix, opened
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,10 @@ class Labelled(NamedTuple):
 
 
 def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]:
-    """Read one or two texts from each row of a table, from columns that are named or evident."""
+    """Read one or two texts from each row of a table, from columns that are named or evident.
+
+    An empty row gives empty texts, so that results can stand beside their inputs.
+    """
     usage = "TEXT" if count == 1 else "FIRST,SECOND"
     if len(columns) not in (0, count):
         raise CcgcompError(f"give --columns as {usage}, by heading or by number")
@@ -39,7 +42,8 @@ def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]
     if len(texts) > count:
         texts = [index for index in texts if not repeats(sheet.column(index))] or texts
     sheet.exactly(count, texts, "texts", usage)
-    return [Row(line, [cells[index] for index in texts]) for line, cells in sheet.rows]
+    rows = [Row(line, [cells[index] for index in texts]) for line, cells in sheet.rows]
+    return sorted(rows + [Row(line, [""] * count) for line in sheet.gaps])
 
 
 def read_labelled(path: Path, columns: Sequence[str] = ()) -> Labelled:
@@ -101,9 +105,9 @@ def read_groups(path: Path, columns: Sequence[str] = ()) -> list[tuple[list[str]
 
 def _label_first(path: Path) -> list[tuple[tuple[str, ...], str]]:
     """Return the rows of a file whose lines are a label, a space and a text; or else nothing."""
-    if format_suffix(path) in (".csv", ".tsv"):
+    if format_suffix(path) in TABLES:
         return []
-    matches = {n: _LABEL_FIRST.fullmatch(line.strip()) for n, line in listed_lines(path, "#")}
+    matches = {n: _LABEL_FIRST.fullmatch(line.strip()) for n, line in read_grid(path).listed("#")}
     if 2 * sum(bool(match and match[2]) for match in matches.values()) <= len(matches):
         return []
     rows: list[tuple[tuple[str, ...], str]] = []

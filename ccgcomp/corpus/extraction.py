@@ -4,8 +4,9 @@ import hashlib
 import logging
 from collections.abc import Iterable
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import loky
 
@@ -31,7 +32,7 @@ def extract(
     """Return a corpus's shard files in order, parsing only those that the cache lacks.
 
     A shard is named by its text and its parser, so a moved file is still found, and a changed
-    one is parsed again.
+    one is parsed again. Those that the cache cannot take are kept until this process ends.
     """
     files = corpus_files(paths)
     parser = annotators.choose(parser)
@@ -47,7 +48,7 @@ def extract(
     log.info("Parsing %d of %d shards; the rest are cached.", len(missing), len(shards))
     sources = (file for file in files if not missing.keys().isdisjoint(plan[file]))
     pairs = (p for file in sources for p in zip(plan[file], chunks(file, chunk_size), strict=False))
-    order = list(missing)
+    order, elsewhere = list(missing), dict[Path, Path]()
     unparsed = ([chunk] for shard, chunk in pairs if missing.pop(shard, False))
     workers = 1 if cluster else min(workers or loky.cpu_count(), len(missing))
     with closing(spread(partial(_annotated, parser), unparsed, workers, cluster)) as parsed:
@@ -55,8 +56,19 @@ def extract(
         for shard, trees in zip(order, bar, strict=True):
             if isinstance(trees, WorkerDied):
                 raise CcgcompError("a worker died: go on with `ccgcomp extract --workers 1`")
-            trees.save(shard)
-    return shards
+            try:
+                trees.save(shard)
+            except OSError as error:
+                if not elsewhere:
+                    log.warning("%s cannot keep the trees: %s", shard.parent, error.strerror)
+                elsewhere[shard] = Path(_spare_folder().name, shard.name)
+                trees.save(elsewhere[shard])
+    return [elsewhere.get(shard, shard) for shard in shards]
+
+
+@cache
+def _spare_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="ccgcomp-")
 
 
 def _annotated(parser: str, batch: list[Chunk]) -> list[Shard]:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import HEADER_LINES, read_sheet
 from ccgcomp.corpus.sheets.numbers import is_number
-from ccgcomp.corpus.sheets.rows import listed_lines
 from ccgcomp.english.lemmas import normalised
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.table_files import read_grid
 
 log = logging.getLogger(__name__)
+
+MAX_TERM_WORDS = 6
 
 _WORDS = ("word", "words", "term", "terms", "lemma", "name", "acronym", "abbreviation")
 _MEANINGS = ("description", "definition", "meaning", "gloss", "explanation", "expansion")
@@ -32,7 +34,7 @@ def read_words(path: Path) -> frozenset[str]:
 
     Comments are left out, and so are a column of counts and the descriptions after a tab.
     """
-    lines = [unicodedata.normalize("NFC", line).lower() for _, line in listed_lines(path)]
+    lines = [unicodedata.normalize("NFC", line).lower() for _, line in _lines(path)]
     if any(re.match(r"\S+\t+\S+ \S", line) for line in lines):
         lines = [line.partition("\t")[0] for line in lines]
     listed = map(_LISTED_WORD.findall, lines)
@@ -46,14 +48,14 @@ def read_words(path: Path) -> frozenset[str]:
 
 def read_descriptions(path: Path) -> dict[str, str]:
     """Read a glossary, and return each of its words with its description, which may be empty."""
-    lines = listed_lines(path)
+    lines = _lines(path)
     descriptions: dict[str, str] = {}
     for line, typed, description in _headed_entries(path, lines) or _listed_entries(path, lines):
-        word = normalised(unicodedata.normalize("NFC", typed))
-        if len(word.split()) > 1:
-            raise CcgcompError(
-                f"{path}:{line}: {word[:40]!r} is not one word: put a tab before a description"
-            )
+        word = " ".join(normalised(unicodedata.normalize("NFC", typed)).split())
+        if len(word.split()) > (MAX_TERM_WORDS if description else 1):
+            cause = "put a tab before a description, which a term of several words needs"
+            cause = f"a term may have at most {MAX_TERM_WORDS} words" if description else cause
+            raise CcgcompError(f"{path}:{line}: {word[:40]!r} is not one word: {cause}")
         if word:
             described = f"{descriptions.get(word, '')} {description}".strip()
             descriptions[word] = unicodedata.normalize("NFC", described)
@@ -62,6 +64,19 @@ def read_descriptions(path: Path) -> dict[str, str]:
     if not descriptions:
         raise CcgcompError(f"{path} lists no words")
     return descriptions
+
+
+def _lines(path: Path) -> list[tuple[int, str]]:
+    """Return a list's numbered lines. Those of JSON are its words, and any descriptions."""
+    grid = read_grid(path)
+    if not grid.is_json:
+        return grid.listed()
+    keys = [key.lower() for key in grid.rows[0].cells]
+    words, meanings = ([i for i, k in enumerate(keys) if k in each] for each in (_WORDS, _MEANINGS))
+    if not words:
+        raise CcgcompError(f"{path} is JSON, and none of its objects has the key 'word'")
+    chosen = words[:1] + meanings[:1]
+    return [(line, "\t".join(cells[index] for index in chosen)) for line, cells in grid.rows[1:]]
 
 
 def _headed_entries(path: Path, lines: list[tuple[int, str]]) -> list[_Entry]:
@@ -115,4 +130,5 @@ def _has_title(entries: list[_Entry]) -> bool:
 
 
 def _unquoted(cell: str) -> str:
-    return cell.strip().strip("\"'").strip()
+    text = cell.strip()
+    return text.strip("\"'").strip() if text.startswith(('"', "'")) else text

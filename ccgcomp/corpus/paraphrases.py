@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import read_sheet
 from ccgcomp.corpus.sheets.headings import Holds, words_of
-from ccgcomp.corpus.sheets.rows import Row
 from ccgcomp.errors import CcgcompError
+from ccgcomp.support.table_files import Row
 from ccgcomp.support.text_files import read_text
 
 TRIPLE_COLUMNS = "sentence", "paraphrase", "near_miss"

@@ -47,9 +47,17 @@ def for_spreadsheet(text: str) -> str:
     return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\r") else text
 
 
-def csv_lines(rows: Iterable[Iterable[object]]) -> str:
-    """Return rows as CSV, with no cell that a spreadsheet would run as a formula."""
-    text = io.StringIO()
-    cells = ([for_spreadsheet(c) if isinstance(c, str) else c for c in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
+def csv_lines(
+    rows: Iterable[Iterable[object]], separator: str = ",", *, is_safe: bool = False
+) -> str:
+    """Return rows as CSV, with no cell that a spreadsheet would run as a formula.
+
+    `is_safe` is for rows that were read from such CSV, whose negative numbers must stay numbers.
+    """
+    lines = []
+    for row in rows:
+        cells = [for_spreadsheet(c) if isinstance(c, str) and not is_safe else c for c in row]
+        # The writer quotes only the line ends that it writes itself, so it is given both.
+        csv.writer(text := io.StringIO(), delimiter=separator).writerow(cells)
+        lines.append(text.getvalue().removesuffix("\r\n") + "\n")
+    return "".join(lines)

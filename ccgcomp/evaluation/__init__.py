@@ -20,6 +20,7 @@ from ccgcomp.errors import CcgcompError
 if TYPE_CHECKING:
     from ccgcomp.composer import Composer
     from ccgcomp.evaluation.results import Result
+    from ccgcomp.support.devices import Device
 
 __all__ = ["evaluate"]
 
@@ -31,7 +32,7 @@ def evaluate(
     data_dir: str | Path | None = None,
     lexicon: str | Path | None = None,
     parser: str = "builtin",
-    device: str = "auto",
+    device: Device = None,
     params: Mapping[str, float] | None = None,
     parse: bool = False,
     metric: str | None = None,

@@ -16,7 +16,7 @@ from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
 from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.support.resources import cache_folder, shipped
-from ccgcomp.support.text_files import format_suffix
+from ccgcomp.support.text_files import format_suffix, read_text
 
 log = logging.getLogger(__name__)
 
@@ -131,7 +131,7 @@ def role_swap() -> Dataset:
 
 def _read_paraphrases(path: Path) -> Dataset | None:
     """Read a user's file of triples, of edits or of SugarCrepe++. Any other file gives None."""
-    if format_suffix(path) == ".json":
+    if format_suffix(path) == ".json" and '"negative_caption"' in read_text(path):
         return of_triples(path.name, paraphrases.read_sugarcrepe(path))
     match paraphrases.intended_columns(path):
         case paraphrases.TRIPLE_COLUMNS:

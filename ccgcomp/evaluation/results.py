@@ -20,7 +20,7 @@ from ccgcomp.evaluation.scorers import (
 )
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.support.devices import pick_device
+from ccgcomp.support.devices import Device, pick_device
 
 USUAL_MODELS = ("default", "additive", "verb-only")
 
@@ -91,7 +91,7 @@ def load_scorers(
     names: Sequence[str | Path | Composer],
     lexicon: str | Path | None = None,
     parser: str = "builtin",
-    device: str = "auto",
+    device: Device = None,
     params: Mapping[str, float] | None = None,
 ) -> list[Scorer]:
     """Load a scorer for each name, and give each parameter to the scorers that declare it."""

@@ -1,5 +1,6 @@
 """Derivations to and from NLTK's trees."""
 
+import re
 from typing import Any
 
 from ccgcomp.errors import CcgcompError
@@ -8,6 +9,10 @@ from ccgcomp.syntax.derivation import Derivation, Node
 from ccgcomp.syntax.formats.building import SERIES, built, leaf, step
 
 __all__ = ["from_nltk", "to_nltk"]
+
+# NLTK gives a conjunction a variable for a category, and may put restrictions after a slash.
+_CONJUNCTION = re.compile(r"\(\((_var\d+)\\\1\)/\1\)")
+_MARKS = re.compile(r"(?<=[/\\])[.,]+|'")
 
 
 def to_nltk(derivation: Derivation) -> Any:
@@ -48,7 +53,8 @@ def from_nltk(tree: Any) -> Derivation:
         if is_chart_step and label[1] == "Leaf":
             return children[0]
         token = label[0] if is_chart_step else label
-        category = str(token.categ() if hasattr(token, "categ") else token).replace("'", "")
+        category = _MARKS.sub("", str(token.categ() if hasattr(token, "categ") else token))
+        category = "conj" if _CONJUNCTION.fullmatch(category) else category
         if len(subtree) == 1 and not children:
             return leaf(category, subtree[0])
         if len(children) != len(subtree):

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from ccgcomp.composer import Composer, Item
+from ccgcomp.support.devices import Device
 
 __all__ = ["ComposerTransformer"]
 
@@ -33,7 +34,7 @@ class ComposerTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Bas
         *,
         lexicon: str | Path | None = None,
         parser: str = "builtin",
-        device: str = "auto",
+        device: Device = None,
         params: Mapping[str, float] | None = None,
         normalize: bool = False,
         workers: int = 1,

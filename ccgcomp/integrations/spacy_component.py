@@ -15,7 +15,7 @@ from ccgcomp.reading.events import event_from_json, event_to_json
 Words = Doc | Span | Token
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
-_EVENTS = "ccgcomp.events"
+_EVENTS, _TEXT = "ccgcomp.events", "ccgcomp.text"
 
 
 class Component:
@@ -62,13 +62,19 @@ class Component:
         doc._.vector = composition.vector if composition else self._zeros()
         doc._.relations = composition.relations if composition else []
         doc.user_data[_EVENTS] = list(map(event_to_json, composition.events)) if composition else []
+        doc.user_data[_TEXT] = doc.text
         for hooks in (doc.user_hooks, doc.user_span_hooks):
             hooks.update(vector=self._vector, similarity=self._similarity, has_vector=_has_words)
         return doc
 
     def _vector(self, words: Words) -> Any:
         """Return a document's vector, or that of a span or a token as a text of its own."""
-        if isinstance(words, Doc) and words.user_hooks.get("vector") == self._vector:
+        # `Span.as_doc` gives a document its parent's hooks, and may give it the same data.
+        if (
+            isinstance(words, Doc)
+            and words.user_hooks.get("vector") == self._vector
+            and words.user_data.get(_TEXT) == words.text
+        ):
             return words._.vector
         composition = self._compose(words)
         return composition.vector if composition else self._zeros()

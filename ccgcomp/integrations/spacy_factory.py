@@ -8,7 +8,7 @@ _DEFAULTS: dict[str, Any] = {
     "model": "default",
     "lexicon": None,
     "parser": "builtin",
-    "device": "auto",
+    "device": "cpu",
     "params": {},
 }
 
@@ -20,7 +20,7 @@ def make_component(
     model: str,
     lexicon: str | None,
     parser: str,
-    device: str,
+    device: str | None,
     params: dict[str, float],
 ) -> Any:
     from ccgcomp.composer import Composer

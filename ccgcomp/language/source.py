@@ -148,12 +148,18 @@ def read_declarations(path: Path, diagnostics: list[Diagnostic]) -> list[Declara
     declarations: list[Declaration] = []
     seen: set[Path] = set()
 
-    def read(file: Path, importers: tuple[Path, ...]) -> None:
+    def read(file: Path, importers: tuple[Path, ...], refusal: Diagnostic | None = None) -> None:
         seen.add(file.resolve())
         if len(seen) > MAX_FILES:
             raise LimitError(f"a model may import at most {MAX_FILES} files")
         importers = (*importers, file.resolve())
-        own = list(_parse(file, diagnostics))
+        faults: list[Diagnostic] = []
+        own = list(_parse(file, faults))
+        # An error quotes its line, so an import could otherwise show any file of the reader's.
+        if refusal and faults and not (own and file.resolve().suffix.lower() == ".ccg"):
+            diagnostics.append(refusal)
+            return
+        diagnostics.extend(faults)
         for declaration in (d for d in own if d.kind == "import_"):
             (name,) = declaration.parts
             folders = file.parent, shipped("grammar") / "library", shipped("grammar") / "models"
@@ -164,7 +170,8 @@ def read_declarations(path: Path, diagnostics: list[Diagnostic]) -> list[Declara
                 cause = "imports form a circle at" if files else "no file to import is called"
                 diagnostics.append(declaration.error(name, f"{cause} {name}"))
             elif usable[0].resolve() not in seen:
-                read(usable[0], importers)
+                message = f"{name} is no model: if it is meant as one, check it alone"
+                read(usable[0], importers, declaration.error(name, message))
         declarations.extend(d for d in own if d.kind != "import_")
 
     read(path, ())

@@ -9,8 +9,8 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Collection, Mapping
-from contextlib import ExitStack
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, cast
 
@@ -76,6 +76,7 @@ def check_extension(folder: Path, extends: Path, trained: Collection[str]) -> li
 
     Returns the names of the folder's further tables, which it will keep. `APTS` counts as a table.
     """
+    _check_links(extends)
     inherited = read_manifest(extends)
     listings = check_writable(folder, inherited[VECTORS].checksum)
     own = [name for name in [*listings, APTS] if name not in trained]
@@ -95,6 +96,24 @@ def check_extension(folder: Path, extends: Path, trained: Collection[str]) -> li
             f" choose another --output, or add to it with --lexicon {folder}"
         )
     return [name for name in own if not is_inherited(name)]
+
+
+def _check_links(folder: Path) -> None:
+    """Refuse to copy a lexicon in which a link may lead to some other file of the user's."""
+    for listing in read_manifest(folder).values():
+        if (folder / listing.file).is_symlink():
+            read_table(folder, listing)  # whose checksum vouches for it
+    if not (folder / APTS).resolve().is_relative_to(folder.resolve()):
+        raise LexiconError(f"{folder / APTS} is a link to a file outside the lexicon: copy it in")
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Make a folder, and keep other writers out of it. A holder may take the lock again."""
+    check_folder(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.resolve() / ".lock", is_singleton=True):
+        yield
 
 
 def write_tables(
@@ -118,9 +137,7 @@ def write_tables(
     contents = {name: _encode(name, table) for name, table in tables.items()}
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     base = checksums.get(VECTORS) or inherited[VECTORS].checksum
-    check_folder(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
+    with _locked(folder):
         if extends:
             check_extension(folder, extends, [*tables, *without, *[APTS] * (apts is not None)])
         listings = {} if afresh else dict(check_writable(folder, base))
@@ -150,6 +167,7 @@ def check_output(source: Path, output: Path) -> None:
             f" or add to that one with --lexicon {output}"
         )
     check_writable(output, read_manifest(source)[VECTORS].checksum)
+    _check_links(source)
 
 
 def write_extended(
@@ -157,32 +175,39 @@ def write_extended(
 ) -> None:
     """Write a lexicon with further rows in some of its tables, and a record of them in each.
 
-    Its rows stay as they are, so its other tables stay valid.
+    Its rows stay as they are, so its other tables stay valid. A model's own copy of a table gets
+    the rows too. If another run has extended the source into the output meanwhile, both runs count.
     """
-    check_output(source, output)
-    listings = read_manifest(source)
-    tables = {name: read_table(source, listing) for name, listing in listings.items()}
-    for name in additions.keys() & tables.keys():
-        tables[name] = _appended(tables[name], additions[name], record)
-    # Tables that were trained against the vectors before this addition fit them after it too.
-    provenance = tables[VECTORS].provenance
-    provenance["extends"] = [*provenance.get("extends", ()), listings[VECTORS].checksum]
-    apts = (source / APTS).read_bytes() if (source / APTS).exists() else None
-    write_tables(output, tables, afresh=True, apts=apts)
+    with _locked(output):
+        start, now = read_manifest(source)[VECTORS], read_listings(output).get(VECTORS)
+        if now and start.checksum in now.provenance.get("extends", ()):
+            source = output
+        check_output(source, output)
+        listings = read_manifest(source)
+        tables = {name: read_table(source, listing) for name, listing in listings.items()}
+        for name, table in tables.items():
+            addition = additions.get(split_name(name)[1])
+            if addition and addition.shape == table.shape and "" not in table.index:
+                tables[name] = _appended(table, addition, record)
+        # Tables that were trained against the vectors before this addition fit them after it too.
+        provenance = tables[VECTORS].provenance
+        provenance["extends"] = [*provenance.get("extends", ()), listings[VECTORS].checksum]
+        apts = (source / APTS).read_bytes() if (source / APTS).exists() else None
+        write_tables(output, tables, afresh=True, apts=apts)
 
 
 def _appended(table: Table, addition: Dense, record: Mapping[str, Any]) -> Dense:
     old = table.arrays["weights"]
     precision = cast(Precision, str(old.values.dtype).removeprefix("torch."))
-    new = addition.arrays["weights"].stored_as(precision)
+    keys = [key for key in addition.keys if key not in table.index]
+    rows = torch.tensor([addition.index[key] for key in keys], dtype=torch.long)
+    new = Rows(addition.dense(rows)).stored_as(precision)
     scales = (
         None if old.scales is None or new.scales is None else torch.cat([old.scales, new.scales])
     )
-    added = [*table.provenance.get("added", ()), {**record, "rows": len(addition.keys)}]
+    added = [*table.provenance.get("added", ()), {**record, "rows": len(keys)}]
     weights = Rows(torch.cat([old.values, new.values]), scales)
-    return Dense(
-        table.keys + addition.keys, {"weights": weights}, {**table.provenance, "added": added}
-    )
+    return Dense(table.keys + keys, {"weights": weights}, {**table.provenance, "added": added})
 
 
 def _warn_if_smaller(name: str, table: Table, old: Listing | None) -> None:

@@ -1,6 +1,6 @@
-"""One spelling for each word and each number."""
+"""One spelling for each word, each number, and each term of several words."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -33,11 +33,34 @@ def with_whole_numbers(term: Term) -> Term:
     """Return a term in which the last word of "nine thousand" is 9000, and the other is neutral."""
     if LONG_NUMBER_WORDS.isdisjoint([leaf.lemma for leaf in term.leaves]):
         return term
+    spans = number_spans([leaf.word.lower() for leaf in term.leaves])
+    long = (x for x in spans if x.end - x.start > 1 or term.leaves[x.start].lemma in SCALES)
+    return _joined(term, [(start, end, digits(value)) for start, end, value in long])
+
+
+def with_whole_terms(term: Term, known: Mapping[str, list[list[str]]]) -> Term:
+    """Return a term in which the last word of each of `Lexicon.terms` stands for all of it."""
+    words = [leaf.word.lower() for leaf in term.leaves]
+    spans: list[tuple[int, int, str]] = []
+    for start, word in enumerate(words):
+        for *first, last in known.get(word, ()):
+            end = start + len(first)
+            is_free = end < len(words) and not (spans and spans[-1][1] > start)
+            if (
+                is_free
+                and words[start:end] == first
+                and last in (words[end], term.leaves[end].lemma)
+            ):
+                spans.append((start, end + 1, " ".join([*first, last])))
+    return _joined(term, spans) if spans else term
+
+
+def _joined(term: Term, spans: Iterable[tuple[int, int, str]]) -> Term:
+    """Return a term in which each span's last word has a new spelling, and the rest are neutral."""
     leaves, silent = list(term.leaves), set[int]()
-    for start, end, value in number_spans([leaf.word.lower() for leaf in leaves]):
-        if end - start > 1 or leaves[start].lemma in SCALES:
-            leaves[end - 1] = Leaf(leaves[end - 1].category, digits(value), digits(value))
-            silent.update(range(start, end - 1))
+    for start, end, spelling in spans:
+        leaves[end - 1] = Leaf(leaves[end - 1].category, spelling, spelling)
+        silent.update(range(start, end - 1))
     steps = (
         Neutral(step.category) if isinstance(step, Word) and step.token in silent else step
         for step in term.steps

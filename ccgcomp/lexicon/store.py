@@ -103,6 +103,16 @@ class Lexicon:
         return vectors
 
     @cached_property
+    def terms(self) -> dict[str, list[list[str]]]:
+        """The terms of several words that `lexicon add` gave it, by first word, longest first."""
+        records = (self._whole or self).vectors.provenance.get("added", ())
+        added = (term.split() for record in records for term in record.get("terms", ()))
+        terms: dict[str, list[list[str]]] = {}
+        for words in sorted(added, key=len, reverse=True):
+            terms.setdefault(words[0], []).append(words)
+        return terms
+
+    @cached_property
     def _typical_length(self) -> float:
         count = len(self.vectors.keys)
         sample = torch.arange(0, count, max(1, count // 500), device=self.device)

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.tables import Dense, Table
+from ccgcomp.support.table_files import MAX_FILE_BYTES, TABLES, read_grid
 from ccgcomp.support.text_files import DECODING, checked, format_suffix, opened
 
 log = logging.getLogger(__name__)
@@ -82,6 +83,10 @@ def is_binary(path: Path) -> bool:
 
 
 def _file(path: Path) -> Iterator[Entry]:
+    # A larger or a compressed table is streamed, as UTF-8.
+    if path.suffix.lower() in TABLES and path.stat().st_size <= MAX_FILE_BYTES:
+        yield from _text(read_grid(path).lines, path)
+        return
     with opened(path, binary=True) as file:
         start = file.peek(8)  # type: ignore[attr-defined]  # every opener's file is buffered
         for magic, kind in _OTHER_FORMATS.items():

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ccgcomp.training import recipes
 
 if TYPE_CHECKING:
+    from ccgcomp.support.devices import Device
     from ccgcomp.training.learning import Learnt, learn
 
 __all__ = ["Learnt", "learn", "train"]
@@ -35,7 +36,7 @@ def train(
     words: Iterable[str] | None = None,
     recipe: str | Path | None = None,
     data_dir: str | Path = ".",
-    device: str = "auto",
+    device: "Device" = "auto",
     cluster: str | None = None,
     resume: bool = False,
     report: Callable[[str], object] = recipes.log.info,

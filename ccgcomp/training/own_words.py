@@ -37,6 +37,7 @@ def add_words(
     """Write a lexicon with the words of a list or, with none, of a corpus. Return the new words."""
     check_output(source, output)
     lexicon, files = Lexicon.open(source), corpus_files(corpus)
+    lexicon.tables.get("frequency")  # read now, as another run may replace its file
     listed = read_descriptions(words) if words else {}
     keys = _Keys(lexicon, listed)
     if known := [
@@ -64,7 +65,9 @@ def add_words(
         "frequency": Dense(new, {"weights": torch.zeros(len(new), 1)}),
     }
     sources = [path.name for path in (*filter(None, [words]), *corpus)]
-    write_extended(source, output, additions, {"method": "lexicon add", "corpus": sources})
+    record = {"method": "lexicon add", "corpus": sources}
+    terms = [word for word in new if " " in word]
+    write_extended(source, output, additions, record | {"terms": terms} if terms else record)
     return new
 
 

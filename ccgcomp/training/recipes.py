@@ -15,6 +15,7 @@ from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.manifest import CHECKPOINTS, check_folder, shipped_lexicon
 from ccgcomp.lexicon.owners import owner_name
+from ccgcomp.support.devices import Device, pick_device
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.text_files import read_text
 from ccgcomp.training import resuming
@@ -56,7 +57,7 @@ _UNUSED: dict[str, tuple[str, ...]] = {
 _UNUSED |= dict.fromkeys(("classify", "pairs", "agency", "spellings"), ("corpus", "words"))
 _UNUSED |= dict.fromkeys(("distil", "regression", "vocabulary"), ("words",))
 # The fields of a Job that say where and how it runs, and so may change before a resume.
-_NOT_INPUTS = ("output", "lexicon", "data_dir", "device", "resume", "cluster", "step", "report")
+_NOT_INPUTS = ("output", "lexicon", "data_dir", "resume", "cluster", "step", "report")
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Job:
     data_dir: Path = Path()
     lexicon: Path | None = None
     words: frozenset[str] | None = None
-    device: str = "auto"
+    device: Device = "auto"
     seed: int = 0
     resume: bool = False
     cluster: str | None = None
@@ -216,6 +217,7 @@ def _record(task: _Task, *, is_first: bool) -> dict[str, str]:
     job = task.job
     inputs = {name: value for name, value in vars(job).items() if name not in _NOT_INPUTS}
     inputs |= {"method": task.method, "corpus": corpus_files(job.corpus, quiet=True)}
+    inputs["device"] = pick_device(job.device).type  # each kind draws other random numbers
     if task.method in LEARNING_METHODS:
         model = load_model(task.settings["model"])
         inputs["model"] = owner_name(model.name, model.source)

@@ -243,6 +243,8 @@ def test_errors_are_short(cli, arguments, cause):
 )
 def test_bytes_that_are_not_text_are_named_by_line(cli, tmp_path, monkeypatch, command, bad):
     monkeypatch.chdir(tmp_path)
+    if command == "eval":  # a table may be in Windows-1252, which has no character for this byte
+        bad = bad.replace(b"\xe9", b"\x81")
     (tmp_path / "in.txt").write_bytes(b"dog 1\r\ncat 2\r\n" + bad)
     assert re.search("in.txt:3: .* not UTF-8", cli(*command.split(), "in.txt").stderr)
 

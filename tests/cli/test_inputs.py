@@ -65,7 +65,29 @@ def test_an_output_is_compressed_if_its_name_says_so(cli, tmp_path):
         assert len(np.load(file)) == 1
 
 
-@pytest.mark.parametrize("name", ["texts.csv", "texts.jsonl", "trees.auto"])
-def test_a_file_that_holds_more_than_texts_gets_a_warning(cli, tmp_path, name):
-    (tmp_path / name).write_text("owls hunt\n")
-    assert "is read whole as a text" in cli("parse", "--input", tmp_path / name).stderr
+def test_trees_that_are_given_as_texts_get_a_warning(cli, tmp_path):
+    (tmp_path / "trees.auto").write_text("owls hunt\n")
+    assert "is read whole as a text" in cli("parse", "--input", tmp_path / "trees.auto").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'id,text\n7,"Owls hunt, often"\n,\n9,Dogs bark\n'),
+        ("a.jsonl", '{"id": 7, "text": "Owls hunt, often"}\n{"text": null}\n{"text": "Dogs bark"}'),
+    ],
+)
+def test_a_table_gives_a_row_for_each_of_its_own(cli, tmp_path, name, text):
+    (path := tmp_path / name).write_text(text)
+    for command in ("compose", "events"):
+        result = cli(command, "--input", path, "--format", "json")
+        assert [row["text"] for row in records(result)] == ["Owls hunt, often", "", "Dogs bark"]
+        assert result.exit_code == 0
+    found = cli("search", "dogs bark", "--in", path, "--columns", "text", "--format", "json")
+    assert records(found)[0]["line"] == len(text.splitlines())
+
+
+def test_what_is_said_of_a_table_is_said_once(cli, tmp_path):
+    (path := tmp_path / "r.csv").write_text("a,b,score\ncafé,tea,4\nowl,pen,1\n", "cp1252")
+    result = cli("eval", path, "--model", "additive")
+    assert result.exit_code == 0 and result.stderr.count("read as Windows-1252") == 1

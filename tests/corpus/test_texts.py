@@ -21,7 +21,7 @@ def read(tmp_path):
     "text",
     [
         '"#1, he said"\nc d\n',
-        'text\n"#1, he said"\n  \nc d\n',
+        'text\n"#1, he said"\nc d\n  \n\n',
         "text\n#1, he said\nc d\n",
         'text,\n"#1, he said",\nc d,\n',
         "Review;\n#1, he said;\nc d;\n",
@@ -85,7 +85,7 @@ def test_a_paragraph_is_one_text(read):
         ("dogs bark\nwell, owls hunt\ncats purr\n", 2, "has only one column"),
         ("first,second\n,dogs bark\n", 2, "the column 'first' is empty"),
         ("text,label\ndogs bark,yes\n", 2, r"only one \(text\) holds any"),
-        ('{"first": "a b", "second": "c d"}\n', 2, "is JSON, and not a table"),
+        ('{"text": "a b"}\n{"text": "c d",\n', 1, "t.csv:2: the file is JSON"),
     ],
 )
 def test_faults_are_named(read, text, count, message):
@@ -104,3 +104,39 @@ def test_positives_are_no_parts_of_speech(read):
     assert read("anchor,pos,rewrite\na b,N,c d\ne f,V,g h\n", 2)[0] == ["a b", "c d"]
     with pytest.raises(CcgcompError, match=r"3 columns \(query, pos, neg\)"):
         read("query,pos,neg\na b,c d,e f\ng h,i j,k l\n", 2)
+
+
+@pytest.mark.parametrize("gap", ['""', "", "  "])
+def test_an_empty_row_of_one_column_keeps_its_place(read, gap):
+    assert read(f"text\na b\n{gap}\nc d\ntext\n", 1) == [["a b"], [""], ["c d"], ["text"]]
+    assert read(f"{gap}\na b\nc d\n", 1) == [[""], ["a b"], ["c d"]]
+
+
+def test_an_empty_row_of_pairs_keeps_its_place_and_an_empty_line_is_no_row(read):
+    assert read("a,b\nx y,z w\n\n,\np q,r s\n,\n", 2) == [["x y", "z w"], ["", ""], ["p q", "r s"]]
+
+
+@pytest.mark.parametrize("first", ["Quick question", "Great review", "Final message"])
+def test_a_short_first_text_is_no_header(read, first):
+    assert read(f"{first}\nowls hunt mice\ndogs bark\n", 1)[0] == [first]
+    assert len(read("Input text\nowls hunt mice\ndogs bark\n", 1)) == 2
+
+
+def test_one_column_of_prose_needs_no_quotes(read):
+    lines = ["Well, no.", "One, two, three.", "Yes, then.", "Owls hunt."]
+    assert read("\n".join(lines), 1) == read("Mine, today\n\ntext\n" + "\n".join(lines), 1)
+    assert read("\n".join(lines), 1) == [[line] for line in lines]
+
+
+@pytest.mark.parametrize(
+    "last", ['a 12" disc,x y', 'a disc of 12",x y', 'x y,a disc of 12"', "x y,z"]
+)
+def test_stray_quotes_swallow_no_row(read, caplog, last):
+    lines = ["a b,c d", '"Go on,he said', "e f,g h", last, "i j,k l"]
+    assert read("\n".join(["first,second", *lines]), 2) == [line.split(",") for line in lines]
+    assert "t.csv:3: a quote has no mate" in caplog.text
+
+
+def test_a_cell_may_be_as_long_as_a_text(read):
+    long = "owls hunt, " * 27_000 + "often"
+    assert read(f'first,second\n"{long}",a b\nc d,e f\n', 2) == [[long, "a b"], ["c d", "e f"]]

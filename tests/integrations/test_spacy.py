@@ -70,3 +70,9 @@ def test_spacys_error_handler_decides_what_a_failed_text_does():
         list(nlp.pipe(texts))
     nlp.set_error_handler(spacy.util.ignore_error)
     assert [doc.text for doc in nlp.pipe(texts)] == texts[::2]
+
+
+@pytest.mark.parametrize("copies", [False, True])
+def test_a_span_as_a_document_has_its_own_vector(nlp, copies):
+    part = nlp("Dogs chase cats")[1:].as_doc(copy_user_data=copies)
+    assert_close(part.vector, Composer.load().encode("chase cats"))

@@ -58,3 +58,16 @@ def test_a_lambeq_tree_with_only_its_own_types(composer, lambeq):
     np.testing.assert_allclose(composer.encode(from_lambeq(bare)), composition.vector, atol=1e-6)
     with pytest.raises(CcgcompError, match="lambeq has no rule for the step sequence"):
         to_lambeq(composer.compose("Dogs bark. Cats sleep.").derivation)
+
+
+@pytest.mark.parametrize("text", ["dogs and cats chase mice", "dogs chase and eat mice"])
+def test_nltks_conjunction_coordinates(composer, text):
+    pytest.importorskip("nltk")
+    from nltk.ccg import chart, lexicon
+
+    nouns = "".join(f"{noun} => NP\n" for noun in ("dogs", "cats", "mice"))
+    verbs = "chase => (S\\NP)/NP\neat => (S\\NP)/NP\nand => var\\.,var/.,var"
+    words = lexicon.fromstring(f":- S, NP\n{nouns}{verbs}")
+    parses = list(chart.CCGChartParser(words, chart.DefaultRuleSet).parse(text.split()))
+    found = {frozenset(composer.compose(from_nltk(parse)).relations) for parse in parses}
+    assert found == {frozenset(composer.compose(text).relations)}

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 import torch
+from stand_in import stand_in_gpu
 
 from ccgcomp.corpus.apt import Apts
 from ccgcomp.errors import CcgcompError
@@ -55,6 +56,7 @@ def test_a_resume_names_what_differs_and_changes_nothing(tmp_path, halves, nouns
     vectors = Lexicon.open(nouns).vectors
     write_tables(tmp_path / "other", {"vector": Dense(vectors.keys, {"weights": -vectors.whole()})})
     run = {"corpus": halves[0], "lexicon": nouns, "words": ["eat", "write"], **MAP}
+    run["device"] = "cpu"
     with interrupted():
         train(tmp_path / "out", **run)
     before = contents(tmp_path / "out")
@@ -67,6 +69,8 @@ def test_a_resume_names_what_differs_and_changes_nothing(tmp_path, halves, nouns
     ):
         with pytest.raises(CcgcompError, match=f"differs in {named}"):
             train(tmp_path / "out", **run | change, resume=True)
+    with stand_in_gpu(), pytest.raises(CcgcompError, match="device, which was cpu and is now cuda"):
+        train(tmp_path / "out", **run | {"device": "cuda"}, resume=True)
     assert contents(tmp_path / "out") == before
     moved = shutil.copy(halves[0], tmp_path / "moved.conllu")
     train(tmp_path / "out", **run | {"corpus": moved, "epochs": "2"}, resume=True)
@@ -171,3 +175,29 @@ def test_a_write_deletes_no_file_that_it_did_not_make(tmp_path, nouns):
         write_tables(tmp_path, {"model": Dense([""], {"weights": torch.tensor([[number]])})}, nouns)
     assert contents(tmp_path).items() > before.items()
     assert len(list(tmp_path.glob("model.*"))) == 2
+
+
+def test_a_classifier_is_not_replaced_by_one_of_other_labels(tmp_path, nouns):
+    def classify(*labels):
+        (tmp_path / "data.csv").write_text(
+            "text,label\ndogs eat,{}\nmen write,{}\n".format(*labels)
+        )
+        run = {"model": "additive", "method": "classify", "epochs": 1, "held_out": 0}
+        train(tmp_path / "out", lexicon=nouns, data=tmp_path / "data.csv", **run)
+
+    classify("good", "bad")
+    classify("bad", "good")
+    before = contents(tmp_path / "out")
+    with pytest.raises(CcgcompError, match=r"other labels \(bad, good\)"):
+        classify("food", "work")
+    assert contents(tmp_path / "out") == before
+
+
+def test_a_cache_that_cannot_be_written_loses_only_time(tmp_path, halves, monkeypatch, cli):
+    (tmp_path / "cache").write_text("a file, where a folder should be")
+    monkeypatch.setenv("CCGCOMP_CACHE", str(tmp_path / "cache"))
+    train(tmp_path / "out", category="noun", corpus=halves[0], epochs=1, dim=8, min_count=1)
+    assert Lexicon.open(tmp_path / "out").dim == 8
+    (tmp_path / "lines.txt").write_text("owls hunt\ndogs bark\n")
+    found = cli("search", "dogs bark", "--in", tmp_path / "lines.txt", "--by-vector", "-n", 1)
+    assert found.stdout.split()[1:] == ["2", "dogs", "bark"]

@@ -9,7 +9,7 @@ from ccgcomp.corpus.glossaries import read_descriptions
 from ccgcomp.lexicon.files import write_tables
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
-from ccgcomp.training import train
+from ccgcomp.training import own_words, train
 
 WORDS = ["dog", "bark", "tail", "database", "query", "table", "the"]
 
@@ -111,3 +111,56 @@ def test_training_adds_to_a_lexicon_with_our_words(cli, tmp_path):
     cli("lexicon", "add", "--words", tmp_path / "words.txt", "--output", tmp_path / "ours")
     train(tmp_path / "ours", method="kronecker", words=["play"])
     assert Lexicon.open(tmp_path / "ours").vectors.keys[-1] == "zqx"
+
+
+def test_two_runs_at_once_both_count(cli, small, tmp_path, monkeypatch):
+    def add(words):
+        (path := tmp_path / words[:3]).write_text(words)
+        return cli(
+            "lexicon", "add", "--words", path, "--lexicon", small, "--output", tmp_path / "both"
+        )
+
+    def write_after_a_rival(*given):
+        monkeypatch.undo()
+        assert add("vrk\nblorp").exit_code == 0
+        own_words.write_extended(*given)
+
+    monkeypatch.setattr(own_words, "write_extended", write_after_a_rival)
+    assert add("zqx\nblorp").exit_code == 0
+    assert Lexicon.open(tmp_path / "both").vectors.keys == [*WORDS, "vrk", "blorp", "zqx"]
+
+
+def test_a_model_with_its_own_vectors_gets_the_words(cli, small, tmp_path):
+    (tmp_path / "data.csv").write_text("text,label\nthe dog,a\nthe table,b\n")
+    run = {"model": "additive", "method": "classify", "epochs": 1, "held_out": 0}
+    train(small, lexicon=small, data=tmp_path / "data.csv", train="declared,vector", **run)
+    (tmp_path / "words.tsv").write_text("zqx\tdog\nvrk store\tdatabase\n")
+    cli("lexicon", "add", "--words", tmp_path / "words.tsv", "--output", small)
+    composer = Composer.load("additive", small)
+    assert composer.lexicon.stored_name("vector") != "vector"
+    assert composer.encode(["zqx", "vrk store"])[:, : len(WORDS)].argmax(1).tolist() == [0, 3]
+
+
+def test_a_term_of_several_words_is_read_as_one(cli, small, tmp_path):
+    (tmp_path / "words.tsv").write_text("Dog  table\ta query\nzqx\ta tail\n")
+    cli("lexicon", "add", "--words", tmp_path / "words.tsv", "--output", small)
+    composer = Composer.load("additive", small)
+    (term,) = composer.lexicon.word_vectors(["dog table"]).numpy()
+    np.testing.assert_allclose(composer.encode(["dog table", "Dog tables"]), [term] * 2, atol=1e-6)
+    assert not composer.encode("table dog")[WORDS.index("query")]
+
+
+@pytest.mark.parametrize("linked", ["own.*", "apt.npz"])
+def test_a_link_copies_no_other_file_into_the_output(small, tmp_path, cli, linked):
+    (secret := tmp_path / "secret").write_text("the secret")
+    link = next(small.glob(linked), small / linked)
+    link.unlink(missing_ok=True)
+    link.symlink_to(secret)
+    (tmp_path / "words.txt").write_text("zqx")
+    paths = "--lexicon", small, "--output", tmp_path / "out"
+    for command in (
+        ["lexicon", "add", "--words", tmp_path / "words.txt"],
+        ["train-lexicon", "--method", "kronecker"],
+    ):
+        result = cli(*command, *paths)
+        assert result.exit_code and link.name in result.stderr and not (tmp_path / "out").exists()

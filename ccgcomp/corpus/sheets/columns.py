@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ccgcomp.corpus.sheets.headings import Holds, pair_member, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank, is_number
-from ccgcomp.corpus.sheets.rows import Row
 from ccgcomp.errors import CcgcompError, suggestion
+from ccgcomp.support.table_files import Row
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Sheet:
     separator: str
     headings: list[str]
     rows: list[Row]
+    gaps: list[int]
+    """The lines of the empty rows that stand among them."""
 
     @property
     def indices(self) -> range:
@@ -90,7 +92,7 @@ class Sheet:
         """Return the columns that could hold the scores."""
         candidates = [index for index in self.indices if are_numbers(self.column(index))]
         if len(self.headings) <= 3:
-            return candidates
+            return [i for i in candidates if self.headings[i] not in Holds.IDS]
         candidates = [i for i in candidates if self.headings[i] not in Holds.OTHER_NUMBERS]
         named = [index for index in candidates if self.headings[index] in Holds.SCORES]
         return named or [i for i in candidates if i or not _counts_up(self.column(i))]

@@ -24,7 +24,7 @@ class Holds(Enum):
     (True, True, False)
     """
 
-    TEXTS = r"(?:\w+ )?(?:text|sentence|phrase|review|tweet|message|utterance|question)s?"
+    TEXTS = r"(?!label )(?:\w+ )?(?:text|sentence|phrase|review|tweet|message|utterance|question)s?"
     PARAPHRASES = (
         r"(?:paraphrase|positive|anchor|query|original|caption|sentence|sent|text)s?(?: ?\w)?"
     )
@@ -37,6 +37,7 @@ class Holds(Enum):
         r"(?!\d)(?:(?:(?:score|rating|judge?ment|label|human)s?|similarity|relatedness|sim|gold"
         r"|mean|average|avg|semantic|\d+) ?)++"
     )
+    IDS = r"(?:\w+ )?(?:id|idx|index)"
     RATERS = _RATER
     OTHER_NUMBERS = (
         r".*\b(?:sd|se|std|stdev|deviation|var|variance|count|id|idx|index|rt|time|ms|year|age"

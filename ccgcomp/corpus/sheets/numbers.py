@@ -34,6 +34,7 @@ def read_scores(cells: Mapping[int, str], path: Path, separator: str) -> list[fl
     """Read one column's cells, which are keyed by their lines, as numbers on one scale.
 
     `1,200` and `1.200` each have two readings, and the rest of the column decides between them.
+    A workbook or JSON has no `separator`, and always a decimal point.
     """
     readings = {line: _readings(cell) for line, cell in cells.items()}
     first = next(iter(cells.values()), "")
@@ -47,7 +48,7 @@ def read_scores(cells: Mapping[int, str], path: Path, separator: str) -> list[fl
             )
     unclear = {line: cells[line] for line, each in readings.items() if len({*each.values()}) > 1}
     clear = [each for line, each in readings.items() if line not in unclear]
-    mark = _decimal_mark(clear, unclear, path, separator) if unclear else "."
+    mark = _decimal_mark(clear, unclear, path, separator) if unclear and separator else "."
     return [each[mark] if mark in each else each.popitem()[1] for each in readings.values()]
 
 

@@ -18,7 +18,7 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.support.devices import pick_device
+from ccgcomp.support.devices import Device, pick_device
 from ccgcomp.training import resuming
 from ccgcomp.training.learning import objectives
 from ccgcomp.training.learning.experiment import Data, Experiment, Learnt
@@ -51,7 +51,7 @@ def learn(
     lexicon: str | Path | None = None,
     params: Mapping[str, float] | None = None,
     output: str | Path | None = None,
-    device: str = "auto",
+    device: Device = "auto",
     seed: int = 0,
     resume: bool = False,
     **settings: Any,

@@ -37,6 +37,7 @@ def classify(values: dict[str, Any], job: Job) -> str:
         return [Example(*row) for row in labelled.rows]
 
     data = step.read(read)
+    step.destination.check_labels({str(each.target) for each in data.training})
     step.finish(data, objectives.Classification)
     return step.usage("predict", *map(str, data.training[0].texts))
 

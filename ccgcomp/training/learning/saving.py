@@ -6,8 +6,9 @@ from pathlib import Path
 
 import torch
 
+from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
-from ccgcomp.lexicon.files import write_tables
+from ccgcomp.lexicon.files import read_table, write_tables
 from ccgcomp.lexicon.heads import HEAD, HIDDEN
 from ccgcomp.lexicon.manifest import read_listings
 from ccgcomp.lexicon.owners import PARAMETERS, owner_name, split_name, stored_name
@@ -36,6 +37,16 @@ class Destination:
         lexicon = Lexicon.open(self.extends, pick_device(job.device))
         self.start = lexicon.for_model(self.owner) if job.lexicon else lexicon
         """What the model learnt before counts only if the job names its lexicon."""
+
+    def check_labels(self, labels: set[str]) -> None:
+        """Refuse to replace a classifier of the model's by one that answers another question."""
+        if (name := stored_name(self.owner, HEAD)) in self.replaced:
+            old = read_table(self.job.output, read_listings(self.job.output)[name]).keys
+            if set(old) != labels:
+                raise CcgcompError(
+                    f"{self.job.output} has a classifier for model {self.model.name} with other"
+                    f" labels ({', '.join(old[:5])}), which would be lost: choose another --output"
+                )
 
     def save(self, learnt: Learnt, method: str, sources: list[str]) -> None:
         """Write the lexicon with the learnt tables, and the learning curve beside them."""
