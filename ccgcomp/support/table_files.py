@@ -28,6 +28,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", *WORKBOOKS)
 
 _ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"  # those in which Excel saves text
+_COMMENT = re.compile(r"^(?://|# |```).*", re.MULTILINE)
 _JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*"\s*:')
 # Markdown's fence around a table and its rule under a header, and the line that Excel reads.
 _MARKUP = re.compile(r"```\w*|sep=.?|(?::?-{3,}:?)++")
@@ -75,11 +76,11 @@ def read_grid(path: Path, separator: str = ",") -> Grid:
         raise CcgcompError(f"{path} is a kind of table that is not read: save it as CSV")
     with opened(path, binary=True) as file:
         _check_size(path, len(data := file.read(MAX_FILE_BYTES + 1)))
-    is_json = False
-    if format_suffix(path) in WORKBOOKS:
+    text = "" if format_suffix(path) in WORKBOOKS else _decoded(data, path)
+    if is_json := bool(_JSON.match(_COMMENT.sub("", text[:10_000]))):
+        rows = _json_rows(_COMMENT.sub("", text), path)
+    elif format_suffix(path) in WORKBOOKS:
         rows = _workbook_rows(data, path)
-    elif is_json := bool(_JSON.match(text := _decoded(data, path))):
-        rows = _json_rows(text, path)
     else:
         separator = _separator_of(text, separator)
         return Grid(list(_text_rows(text, separator, path)), text.split("\n"), separator)
@@ -163,7 +164,7 @@ def _split_line(line: str, separator: str) -> list[str]:
 
 
 def _workbook_rows(data: bytes, path: Path) -> list[Row]:
-    """Return the rows of the first visible sheet that has any, as the spreadsheet numbers them."""
+    """Return the rows of the first visible sheet, or of the next if that is only a cover."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     with suppress(BadZipFile):
@@ -176,6 +177,8 @@ def _workbook_rows(data: bytes, path: Path) -> list[Row]:
     except CalamineError as error:
         raise CcgcompError(f"{path} cannot be read as a workbook: {error}") from None
     if sheets[1:]:
+        if sheets[0].width == 1 and sheets[0].height < min(6, sheets[1].height):
+            sheets.append(sheets.pop(0))
         log.warning("%s has %d sheets, and only %r is read", path, len(sheets), sheets[0].name)
     if sheets and sheets[0].total_height * sheets[0].total_width > MAX_CELLS:
         raise LimitError(f"{path}: a sheet may have at most {MAX_CELLS:,} cells")
@@ -189,8 +192,9 @@ def _json_rows(text: str, path: Path) -> list[Row]:
     is_list, line = text.lstrip().startswith("["), 1
     try:
         for line, item in enumerate(json.loads(text) if is_list else text.rstrip().split("\n"), 1):
-            fields: Any = item if is_list else json.loads(item.strip() or "{}")
-            records[line] = dict(cell for pair in fields.items() for cell in _flattened(*pair))
+            if is_list or item.strip():
+                fields: Any = item if is_list else json.loads(item)
+                records[line] = dict(cell for pair in fields.items() for cell in _flattened(*pair))
     except (AttributeError, RecursionError, ValueError) as error:
         cause = f" ({error.msg.lower()})" if isinstance(error, json.JSONDecodeError) else ""
         raise CcgcompError(

@@ -94,3 +94,20 @@ def test_a_row_that_spills_into_unnamed_columns_is_named(tmp_path, caplog):
     )
     assert [label for _, label in read_labelled(path, ["v2", "v1"]).rows] == ["ham", "spam"] * 2
     assert "a.csv:3 spills" in caplog.text
+
+
+def test_json_lines_with_a_comment_a_fence_and_an_empty_line(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(
+        '```json\n// ours\n{"text": "a b"}\n\n{"text": "c"}\n```'
+    )
+    assert read_texts(path, 1) == [(3, ["a b"]), (5, ["c"])]
+
+
+def test_a_cover_sheet_is_passed_over(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported today"])
+    sheet = book.create_sheet("Data")
+    for cell in ("text", ONE):
+        sheet.append([cell])
+    book.save(path := tmp_path / "a.xlsx")
+    assert read_texts(path, 1) == [(2, [ONE])] and "only 'Data' is read" in caplog.text
