@@ -72,12 +72,13 @@ def test_a_dead_worker_loses_no_other_item():
 
 
 @only_on_posix
+@pytest.mark.parametrize("fork", [False, True])
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
-def test_workers_end_with_their_parent_and_not_with_their_batches(stop):
+def test_workers_end_with_their_parent_and_not_with_their_batches(stop, fork):
     script = (
         "import functools, signal, time\nfrom ccgcomp.support.workers import spread\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
-        "for _ in spread(functools.partial(map, time.sleep), [[0], *[[500]] * 9], workers=2):\n"
+        f"for _ in spread(functools.partial(map, time.sleep), [[0], *[[500]] * 9], 2, fork={fork}):\n"
         "    print('started', flush=True)"
     )
     command = [sys.executable, "-c", script]
@@ -86,6 +87,18 @@ def test_workers_end_with_their_parent_and_not_with_their_batches(stop):
         os.killpg(parent.pid, signal.SIGINT) if stop == "ctrl-c" else parent.kill()
         # The output ends only when every process that holds it has gone.
         assert parent.communicate(timeout=100)[0] == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
+def test_a_dead_fork_loses_no_other_item():
+    script = (
+        "import os\nfrom ccgcomp.support.workers import spread\n"  # only a fork can find `work`
+        "def work(batch): return [os._exit(1) if item == 2 else item for item in batch]\n"
+        "for result in spread(work, [[0, 1], [2, 3], [4, 5]], workers=2, fork=True):\n"
+        "    print(result if isinstance(result, int) else type(result).__name__)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=180)
+    assert printed.split() == ["0", "1", "WorkerDied", "3", "4", "5"]
 
 
 def test_closing_one_stream_loses_nothing_of_another():

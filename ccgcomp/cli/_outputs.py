@@ -46,7 +46,7 @@ def rendered(
     to_send, to_report = tee(inputs)
     items = batches((given.item for given in to_send), composer.dim)
     work = partial(_rendered_batch, composer, render, options)
-    with closing(spread(work, items, workers, cluster)) as parts:
+    with closing(spread(work, items, workers, cluster, fork=True)) as parts:
         yield from zip(to_report, parts, strict=True)
 
 

@@ -1,10 +1,12 @@
 """Batches of work on loky's processes, or on a Dask cluster, with their results in order."""
 
+import gc
 import hashlib
 import logging
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -12,6 +14,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
+from multiprocessing import get_context
 from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,12 +51,17 @@ def spread(
     batches: Iterable[list[T]],
     workers: int = 1,
     cluster: str | None = None,
+    *,
+    fork: bool = False,
 ) -> Generator[R | WorkerDied, None, None]:
     """Yield the result for each item of each batch, keeping only a few batches in memory.
 
     `work` is pickled once, and a worker keeps it for later calls. A batch whose worker dies is
     run again, and then in halves, so that no item is lost but one that is the cause. Closing the
     iterator early stops the workers at once.
+
+    With `fork`, workers are copies of this process where that is safe. They have nothing to import,
+    but end with the call, so this suits a command that makes only one.
     """
     if workers == -1:
         import loky
@@ -72,7 +80,8 @@ def spread(
         return
     pickled = pickle.dumps(work)
     digest = hashlib.sha256(pickled).hexdigest()
-    with _dask(cluster, digest, pickled) if cluster else _loky(workers, digest, pickled) as pool:
+    sent = digest, pickled
+    with _dask(cluster, *sent) if cluster else _loky(workers, fork and _can_fork(), *sent) as pool:
         yield from _in_order(pool, batches)
 
 
@@ -111,28 +120,44 @@ def _alone(pool: _Pool, batch: list[Any]) -> Iterator[Any]:
 
 
 @contextmanager
-def _loky(count: int, digest: str, work: bytes) -> Iterator[_Pool]:
+def _loky(count: int, fork: bool, digest: str, work: bytes) -> Iterator[_Pool]:
     """Give processes that read the work from a file, and do not run the caller's script again."""
-    from loky import cpu_count, get_reusable_executor
+    from loky import ProcessPoolExecutor, cpu_count, get_reusable_executor
     from loky.process_executor import ShutdownExecutorError
 
     threads = dict.fromkeys(_THREAD_VARIABLES, str(max(1, cpu_count() // count)))
-    options = {"initializer": _start, "initargs": (os.getpid(), Path.cwd()), "env": threads}
-    executor = None
+    options = {"initializer": _start, "initargs": (os.getpid(), Path.cwd())}
+    death = BrokenProcessPool, ShutdownExecutorError
+    executor: Any = None
 
     def submit(batch: list[Any]) -> Any:
         nonlocal executor
-        executor = get_reusable_executor(count, timeout=_IDLE_SECONDS, **options)
-        return executor.submit(_run_sent, digest, file, pickle.dumps(batch))
+        task = _run_sent, digest, file, pickle.dumps(batch)
+        if executor:
+            with suppress(*death):
+                return executor.submit(*task)
+            executor.shutdown()  # which ends its threads, so that forking is safe again
+        if fork:
+            executor = ProcessPoolExecutor(count, context=get_context("fork"), **options)
+        else:
+            executor = get_reusable_executor(count, timeout=_IDLE_SECONDS, env=threads, **options)
+        return executor.submit(*task)
 
     with TemporaryDirectory() as folder:
         (file := Path(folder, "work.pickle")).write_bytes(work)
+        is_reusable = False
         try:
-            yield _Pool(submit, lambda: count, (BrokenProcessPool, ShutdownExecutorError))
-        except BaseException:  # such as Ctrl-C, which must not wait for the batches that are queued
-            if executor:
+            yield _Pool(submit, lambda: count, death)
+            is_reusable = not fork
+        finally:  # Ctrl-C must not wait for the batches that are queued
+            if executor and not is_reusable:
                 executor.shutdown(kill_workers=True)
-            raise
+
+
+def _can_fork() -> bool:
+    """Tell whether a copy of this process would work. Threads and a GPU do not survive a fork."""
+    uses_gpu = "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized()
+    return sys.platform == "linux" and threading.active_count() == 1 and not uses_gpu
 
 
 @contextmanager
@@ -169,6 +194,8 @@ def _start(parent: int, folder: Path) -> None:
         os._exit(1)
 
     os.chdir(folder)
+    gc.freeze()  # or each collection in a fork would walk, and so copy, its parent's objects
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
