@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from ccgcomp.errors import CcgcompError
 
 if TYPE_CHECKING:
-    from ccgcomp.composer import Comparison, Composer, Composition, Program
+    from ccgcomp.composer import Comparison, Composer, Composition, Glossary, Program
 
-__all__ = ["CcgcompError", "Comparison", "Composer", "Composition", "Program"]
+__all__ = ["CcgcompError", "Comparison", "Composer", "Composition", "Glossary", "Program"]
 
 
 def __getattr__(name: str) -> Any:

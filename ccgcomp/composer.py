@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.records import Comparison
 from ccgcomp.compiler.batches import Item, batches, checked, holds_numbers
 from ccgcomp.compiler.binding import check_fit, signature_of
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     from ccgcomp.comparison.documents.changes import Change, Diff
     from ccgcomp.comparison.documents.markup import Layout
 
-__all__ = ["Comparison", "Composer", "Composition", "Item", "Program"]
+__all__ = ["Comparison", "Composer", "Composition", "Glossary", "Item", "Program"]
 
 T = TypeVar("T")
 Vectors = NDArray[np.float32]
@@ -237,23 +238,30 @@ class Composer:
         tensors = [side for side in (first, second) if isinstance(side, torch.Tensor)]
         return torch.from_numpy(cosines).to(tensors[0].device) if tensors else cosines
 
-    def compare(self, first: Item | Composition, second: Item | Composition) -> Comparison:
+    def compare(
+        self,
+        first: Item | Composition,
+        second: Item | Composition,
+        glossary: Glossary | None = None,
+    ) -> Comparison:
         """Return whether two texts say the same, how alike they are, and where they differ.
 
         Args:
             first, second: Texts of up to 2,000 tokens, or their compositions. A composition is
                 analysed only once, so `pipe` is the quick way to compare many with many.
+            glossary: Your own terms, which are the same or must never be.
 
         >>> comparison = Composer.load().compare("Anna sued Ben.", "Anna was sued by Ben.")
         >>> comparison.verdict, comparison.differences[0].kind
         ('different', 'roles')
         """
-        return unless_error(self._comparisons([_checked_pair((first, second))])[0])
+        return unless_error(self._comparisons([_checked_pair((first, second))], glossary)[0])
 
     def compare_pairs(
         self,
         pairs: Iterable[Pair],
         *,
+        glossary: Glossary | None = None,
         return_errors: bool = False,
         workers: int = 1,
         cluster: str | None = None,
@@ -262,6 +270,7 @@ class Composer:
 
         Args:
             pairs: Any iterable of pairs, each of what `compare` takes.
+            glossary: As for `compare`.
             return_errors: Whether a pair that fails gives its error, rather than raising it.
             workers, cluster: As for `encode`.
 
@@ -271,14 +280,17 @@ class Composer:
         """
         stream = map(_checked_pair, pairs)
         groups = iter(lambda: list(islice(stream, _PAIRS_AT_ONCE)), [])
-        results = spread(self._comparisons, groups, workers, cluster)
+        results = spread(partial(self._comparisons, glossary=glossary), groups, workers, cluster)
         return results if return_errors else _raising(results, what="pair")
 
-    def diff(self, old: str | Path, new: str | Path) -> list[Change]:
+    def diff(
+        self, old: str | Path, new: str | Path, glossary: Glossary | None = None
+    ) -> list[Change]:
         """Return what changed between two versions of a document, in the order of the documents.
 
         Args:
             old, new: Each a string of Markdown or plain text, or the `Path` of a text or Word file.
+            glossary: As for `compare`.
 
         >>> [change] = Composer.load().diff("We ship. You must pay.", "We ship. You may pay.")
         >>> change.status, change.new.text, change.differences[0].kind
@@ -286,13 +298,15 @@ class Composer:
         """
         from ccgcomp.comparison.documents.files import read_versions
 
-        return self._diff(*read_versions(old, new)).changes
+        return self._diff(*read_versions(old, new), glossary).changes
 
-    def _diff(self, old: Layout, new: Layout, show_progress_bar: bool = False) -> Diff:
+    def _diff(
+        self, old: Layout, new: Layout, glossary: Glossary | None, show_progress_bar: bool = False
+    ) -> Diff:
         from ccgcomp.comparison.documents.changes import Diff
 
         def compare(pairs: list[tuple[str, str]]) -> Iterable[Comparison | CcgcompError]:
-            results = self.compare_pairs(pairs, return_errors=True)
+            results = self.compare_pairs(pairs, glossary=glossary, return_errors=True)
             bar = partial(progress, desc="comparing", total=len(pairs), delay=2, leave=False)
             return bar(results) if show_progress_bar else results
 
@@ -359,10 +373,14 @@ class Composer:
             compiler = self._compiled = Compiler(self.model, self.lexicon)
         return compiler
 
-    def _comparisons(self, pairs: list[Pair]) -> list[Comparison | CcgcompError]:
+    def _comparisons(
+        self, pairs: list[Pair], glossary: Glossary | None
+    ) -> list[Comparison | CcgcompError]:
         from ccgcomp.comparison.comparer import Comparer  # only now, as SciPy is slow to import
 
-        comparer = self._comparer = self._comparer or Comparer(self.lexicon)
+        comparer = self._comparer
+        if comparer is None or comparer.glossary != glossary:
+            comparer = self._comparer = Comparer(self.lexicon, glossary)
         return comparer.compare(pairs, self._compositions)
 
     def _compositions(

@@ -19,6 +19,7 @@ from ccgcomp.parsers.confidence import confidence
 from ccgcomp.parsers.tokens import offsets
 from ccgcomp.reading.events import Event, events
 from ccgcomp.reading.graph import Reading
+from ccgcomp.reading.monotonicity import NAMES
 from ccgcomp.reading.passes import read
 from ccgcomp.reading.views import Reference, Relation, as_networkx, references, relations
 from ccgcomp.syntax.derivation import Derivation
@@ -112,6 +113,16 @@ class Composition:
         """
         return as_networkx(self.reading)
 
+    @property
+    def monotonicity(self) -> list[str]:
+        """For each token: `up` if a wider word keeps the text true, `down` if a narrower, `none`.
+
+        >>> from ccgcomp import Composer
+        >>> Composer.load().compose("Every dog barks").monotonicity
+        ['up', 'down', 'up']
+        """
+        return [NAMES[node.monotonicity] for node in self.reading.tokens]
+
     @cached_property
     def relations(self) -> list[Relation]:
         """Who did what to whom, with passives, relative clauses and ellipsis resolved.
@@ -181,8 +192,12 @@ class Composition:
         missing = sorted(self._missing.items())
         return [self.term.leaves[index].word for index, tables in missing if VECTORS in tables]
 
-    def figure(self) -> Figure:
-        """Return the derivation as a figure, with notes on its ellipses and back-offs."""
+    def figure(self, *, monotonicity: bool = False) -> Figure:
+        """Return the derivation as a figure, with notes on its ellipses and back-offs.
+
+        Args:
+            monotonicity: Whether to show each word's monotonicity under it.
+        """
         notes = ["fallback: no full parse was found, so fragments were composed"] * self.fallback
         notes += map(str, self.ellipses)
         words: dict[str, dict[str, None]] = {}
@@ -190,7 +205,9 @@ class Composition:
             if token.backoff:
                 words.setdefault(token.backoff, {})[token.word] = None
         notes += [f"back-off: {', '.join(each)}: {cause}" for cause, each in words.items()]
-        return Figure(self.derivation, self._atoms.space_of, notes)
+        return Figure(
+            self.derivation, self._atoms.space_of, notes, self.monotonicity if monotonicity else ()
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         # A reading's nodes are linked too deeply to pickle, and it is quickly made again.

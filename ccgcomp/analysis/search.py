@@ -47,7 +47,7 @@ def best_lines(
 ) -> list[tuple[Hit, Comparison | None]]:
     """Return the best lines with their comparisons, or with None where a text is too long for one.
 
-    Lines that say the same as the query come first, then those that only add to it, and then the
+    Lines that say the same as the query come first, then those from which it follows, and then the
     rest. Within each class, they are in order of the sum of `score` and `similarity`.
     """
     hits = nearest_lines(composer, query, lines, max(count, COMPARED))
@@ -63,8 +63,8 @@ def _merit(hit: Hit, comparison: Comparison | None) -> tuple[bool, bool, float]:
     if comparison is None:
         return False, False, hit.score
     is_same = comparison.verdict == "same"
-    only_adds = is_same or all(difference.kind == "added" for difference in comparison.differences)
-    return is_same, only_adds, comparison.score + comparison.similarity
+    entails = comparison.entailment in ("both", "backward")
+    return is_same, entails, comparison.score + comparison.similarity
 
 
 def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: int) -> list[Hit]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ccgcomp.cli._inputs import Input
 from ccgcomp.cli._outputs import Failures
@@ -15,7 +15,13 @@ from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.formats.json_lines import json_line
 
-_HEADER = "first", "second", "verdict", "score", "similarity", "kinds", "differences", "error"
+_FIGURES = "verdict", "score", "similarity"
+_HEADER = "first", "second", *_FIGURES, "kinds", "differences", "error", "entailment"
+_ENTAILMENTS = {
+    "forward": "as a whole, the second is wider: it follows from the first",
+    "backward": "as a whole, the second is narrower: the first follows from it",
+    "contradiction": "they contradict each other",
+}
 
 Pair = tuple[str, str, str]
 """Two texts, and where they stand, for a message."""
@@ -36,9 +42,11 @@ def read_pairs(files: Iterable[Path], columns: str) -> list[Pair]:
     ]
 
 
-def compared(composer: Composer, pairs: Sequence[Pair], failures: Failures) -> Iterator[Result]:
-    """Compare each pair. One that fails is reported, and keeps its row."""
-    outcomes = composer.compare_pairs([pair[:2] for pair in pairs], return_errors=True)
+def compared(
+    composer: Composer, pairs: Sequence[Pair], failures: Failures, **options: Any
+) -> Iterator[Result]:
+    """Compare the pairs as `compare_pairs` does. One that fails is reported, and keeps its row."""
+    outcomes = composer.compare_pairs([pair[:2] for pair in pairs], return_errors=True, **options)
     for (first, second, where), outcome in zip(pairs, outcomes, strict=True):
         failures.note(Input(f"{first} {second}", where), outcome)
         yield Result(first, second, outcome)
@@ -67,11 +75,11 @@ def _record(first: str, second: str, outcome: Comparison | CcgcompError) -> dict
 
 def _cells(first: str, second: str, outcome: Comparison | CcgcompError) -> list[str]:
     if isinstance(outcome, CcgcompError):
-        return [first, second, *[""] * 5, str(outcome)]
+        return [first, second, *[""] * 5, str(outcome), ""]
     kinds = " ".join(dict.fromkeys(difference.kind for difference in outcome.differences))
     listed = "; ".join(f"{each.kind}: {_contrast(each)}" for each in outcome.differences)
     figures = f"{outcome.score:.4f}", f"{outcome.similarity:.4f}"
-    return [first, second, outcome.verdict, *figures, kinds, listed, ""]
+    return [first, second, outcome.verdict, *figures, kinds, listed, "", outcome.entailment]
 
 
 def _report(first: str, second: str, comparison: Comparison, is_listed: bool) -> str:
@@ -83,11 +91,15 @@ def _report(first: str, second: str, comparison: Comparison, is_listed: bool) ->
         lines.append("  " + _marked(first, [difference.first for difference in differences]))
         lines.append("  " + _marked(second, [difference.second for difference in differences]))
     lines += [f"  {difference.kind}: {_contrast(difference)}" for difference in differences]
+    if comparison.entailment in _ENTAILMENTS:
+        lines.append(f"  {_ENTAILMENTS[comparison.entailment]}")
     return "".join(printable(line.replace("\n", " ").replace("\t", " ")) + "\n" for line in lines)
 
 
 def _contrast(difference: Difference) -> str:
-    return " -> ".join(f'"{span.text}"' for span in (difference.first, difference.second) if span)
+    spans = " -> ".join(f'"{span.text}"' for span in (difference.first, difference.second) if span)
+    is_ordered = difference.relation in ("narrower", "wider")
+    return f"{spans} ({difference.relation})" if is_ordered else spans
 
 
 def _marked(text: str, spans: Iterable[Span | None]) -> str:

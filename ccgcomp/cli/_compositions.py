@@ -59,6 +59,7 @@ def _failure(text: str, error: Exception) -> str:
 
 def _record(result: Composition) -> dict[str, Any]:
     offsets: Sequence[Any] = result.offsets or [(None, None)] * len(result.tokens)
+    tokens = zip(result.tokens, offsets, result.monotonicity, strict=True)
     return {
         "text": result.text,
         "category": str(result.derivation.category),
@@ -67,8 +68,8 @@ def _record(result: Composition) -> dict[str, Any]:
         "confidence": result.confidence,
         "vector": result.vector.tolist(),
         "tokens": [
-            {**token._asdict(), "start": start, "end": end}
-            for token, (start, end) in zip(result.tokens, offsets, strict=True)
+            {**token._asdict(), "start": start, "end": end, "monotonicity": mark}
+            for token, (start, end), mark in tokens
         ],
         "relations": [relation._asdict() for relation in result.relations],
         "events": list(map(event_to_json, result.events)),

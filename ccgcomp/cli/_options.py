@@ -79,6 +79,11 @@ corpus = click.option(
     help="A text, JSON lines or CoNLL-U file, or a folder of them.",
 )
 count = click.option("--count", "-n", type=click.IntRange(1), default=10, show_default=True)
+glossary = click.option(
+    "--glossary",
+    type=INPUT_FILE,
+    help="A table of your own terms: two in each row, and perhaps same or different.",
+)
 text_or_json = formats("text", "json", otherwise="text")
 text_json_or_csv = formats("text", *TABULAR)
 text_column = columns("TEXT", "a table")

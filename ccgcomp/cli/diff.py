@@ -17,8 +17,16 @@ _VERSION = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Pa
 @click.argument("new", type=_VERSION)
 @_options.formats("text", "json", "html")
 @_options.output
+@_options.glossary
 @_options.composer
-def command(old: Path, new: Path, format_: str | None, output: Path | None, **choices: Any) -> None:
+def command(
+    old: Path,
+    new: Path,
+    format_: str | None,
+    output: Path | None,
+    glossary: Path | None,
+    **choices: Any,
+) -> None:
     """Say what changed in meaning between two versions of a document.
 
     Each is plain text, Markdown or a Word file; - is standard input. The exit status is 0 if text
@@ -38,12 +46,14 @@ def command(old: Path, new: Path, format_: str | None, output: Path | None, **ch
     from ccgcomp.comparison.documents import views
     from ccgcomp.comparison.documents.changes import HARMLESS
     from ccgcomp.comparison.documents.files import read_versions
+    from ccgcomp.comparison.glossary import Glossary
 
     versions = read_versions(old, new)  # before the composer, which is slow to import
+    terms = Glossary.read(glossary) if glossary else None
 
     from ccgcomp.composer import Composer
 
-    diff = Composer.load(**choices)._diff(*versions, show_progress_bar=True)
+    diff = Composer.load(**choices)._diff(*versions, terms, show_progress_bar=True)
     if format_ == "html":
         pieces = views.as_html(diff, (str(old), str(new)))
     elif format_ == "json":

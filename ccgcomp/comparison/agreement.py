@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import gzip
+from collections import Counter
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ccgcomp.support.atomic import replacing
+from ccgcomp.support.resources import shipped
 
 FILE = "agreement.npz"
+HYPERNYMS_FILE = "hypernyms.txt.gz"
 LEVELS = 15
 """The stored value that stands for 1."""
 
@@ -39,7 +43,6 @@ Indices = NDArray[np.int64]
 class Agreement:
     """The relations between English lemmas, and each lemma's traits. Row 0 is any other word.
 
-    >>> from ccgcomp.support.resources import shipped
     >>> agreement = Agreement.open(shipped("lexicon") / "comparison")
     >>> agreement.between("big", "large")["synonym"] > 0.5
     True
@@ -101,3 +104,31 @@ class Agreement:
             arrays[name] = arrays[name].T.copy()
         with replacing(folder / FILE) as partial, partial.open("wb") as file:
             np.savez_compressed(file, **arrays)
+
+
+def hypernyms(lemma: str, part: str) -> list[str]:
+    """Return the words of which a noun (`n`) or a verb (`v`) is a kind, in its commonest sense.
+
+    >>> "animal" in hypernyms("dog", "n"), "dog" in hypernyms("animal", "n")
+    (True, False)
+    """
+    return _hypernyms().get((part, lemma), "").split()
+
+
+def breadth(lemma: str, part: str) -> int:
+    """Count the words that are kinds of a noun or of a verb."""
+    return _breadths()[part, lemma]
+
+
+@cache
+def _breadths() -> Counter[tuple[str, str]]:
+    return Counter((part, word) for (part, _), own in _hypernyms().items() for word in own.split())
+
+
+@cache
+def _hypernyms() -> dict[tuple[str, str], str]:
+    text = gzip.decompress(
+        (shipped("lexicon") / "comparison" / HYPERNYMS_FILE).read_bytes()
+    ).decode()
+    rows = (line.split(" ", 2) for line in text.split("\n"))
+    return {(part, lemma): wider for part, lemma, wider in rows}

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -65,6 +67,7 @@ class Alignment:
         """For each word, how well any word that was left over in the other text agrees with it."""
         self._matches = np.zeros((len(first.words) + 2, len(second.words) + 2), np.float32)
         self._matches[0, 0] = self._matches[first.written + 1, second.written + 1] = 1
+        self._pair_same_sentences()
         self._pair_same_words()
         self._pair_compounds(*self.sides)
         self._pair_compounds(*self.sides[::-1])
@@ -88,14 +91,35 @@ class Alignment:
         self.sides[0].partners[first], self.sides[1].partners[second] = second, first
         self._matches[first + 1, second + 1] = 1
 
+    def _pair_same_sentences(self) -> None:
+        """Pair the words of sentences that both texts have, however often they are repeated."""
+        first, second = (side.analysis for side in self.sides)
+        if max(first.sentences, second.sentences) == 1:
+            return
+        theirs = defaultdict(list)
+        for spelling, positions in second.by_sentence:
+            theirs[spelling].append(positions)
+        ours, others = ([spelling for spelling, _ in text.by_sentence] for text in (first, second))
+        blocks = SequenceMatcher(None, ours, others, autojunk=False).get_matching_blocks()
+        kept = {i + n: second.by_sentence[j + n][1] for i, j, size in blocks for n in range(size)}
+        for index, own in kept.items():
+            theirs[ours[index]].remove(own)
+        for index, (spelling, positions) in enumerate(first.by_sentence):
+            if own := kept.get(index) or (theirs[spelling].pop(0) if theirs[spelling] else []):
+                for pair in zip(positions, own, strict=True):
+                    self._pair(*pair)
+
     def _pair_same_words(self) -> None:
         first, second = (side.analysis for side in self.sides)
         repeated = []
         for key in first.by_key.keys() & second.by_key.keys():
-            ours, theirs = first.by_key[key], second.by_key[key]
+            ours, theirs = (
+                [p for p in side.analysis.by_key[key] if side.partners[p] < 0]
+                for side in self.sides
+            )
             if len(ours) == len(theirs) == 1:
                 self._pair(ours[0], theirs[0])
-            else:
+            elif ours and theirs:
                 repeated.append((ours, theirs))
                 self._matches[np.add(ours, 1)[:, None], np.add(theirs, 1)] = 0.6
         if not repeated:

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement, Floats
+from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.roles import Roles
 from ccgcomp.comparison.vectors import WordVectors, unit
-from ccgcomp.comparison.words import CLASSES, Words
+from ccgcomp.comparison.words import CLASSES, OPEN_CLASSES, Words
 from ccgcomp.composition import Composition
+from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.lemmas import dictionary_lemmas
+from ccgcomp.english.pronouns import EXISTENTIAL, QUESTION_WORDS
+from ccgcomp.reading.graph import Reading
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
 
+_COMMON = 15_000  # rows of the table of agreement
 _RARITY, _TIME = TRAITS.index("rarity"), TRAITS.index("time")
 _LEAST_RARITY = {"name": 0.6, "value": 0.65, "pronoun": 0.15, "quantifier": 0.15}
 """For the classes whose words the table of agreement would mistake for others."""
@@ -24,11 +31,17 @@ class Analysis:
     """A text's content words, each with its roles, polarity and modality, and their vectors."""
 
     def __init__(
-        self, composition: Composition, vectors: WordVectors, agreement: Agreement
+        self,
+        composition: Composition,
+        vectors: WordVectors,
+        agreement: Agreement,
+        glossary: Glossary | None = None,
     ) -> None:
         self.reading = reading = composition.reading
-        self.text, written = reading.text, Words(reading)
+        self.text, written = reading.text, Words(reading, glossary)
         self.words, self._positions = words, _ = written.words, written.positions
+        self.marks, self._is_polite = written.marks, 0 in written.silent
+        self.spellings = _spellings(reading)
         self.lemmas = [node.lemma for node in reading.tokens if node.word[0].isalnum()]
         self.written = len(words)
         """How many words are written out. Those after them are copies, for ellipses."""
@@ -43,6 +56,12 @@ class Analysis:
 
         table = agreement.rows
         rows = [table.get(word.key) or table.get(word.root, 0) for word in words]
+        for word, row in zip(words, rows, strict=True):
+            is_known = 0 < row < _COMMON or dictionary_lemmas(word.form)
+            is_open = word.word_class in OPEN_CLASSES and not (
+                word.is_term or word.node.sense or word.key == EXISTENTIAL
+            )
+            word.is_ordinary = is_open and bool(is_known)
         roots = agreement.roots[rows].tolist()
         roots = [table.get(word.root) or root for word, root in zip(words, roots, strict=True)]
         self.rows = np.array([rows, roots], np.int64)
@@ -56,6 +75,35 @@ class Analysis:
         self.vector = unit(composition.vector)
         self.first_block = unit(composition.vector[: vectors.lexicon.dim])
         """In the default model, this part of the vector is the topic."""
+
+    @cached_property
+    def by_sentence(self) -> list[tuple[tuple[str, ...], list[int]]]:
+        """The keys and the positions of each sentence's words."""
+        groups = groupby(range(self.written), lambda position: self.words[position].sentence)
+        sentences = [list(positions) for _, positions in groups]
+        return [(tuple(self.words[p].key for p in own), own) for own in sentences]
+
+    @property
+    def questions(self) -> int:
+        return sum(mark.key == "?" and mark.node.before.word != "?" for mark in self.marks)
+
+    @property
+    def is_worded_as_question(self) -> bool:
+        """Whether it is one sentence that asks, with or without its question mark."""
+        first = self.reading.tokens[0]
+        is_inverted = (
+            not self._is_polite
+            and first.lemma in AUXILIARIES
+            and first.category.target.feature == "q"
+        )
+        opener = self.words[0].key if self.words else ""
+        return self.sentences == 1 and (is_inverted or opener.partition(" ")[0] in QUESTION_WORDS)
+
+    @property
+    def has_signs(self) -> bool:
+        return any(not word.key[0].isalnum() for word in self.words) or any(
+            mark.key in "*/^" for mark in self.marks
+        )
 
     @cached_property
     def neighbours(self) -> Floats:
@@ -116,3 +164,14 @@ class Analysis:
             own += not row, word.is_event, word.is_auxiliary, bool(word.negation)
             own += not word.dependants, word.is_joined
         return np.array(features, np.float32).reshape(-1, len(WORD_FEATURES))
+
+
+def _spellings(reading: Reading) -> list[str]:
+    """Return a text's tokens less a final stop, and less the capitals that say nothing."""
+    tokens = reading.tokens[: -1 if reading.tokens[-1].word == "." else None]
+    return [
+        node.leaf.word
+        if node.quantity and not reading.text.isupper() and len(node.word) < 6
+        else node.word
+        for node in tokens
+    ]

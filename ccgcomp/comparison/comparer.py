@@ -10,9 +10,12 @@ from weakref import WeakKeyDictionary
 
 from ccgcomp.comparison.agreement import Agreement
 from ccgcomp.comparison.analysis import Analysis
+from ccgcomp.comparison.edits import Texts
 from ccgcomp.comparison.evidence import Evidence
-from ccgcomp.comparison.records import Comparison, Verdict
-from ccgcomp.comparison.report import aligned_spans, differences
+from ccgcomp.comparison.glossary import Glossary
+from ccgcomp.comparison.judge import Judge
+from ccgcomp.comparison.records import Comparison
+from ccgcomp.comparison.report import compared
 from ccgcomp.comparison.vectors import WordVectors
 from ccgcomp.comparison.weights import Weights
 from ccgcomp.composition import Composition
@@ -26,8 +29,6 @@ MAX_TOKENS = 2000
 """Of each text. Aligning costs the product of the two lengths."""
 _TOO_LONG = f"a text to compare may have at most {MAX_TOKENS:,} tokens"
 
-# A score this near one half is `unsure`, after the surest parse and after the most doubtful.
-_MARGINS = 0.05, 0.2
 _TEXTS_KEPT, _LONGEST_KEPT = 1000, 600  # the second in characters
 
 Text = str | Derivation | Term | Composition
@@ -40,16 +41,17 @@ def shipped_folder() -> Path:
 
 
 @cache
-def _knowledge() -> tuple[Agreement, Weights]:
-    return Agreement.open(shipped_folder()), Weights.open(shipped_folder())
+def _knowledge() -> tuple[Agreement, Weights, Judge]:
+    folder = shipped_folder()
+    return Agreement.open(folder), Weights.open(folder), Judge.open(folder)
 
 
 class Comparer:
     """Compares texts. It keeps the analysis of each live composition, and of recent short texts."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._vectors = WordVectors(lexicon)
-        self._agreement, self._weights = _knowledge()
+    def __init__(self, lexicon: Lexicon, glossary: Glossary | None = None) -> None:
+        self._vectors, self.glossary = WordVectors(lexicon), glossary
+        self._agreement, self._weights, self._judge = _knowledge()
         self._of_compositions: WeakKeyDictionary[Composition, Analysis] = WeakKeyDictionary()
         self._of_texts: dict[str, Analysis] = {}
 
@@ -71,7 +73,7 @@ class Comparer:
             if isinstance(outcome, CcgcompError):
                 return outcome
         evidence = Evidence(cast("Analysis", first), cast("Analysis", second), self._agreement)
-        return judged(evidence, self._weights)
+        return compared(Texts(evidence, self.glossary), self._weights, self._judge)
 
     def _known(self, text: Text) -> Outcome:
         if isinstance(text, Composition):
@@ -85,7 +87,7 @@ class Comparer:
             return composition
         if len(composition.term.leaves) > MAX_TOKENS:
             return LimitError(_TOO_LONG)
-        analysis = Analysis(composition, self._vectors, self._agreement)
+        analysis = Analysis(composition, self._vectors, self._agreement, self.glossary)
         if text is composition:
             self._of_compositions[composition] = analysis
         elif isinstance(text, str) and len(text) <= _LONGEST_KEPT:
@@ -93,24 +95,3 @@ class Comparer:
                 self._of_texts.clear()
             self._of_texts[text] = analysis
         return analysis
-
-
-def judged(evidence: Evidence, model: Weights) -> Comparison:
-    """Weigh the evidence of a pair of texts."""
-    weights = model.weigh(evidence)
-    score = 1.0 if evidence.is_identical else model.score(weights)
-    verdict = _verdict(score, evidence.confidence)
-    return Comparison(
-        verdict,
-        score,
-        model.similarity(evidence, weights),
-        differences(evidence, weights.tolist(), verdict == "same"),
-        aligned_spans(evidence),
-    )
-
-
-def _verdict(score: float, confidence: float) -> Verdict:
-    narrow, wide = _MARGINS
-    if abs(score - 0.5) < wide + (narrow - wide) * confidence:
-        return "unsure"
-    return "same" if score > 0.5 else "different"

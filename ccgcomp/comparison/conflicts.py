@@ -60,7 +60,7 @@ def word_conflicts(alignment: Alignment, side: Side, other: Side) -> Iterator[Co
         if word.is_auxiliary and (partner < 0 or other.words[partner].is_auxiliary):
             continue
         if partner < 0:
-            if position not in side.covered and not _is_said_elsewhere(side, other, position):
+            if position not in side.covered and not is_said_elsewhere(side, other, position):
                 yield _lacking(alignment, side, other, position)
             continue
         counterpart = other.words[partner]
@@ -106,7 +106,7 @@ def _is_prevented_alike(side: Side, other: Side, word: Word) -> bool:
     return any(p >= 0 and not other.words[p].is_auxiliary for p in partners)
 
 
-def _is_said_elsewhere(side: Side, other: Side, position: int) -> bool:
+def is_said_elsewhere(side: Side, other: Side, position: int) -> bool:
     """Tell whether a word only repeats one that the other text gives once, in the same roles."""
     word, keys = side.words[position], side.analysis.keys_of(position)[-1:]
     if word.negation or not word.governors or keys[0] not in other.analysis.by_key:
@@ -302,7 +302,7 @@ def _marks(
         }
         yield "negation", _stretched(word.negation, word), counterpart, features
     for sense, marker in word.modality.items():
-        if not any(_modals_agree(sense, each, is_flipped) for each in counterpart.modality):
+        if not any(modals_agree(sense, each, is_flipped) for each in counterpart.modality):
             theirs, instead = next(iter(counterpart.modality.items()), ("", None))
             is_moved = any(sense in each.modality for each in other.words)
             senses = "/".join(
@@ -354,7 +354,7 @@ def _marker_changes(
         yield "link" if is_link and not is_time else "circumstance", ours, theirs, features
 
 
-def _modals_agree(first: str, second: str, is_flipped: bool) -> bool:
+def modals_agree(first: str, second: str, is_flipped: bool) -> bool:
     """Tell whether two modalities are one, leaving aside that only one of them may be denied."""
     senses = {first, second}
     if is_flipped and senses == {auxiliaries.OPTIONAL, auxiliaries.NECESSARY}:

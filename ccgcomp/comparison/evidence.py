@@ -24,13 +24,22 @@ class Evidence:
 
     def __init__(self, first: Analysis, second: Analysis, agreement: Agreement) -> None:
         self.alignment = alignment = Alignment(first, second, agreement)
+        self.agreement = agreement
         self.confidence = min(first.confidence, second.confidence)
         self.conflicts: list[Conflict] = []
+        self.symmetric: tuple[set[int], set[int]] = set(), set()
+        """In each text, the words of "A met B" where the other has "B met A"."""
         is_excerpt = _is_excerpt(*alignment.sides) or _is_excerpt(*alignment.sides[::-1])
         for side, other in (alignment.sides, alignment.sides[::-1]):
             self.conflicts += word_conflicts(alignment, side, other)
             if not is_excerpt:
-                self.conflicts += StructureConflicts(alignment, side, other)
+                structure = StructureConflicts(alignment, side, other)
+                self.conflicts += structure
+                self.symmetric[side.index].update(structure.symmetric)
+        self.by_word: dict[int, list[Conflict]] = {}
+        """The conflicts of each word, by its code."""
+        for conflict in self.conflicts:
+            self.by_word.setdefault(conflict.words[0], []).append(conflict)
         self.is_identical = not self.conflicts and first.lemmas == second.lemmas
 
         traits = np.zeros(

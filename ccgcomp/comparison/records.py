@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["same", "different", "unsure"]
+Entailment = Literal["both", "forward", "backward", "contradiction", "none"]
+Relation = Literal["narrower", "wider", "opposed", "other", "unknown"]
 Kind = Literal[
     "roles",
     "participant",
@@ -38,6 +40,8 @@ class Difference:
     """None where the second text `added` something."""
     second: Span | None
     """None where the second text `omitted` something."""
+    relation: Relation = "unknown"
+    """Of the second span to the first. `other` is for two of a kind, as Monday and Friday are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +56,13 @@ class Comparison:
 
     verdict: Verdict
     score: float
-    """The probability that the texts say the same. One wrong number brings it near 0."""
+    """How likely the texts are to be paraphrases. One wrong number brings it near 0."""
     similarity: float
     """How alike people would rate the texts, from 0 to 1. One wrong number barely moves it."""
     differences: list[Difference]
-    """The weightiest first."""
+    """Every edit that is not shown to be harmless, the weightiest first."""
     alignment: list[tuple[Span, Span]]
     """The words of the first text, in order, each with its counterpart in the second."""
+    entailment: Entailment = "none"
+    """`forward` if the second text follows from the first, and `backward` if the first does from
+    the second. It is `both` exactly when the verdict is `same`, and `none` if nothing is shown."""

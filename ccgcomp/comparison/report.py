@@ -1,128 +1,144 @@
-"""From weighed conflicts to the differences that a reader is shown."""
+"""From two aligned texts to their comparison: its edits, its verdict and what a reader is shown."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
 
 from ccgcomp.comparison.alignment import Side
-from ccgcomp.comparison.conflicts import Conflict, Place
-from ccgcomp.comparison.evidence import Evidence
-from ccgcomp.comparison.records import Difference, Kind, Span
+from ccgcomp.comparison.edits import Edit, Texts
+from ccgcomp.comparison.entailment import entailment, lone_relation
+from ccgcomp.comparison.judge import Judge, is_of_words
+from ccgcomp.comparison.lone import lone_edits
+from ccgcomp.comparison.marks import mark_edits
+from ccgcomp.comparison.moves import move_edits
+from ccgcomp.comparison.records import Comparison, Difference, Span, Verdict
+from ccgcomp.comparison.replacements import replacement_edits
+from ccgcomp.comparison.weights import Weights
 from ccgcomp.comparison.words import Word
-from ccgcomp.reading.graph import CORE_ROLES
-from ccgcomp.reading.symbols import is_code
 
-_LEAST_WEIGHT = 0.7  # of a difference that is shown
-_LEAST_LACKING = 0.2
-_IF_SAME = 3  # how many times weightier one must be, if the texts are the same
-_NEGLIGIBLE = 0.02
-_NEW_ROLE = "role changed", "reversed", "role taken"
-_LACKING: tuple[Kind, Kind] = "omitted", "added"
-
-Extent = tuple[int, int]
+_UNRELATED = 0.45  # the similarity, below which texts are about different things
+_RIGID = "name", "value"
 
 
-@dataclass(slots=True)
-class _Group:
-    """Conflicts that are one difference."""
-
-    kind: Kind
-    extents: list[Extent | None]
-    """In each text."""
-    weight: float
-    is_vague: bool = False
-    """Whether it is likely to be a side effect, which is shown only if nothing else is."""
-    is_one_word: bool = False
-    """Whether it points at a word and that word's own counterpart."""
-    has_new_role: bool = False
-
-
-def differences(evidence: Evidence, weights: list[float], is_same: bool) -> list[Difference]:
-    """Return the differences, the weightiest first: at least one, unless the texts are the same."""
-    sides = evidence.alignment.sides
-    groups = _grouped(sides, evidence.conflicts, weights)
-    lacking = list(_lacking_phrases(sides, evidence.conflicts, weights))
-    # A text that says part of the other may order its words as it likes.
-    is_part = len({group.kind for group in lacking}) == 1 and not evidence.alignment.relations
-    for group in groups:
-        if group.kind == "roles" and not group.has_new_role:
-            group.is_vague |= is_part or group.is_one_word
-    groups = sorted(groups + lacking, key=lambda group: (group.is_vague, -group.weight))
-    factor = _IF_SAME if is_same else 1
-    shown = [
-        group
-        for group in groups
-        if group.weight >= factor * (_LEAST_LACKING if group.kind in _LACKING else _LEAST_WEIGHT)
-        and not group.is_vague
-    ]
-    return [_difference(sides, group) for group in shown or groups[: not is_same]]
+def find_edits(texts: Texts) -> list[Edit]:
+    """Return every edit of a pair of texts, as the rules and the tables have judged it."""
+    first, second = (side.analysis for side in texts.sides)
+    if first.spellings == second.spellings:
+        return []
+    moves = list(move_edits(texts))
+    edits = [*replacement_edits(texts), *lone_edits(texts)]
+    edits += [*mark_edits(texts, edits), *moves]
+    if not (first.words or second.words):  # whatever they say, they say it by their marks alone
+        return [
+            Edit("word", "participant", [(0, len(first.text)), (0, len(second.text))], ([], []))
+        ]
+    return edits
 
 
-def _difference(sides: tuple[Side, ...], group: _Group) -> Difference:
-    extents = zip(sides, group.extents, strict=True)
-    first, second = (_span(side, *extent) if extent else None for side, extent in extents)
-    return Difference(group.kind, first, second)
+def compared(texts: Texts, model: Weights, judge: Judge) -> Comparison:
+    """Compare two texts. They are the same only if every edit is equivalent."""
+    evidence, sides = texts.evidence, texts.sides
+    edits = _unexcused(texts, [edit for edit in find_edits(texts) if not edit.is_equivalent], judge)
+    _weigh_lone_words(texts, edits)
+    _doubt_rewordings(texts, edits)
+    weights = model.weigh(evidence)
+    similarity = model.similarity(evidence, weights)
+    totals: dict[int, float] = defaultdict(float)
+    for conflict, weight in zip(evidence.conflicts, weights.tolist(), strict=True):
+        totals[conflict.words[0]] += weight
 
+    def rank(edit: Edit) -> tuple[bool, bool, float]:
+        own = (totals[2 * position + index] for index in (0, 1) for position in edit.words[index])
+        is_preposition = (edit.source, edit.kind) == ("mark", "circumstance")
+        return not edit.finding.matters, is_preposition, -sum(own)
 
-def _grouped(
-    sides: tuple[Side, ...], conflicts: list[Conflict], weights: list[float]
-) -> list[_Group]:
-    """Join the conflicts that are about the same words. The most telling speaks for each group."""
-    weighed = [
-        (weight, conflict)
-        for weight, conflict in zip(weights, conflicts, strict=True)
-        if weight > _NEGLIGIBLE and conflict.kind not in _LACKING
-    ]
-    groups: list[_Group] = []
-    owners: dict[tuple[str, int, int], _Group] = {}
-    for weight, conflict in sorted(weighed, key=lambda pair: _precedence(*pair)):
-        is_structure = conflict.words[0] % 2 == conflict.words[1] % 2
-        family: str = "structure" if is_structure else conflict.kind
-        if conflict.features.get("break in place"):  # only the function words between differ
-            family = "glue"
-        marks = [(family, *mark) for mark in _marks(sides, conflict, is_structure)]
-        group = next((owners[mark] for mark in marks if mark in owners), None)
-        if group is None:
-            is_vague = "break" in conflict.features or _follows_marker(conflict, conflicts)
-            is_vague |= conflict.features.get("converse", 0) > 0.5
-            side, other = sides[conflict.side], sides[1 - conflict.side]
-            partner = side.partners[conflict.words[0] // 2]
-            is_one_word = partner >= 0 and other.words[partner] is conflict.there
-            group = _Group(conflict.kind, _extents(sides, conflict), 0, is_vague, is_one_word)
-            groups.append(group)
-        elif conflict.kind == "link" and weight > 0.2 * group.weight:
-            group.kind = "link"
-        # "from" becomes "to" because "bought" became "sold", which is the thing to show first.
-        group.weight += weight / 3 if conflict.features.get("marker follows head") else weight
-        group.has_new_role |= any(name in conflict.features for name in _NEW_ROLE)
-        for mark in marks:
-            owners.setdefault(mark, group)
-    return groups
-
-
-def _follows_marker(conflict: Conflict, conflicts: list[Conflict]) -> bool:
-    """Tell whether a role is lost only since a preposition or a conjunction is another."""
-    is_renamed = any(
-        name.startswith("role changed=") and not {*CORE_ROLES} & {*re.split("[=/]", name)}
-        for name in conflict.features
+    verdict: Verdict = "unsure" if edits else "same"
+    if any(edit.finding.matters or similarity < _UNRELATED for edit in edits):
+        verdict = "different"
+    return Comparison(
+        verdict,
+        1.0 if evidence.is_identical and not edits else model.score(weights),
+        similarity,
+        list(dict.fromkeys(_difference(sides, edit) for edit in sorted(edits, key=rank))),
+        _aligned_spans(*sides),
+        entailment(texts, edits),
     )
-    is_renamed |= {"role=link", "detached"} <= conflict.features.keys()  # an "or" is now "and"
-    is_renamed &= "role taken" not in conflict.features
-    return is_renamed and any("marker" in each.features for each in conflicts)
 
 
-def _precedence(weight: float, conflict: Conflict) -> tuple[float, ...]:
-    """Put first the plain swaps, in the order of the first text, and last the mere breaks."""
-    if "mutual" in conflict.features and weight > _LEAST_LACKING:
-        return 0, conflict.side, conflict.here.start
-    return 1 + ("break" in conflict.features), -weight
+def _unexcused(texts: Texts, edits: list[Edit], judge: Judge) -> list[Edit]:
+    """Return the edits that the judge does not excuse. Its doubts of one sentence add up."""
+    doubtful = [edit for edit in edits if edit.finding.features]
+    beliefs = judge.probabilities([edit.finding.features or {} for edit in doubtful])
+    left: dict[tuple[int, int], float] = defaultdict(lambda: 1.0)
+    excused = set()
+    for edit, belief in sorted(zip(doubtful, beliefs, strict=True), key=lambda pair: -pair[1]):
+        own = zip(texts.sides, edit.words, strict=True)
+        sentences = [(side.index, side.words[p].sentence) for side, words in own for p in words[:1]]
+        is_sure = belief >= judge.word_threshold or not is_of_words(edit.finding.features or {})
+        if is_sure and all(left[each] * belief >= judge.threshold for each in sentences):
+            left |= {each: left[each] * belief for each in sentences}
+            excused.add(edit)
+    return [edit for edit in edits if edit not in excused]
 
 
-def aligned_spans(evidence: Evidence) -> list[tuple[Span, Span]]:
+def _weigh_lone_words(texts: Texts, edits: Sequence[Edit]) -> None:
+    """Say of the words that one text lacks how they bear on the other, and whether they matter.
+
+    They may be a rewording, if the other text has words of its own. A name or a value is none.
+    """
+    unsettled = [e for e in edits if e.source in ("word", "lone") and not e.finding.matters]
+    loose = [sum(len(edit.words[index]) for edit in unsettled) for index in (0, 1)]
+    for edit in unsettled:
+        for side, other in (texts.sides, texts.sides[::-1]):
+            own = [side.words[p] for p in edit.words[side.index] if side.partners[p] < 0]
+            new = [word for word in own if word.key not in other.analysis.by_key]
+            is_surplus = len(new) >= 3 and loose[side.index] >= 2 * loose[other.index] + 2
+            is_rigid = any(word.word_class in _RIGID for word in new)
+            is_alone = not (
+                loose[other.index] or all(_grades_replacement(texts, side, w) for w in new)
+            )
+            if is_surplus or is_rigid or is_alone:
+                edit.finding = edit.finding._replace(matters=True)
+            if own and edit.source == "lone":
+                edit.finding = edit.finding._replace(relation=lone_relation(side, edit))
+
+
+def _grades_replacement(texts: Texts, side: Side, word: Word) -> bool:
+    """Tell whether a word is an adverb of one that is replaced, as "less" is of "expensive"."""
+    heads = (position for _, position in word.governors if side.partners[position] >= 0)
+    return word.word_class == "adverb" and any(
+        texts.conflict_of(p, "replaced", side.index) for p in heads
+    )
+
+
+def _doubt_rewordings(texts: Texts, edits: Sequence[Edit]) -> None:
+    """Take back the finding that a word's replacement matters, where its neighbours change too.
+
+    Together they may be a phrase for a word, as "less expensive" is for "cheaper".
+    """
+    unsettled = [edit for edit in edits if edit.source != "mark" and not edit.finding.matters]
+    for side in texts.sides:
+        loose = {position for edit in unsettled for position in edit.words[side.index]}
+        for edit in edits:
+            for position in edit.words[side.index][:1] if edit.source == "word" else ():
+                word = side.words[position]
+                near = {position - 1, position + 1}
+                near.update(p for _, p in word.dependants if word.is_event)
+                is_open = word.word_class not in (*_RIGID, "pronoun")
+                if near & loose and is_open and side.partners[position] >= 0:
+                    edit.finding = edit.finding._replace(matters=False)
+
+
+def _difference(sides: Sequence[Side], edit: Edit) -> Difference:
+    extents = zip(sides, edit.extents, strict=True)
+    first, second = (_span(side, *extent) if extent else None for side, extent in extents)
+    assert edit.finding.relation != "equivalent"
+    return Difference(edit.kind, first, second, edit.finding.relation)
+
+
+def _aligned_spans(first: Side, second: Side) -> list[tuple[Span, Span]]:
     """Return each pair of aligned words, in the order of the first text."""
-    first, second = evidence.alignment.sides
     pairs = {
         (_with_covered(first, position), _with_covered(second, partner))
         for position, partner in enumerate(first.partners)
@@ -131,7 +147,7 @@ def aligned_spans(evidence: Evidence) -> list[tuple[Span, Span]]:
     return [(_span(first, *ours), _span(second, *theirs)) for ours, theirs in sorted(pairs)]
 
 
-def _with_covered(side: Side, position: int) -> Extent:
+def _with_covered(side: Side, position: int) -> tuple[int, int]:
     first = position
     while first - 1 in side.covered:
         first -= 1
@@ -140,67 +156,3 @@ def _with_covered(side: Side, position: int) -> Extent:
 
 def _span(side: Side, start: int, end: int) -> Span:
     return Span(side.analysis.text[start:end], start, end)
-
-
-def _marks(
-    sides: tuple[Side, ...], conflict: Conflict, is_structure: bool
-) -> Iterator[tuple[int, int]]:
-    """Yield the side and the start of each phrase that a conflict is about."""
-    extents = _extents(sides, conflict)
-    for index, extent in enumerate(extents):
-        if extent:
-            yield index, extent[0]
-    if is_structure:  # the same words in the other text belong too
-        for code in conflict.words[
-            : 1 + ("break" in conflict.features or "trade" in conflict.features)
-        ]:
-            side, other = sides[code % 2], sides[1 - code % 2]
-            yield side.index, _extent(side, side.words[code // 2])[0]
-            yield other.index, _extent(other, other.words[side.partners[code // 2]])[0]
-
-
-def _extents(sides: tuple[Side, ...], conflict: Conflict) -> list[Extent | None]:
-    anchors = (conflict.there, conflict.here) if conflict.side else (conflict.here, conflict.there)
-    return [
-        _extent(side, anchor) if anchor else None
-        for side, anchor in zip(sides, anchors, strict=True)
-    ]
-
-
-def _extent(side: Side, anchor: Place) -> Extent:
-    """Return the offsets of a word or a marker; or of the whole name, for a part of one."""
-    if not (isinstance(anchor, Word) and anchor.word_class == "name") or is_code(anchor.form):
-        return anchor.start, anchor.end
-    words = side.words
-    first = last = words.index(anchor)
-    while first and words[first].is_joined and words[first - 1].word_class == "name":
-        first -= 1
-    while (
-        last + 1 < side.analysis.written
-        and words[last + 1].is_joined
-        and words[last + 1].word_class == "name"
-    ):
-        last += 1
-    return words[first].start, words[last].end
-
-
-def _lacking_phrases(
-    sides: tuple[Side, ...], conflicts: list[Conflict], weights: list[float]
-) -> Iterator[_Group]:
-    """Join the words that only one text has into phrases, each with its preposition."""
-    for side, kind in zip(sides, _LACKING, strict=True):
-        lacking = zip(conflicts, weights, strict=True)
-        weight_at = {each.words[0] // 2: weight for each, weight in lacking if each.kind == kind}
-        phrases: list[list[int]] = []
-        for position in weight_at:
-            is_written = position < side.analysis.written
-            if is_written and position - 1 in weight_at and "." not in side.words[position].glue:
-                phrases[-1].append(position)
-            else:
-                phrases.append([position])
-        for phrase in phrases:
-            first, last = side.words[phrase[0]], side.words[phrase[-1]]
-            opener = first.marker if first.marker and first.glue == first.marker.sense else first
-            extents: list[Extent | None] = [None, None]
-            extents[side.index] = opener.start, last.end
-            yield _Group(kind, extents, sum(weight_at[position] for position in phrase))

@@ -10,8 +10,10 @@ from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement
 from ccgcomp.comparison.words import Marker, Word, Words, marker_of
 from ccgcomp.english import auxiliaries, negation, prepositions
 from ccgcomp.english.connectives import CAUSE, PURPOSE
+from ccgcomp.english.set_phrases import MATERIAL
 from ccgcomp.english.verbs import object_control
 from ccgcomp.reading.graph import Node, Reading
+from ccgcomp.reading.knowledge import word_classes
 
 _DENIES = TRAITS.index("denies")
 _NOMINAL = "nominalisation", "participle"
@@ -26,9 +28,17 @@ class Roles:
         self.implied: set[tuple[int, str, int]] = set()
         """Roles that a word has only through a verb, as "dog" has "in" in "the dog sat in it"."""
         self._modals = [node for node in reading.tokens if node.function == "modality"]
+        self._modals = [node for node in self._modals if node.token not in words.silent]
+        self._marks = words.marks
+        self._is_request = bool(words.silent)
+        self._members: dict[int, int] = {}
         self._seen: set[Node] = set()
         written = list(self._words)
-        self._heads = {event: self._head(event) for event in reading.predicates}
+        self._heads = {
+            event: self._head(event)
+            for event in reading.predicates
+            if event.token not in words.silent
+        }
         for node in reading.tokens:
             if node.denial and not node.predicate and node.token in self._positions:
                 self._deny(self._words[self._positions[node.token]], node.denial)
@@ -37,7 +47,7 @@ class Roles:
                 self._read_event(event, head)
                 self._read_arguments(event, head)
             elif head is not None and event.token in self._positions:
-                self._words[head].is_auxiliary = True
+                self._words[head].is_auxiliary, self._words[head].folded = True, "light"
         for root in reading.roots:
             self._read_phrase(root)
         for position, (word, following) in enumerate(pairwise(written)):
@@ -45,6 +55,8 @@ class Roles:
             is_nominal = following.word_class in ("noun", "name", "adjective")
             if is_loose and is_nominal and following.is_joined:
                 self._relate(position + 1, "modifier", position)  # as the parts of a name are
+        for group, members in self._members.items():  # "a group of men"
+            self.implied.update((p, role, members) for role, p in self._words[group].governors)
         taken = {marker for word in self._words for marker in word.modality.values()}
         for node in self._modals:  # adverbs, and verbs where the parse is wrong
             owner = self._positions.get(node.owner.token) if node.owner else None
@@ -69,7 +81,7 @@ class Roles:
 
     def _read_event(self, event: Node, head: int) -> None:
         word, predicate = self._words[head], str(event.predicate)
-        word.is_event, word.tense = event.kind != "participle", event.tense
+        word.is_event, word.tense = event.kind != "participle", event.tense or word.tense
         if event.kind == "nominalisation":
             word.root = predicate
         elif " " in predicate and event.token in self._positions:
@@ -80,6 +92,8 @@ class Roles:
             if sense := "question" if name == "question" else auxiliaries.MODALITIES.get(name):
                 own = (node for node in self._modals if node.sense == sense)
                 modal = min(own, key=lambda node: abs(node.token + 1 - event.token), default=None)
+                if self._is_request and not modal:
+                    continue
                 marker = marker_of(modal) if modal else Marker(sense, word.start, word.end)
                 is_denied = word.negation and word.negation.start < marker.start
                 is_optional = name == auxiliaries.NECESSITY and is_denied
@@ -96,6 +110,11 @@ class Roles:
         arcs = [(role, self._read_phrase(node)) for role, node in event.arguments]
         arcs += [(kind, self._heads.get(other)) for kind, other in event.links]
         arguments = [(_role(role), position) for role, position in arcs if position is not None]
+        arguments = [
+            (self._role_of(event, role, p), p)
+            for role, p in arguments
+            if not self._is_beside(role, p)
+        ]
         subjects = [position for role, position in arguments if role == "subject"]
         for role, position in arguments:
             is_place = role in prepositions.SENSES
@@ -115,8 +134,33 @@ class Roles:
             effects = [position for role in roles for own, position in arguments if own == role]
             for effect, cause in product(effects[:1], subjects[:1]):
                 self._relate(effect, CAUSE, cause)
+        if event.form in ("ng", "pss") and event.kind == "verb":  # "a car that is burning"
+            own = (
+                p
+                for role, p in arguments
+                if role == ("subject" if event.form == "ng" else "object")
+            )
+            self.implied.update((position, "modifier", head) for position in own)
+        if (event.word, event.after.word) == MATERIAL:  # "a bowl made of glass"
+            made = [
+                [p for own, p in arguments if own == role]
+                for role in ("object", prepositions.GENITIVE)
+            ]
+            self.implied.update((thing, "modifier", stuff) for thing, stuff in product(*made))
         if event.kind in ("adjective", "noun"):
             self.implied.update((subject, "modifier", head) for subject in subjects)
+
+    def _role_of(self, event: Node, role: str, position: int) -> str:
+        """Take a passive's "by" phrase for its agent if it has no other, however it was parsed."""
+        word = self._words[position]
+        is_open = event.form == "pss" and all(arc.role != "subject" for arc in event.arguments)
+        is_party = word.word_class in ("noun", "name", "pronoun") and not word.node.predicate
+        return "subject" if role == prepositions.AGENT and is_open and is_party else role
+
+    def _is_beside(self, role: str, position: int) -> bool:
+        """Tell a clause that only a mark joins to another, which is thus no part of it."""
+        word = self._words[position]
+        return role == "modifier" and word.word_class == "verb" and word.node.form == "dcl"
 
     def _is_governed(self, position: int, head: int) -> bool:
         """Tell whether a word has a role already, or governs this head."""
@@ -128,13 +172,20 @@ class Roles:
         verb, _, particle = predicate.partition(" ")
         if predicate in self._agreement.rows:
             self._words[head].key, self._words[head].root = predicate, verb
+            own = (
+                m
+                for m in self._marks
+                if m.node.word == particle and head < m.next <= head + _REACH + 1
+            )
+            if mark := next(own, None):
+                self._marks.remove(mark)
             for other in self._words[head + 1 : head + 1 + _REACH]:
                 if other.marker and other.marker.sense == particle:
                     if other is self._words[head + 1]:
                         self._words[head].end = other.marker.end
                     other.marker = None
                 elif other.key == particle:
-                    other.is_auxiliary = True
+                    other.is_auxiliary, other.folded = True, "particle"
                     if other is self._words[head + 1]:
                         self._words[head].end = other.end
 
@@ -151,6 +202,8 @@ class Roles:
                 if (dependant := self._position(other)) is not None:
                     self._relate(position, _role(role), dependant)
                     waiting.append(other)
+                    if role == prepositions.GENITIVE and node.lemma in word_classes().collections:
+                        self._members[position] = dependant
                     if role == "modifier":
                         self.implied.add((dependant, "subject", position))
             counts = [node] if node.about is not node else [other for _, other in node.dependants]
@@ -199,6 +252,7 @@ def _hand_down(word: Word, verb: Word, sense: str | None, *, denies: bool) -> No
     verb.negation, verb.tense = cue if is_denied != bool(verb.negation) else None, word.tense
     verb.modality |= word.modality
     word.negation, word.modality, word.is_auxiliary = None, {}, True
+    word.folded = "modal" if sense or word.key in auxiliaries.FAILING else None
 
 
 def _controls_object(word: Word, verb: Word) -> bool:

@@ -17,11 +17,12 @@ from ccgcomp.comparison.order import (
 )
 from ccgcomp.english import auxiliaries, prepositions
 from ccgcomp.english.connectives import LINK_SENSES
-from ccgcomp.english.prepositions import COMITATIVE, DATIVE
+from ccgcomp.english.prepositions import COMITATIVE, DATIVE, SOURCE
 from ccgcomp.reading.graph import CORE_ROLES
+from ccgcomp.reading.knowledge import word_classes
 
 _SYMMETRY = [TRAITS.index(name) for name in SYMMETRIES]
-_PARTIES = "subject", "object", COMITATIVE, DATIVE
+_PARTIES = "subject", "object", COMITATIVE, DATIVE, SOURCE
 
 
 class StructureConflicts:
@@ -30,12 +31,13 @@ class StructureConflicts:
     def __init__(self, alignment: Alignment, side: Side, other: Side) -> None:
         self._alignment, self._side, self._other = alignment, side, other
         self._order = WordOrder(alignment, side, other)
+        self.symmetric = set(self._symmetric_parties())
 
     def __iter__(self) -> Iterator[Conflict]:
         side = self._side
         excused = {p for p, word in enumerate(side.words) if word.is_auxiliary}
         excused -= {p for p in excused if self._forbids_in_both(p)}
-        excused.update(self._symmetric_parties(), side.turned)
+        excused.update(self.symmetric, side.turned)
         movable = [p for verb in side.turned for p in self._with_dependants([verb])]
         for position, word in enumerate(side.words):
             for role, governor in word.governors if side.partners[position] >= 0 else ():
@@ -92,6 +94,10 @@ class StructureConflicts:
 
     def _is_symmetric(self, position: int, roles: Set[str]) -> bool:
         """Tell whether a predicate surely says the same with its two parties swapped."""
+        classes, key = word_classes(), self._side.words[position].key
+        listed = classes.symmetric if "object" in roles else classes.symmetric_with_preposition
+        if key in listed and "subject" in roles:
+            return True
         traits = self._side.analysis.features[position, _SYMMETRY].tolist()
         bare, accompanied, reciprocal, collective = traits
         if roles == {

@@ -6,28 +6,34 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.english import negation, prepositions
-from ccgcomp.english.connectives import ALTERNATIVE, JUNCTIONS
+from ccgcomp.english.auxiliaries import EPISTEMIC, INFINITIVE, MODALS, PASSIVE_GERUND, SINGULARS
+from ccgcomp.english.connectives import ADDITIVE, ALTERNATIVE, JUNCTIONS, PURPOSE_PHRASE
 from ccgcomp.english.determiners import ARTICLES, QUANTIFIER_SENSES, WITHIN_PHRASES
-from ccgcomp.english.inflection import PREFIXES, is_participle
+from ccgcomp.english.inflection import PREFIXES, is_participle, is_past
 from ccgcomp.english.lemmas import base_form
 from ccgcomp.english.numbers import Value
 from ccgcomp.english.numbers.words import ORDINALS
-from ccgcomp.english.pronouns import PERSONAL
-from ccgcomp.english.punctuation import QUOTES, STOPS
+from ccgcomp.english.pronouns import PERSONAL, QUESTION_WORDS
+from ccgcomp.english.punctuation import BULLET, DASHES, QUOTES, STOPS
+from ccgcomp.english.set_phrases import HOW_TO, WHERE_TO, set_phrases
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.reading.graph import Node, Reading
 from ccgcomp.reading.symbols import is_code, is_label
 
 CLASSES = "noun", "name", "verb", "adjective", "adverb", "value", "pronoun", "quantifier"
+OPEN_CLASSES = frozenset({"noun", "verb", "adjective", "adverb"})
+INFINITIVE_KEY = "infinitive"
 
 _CLASS_OF_PART = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective"}
 _CLOSED = {
     **{form: (sense, "pronoun") for form, sense in PERSONAL.items()},
     **{form: (sense, "quantifier") for form, sense in QUANTIFIER_SENSES.items()},
+    **{form: (form.removesuffix("m"), "quantifier") for form in QUESTION_WORDS},
 }
 _MODIFYING = "adjective", "adverb", "quantifier"
 _MOST_PIECES = 5
@@ -71,6 +77,12 @@ class Word:
     is_event: bool = False
     is_auxiliary: bool = False
     """Whether it only says how far its infinitive holds, as "fail" does in "fail to start"."""
+    folded: Literal["modal", "light", "particle"] | None = None
+    """How an auxiliary's whole meaning has passed to another word, if it has."""
+    is_ordinary: bool = False
+    """Whether it is an open-class word of the dictionary, and so no name, code or term of art."""
+    is_term: bool = False
+    """Whether it is a term of the glossary or a set phrase, which may be several tokens."""
     governors: list[tuple[str, int]] = field(default_factory=list)
     """Each role that it has, and the position of the word that gives it."""
     dependants: list[tuple[str, int]] = field(default_factory=list)
@@ -78,6 +90,18 @@ class Word:
     @property
     def is_plural(self) -> bool:
         return self.word_class == "noun" and self.node.is_plural and self.end == self.node.end
+
+
+class Mark(NamedTuple):
+    """A function word or a mark of punctuation, and where it stands among the words."""
+
+    node: Node
+    key: str
+    """Marks with one key say the same."""
+    next: int
+    """The position of the word after it."""
+    owner: int
+    """The position of the word that it marks, or -1."""
 
 
 def marker_of(node: Node) -> Marker:
@@ -91,7 +115,7 @@ def marker_of(node: Node) -> Marker:
 class Words:
     """A reading's words in the order of the text, which is a second witness beside the parse."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, glossary: Glossary | None = None) -> None:
         self.words: list[Word] = []
         self.positions: dict[int, int] = {}
         """For each token of a word, the word's position: the last piece's, if it has hyphens."""
@@ -101,14 +125,81 @@ class Words:
         self._joiner: Marker | None = None
         self._sentence = 0
         self._is_joined = False
+        self.silent: set[int] = set()
+        """The tokens of set phrases, whose grammar says nothing of the text."""
+        phrases = {
+            own.start: (own, key, True)
+            for own, key in set_phrases(reading.words(0, len(reading.tokens)))
+        }
+        if glossary:
+            phrases |= {
+                own.start: (own, key, False) for own, key in glossary.terms_in(reading.tokens)
+            }
+        is_polite = 0 in phrases and not phrases[0][1] and reading.tokens[0].lemma in MODALS
+        function_words, stop = [], 0
         for node in reading.tokens:
-            if node.function == "part" and node.owner and node.owner.token in self.positions:
-                self.positions[node.token] = len(self.words) - 1
-            elif not node.function:
+            if node.token in phrases and node.token >= stop and node.function != "part":
+                stop = self._add_phrase(*phrases[node.token])
+            elif node.token < stop or _is_bullet(node):
+                continue
+            elif node.function == "part":
+                if node.owner and node.owner.token in self.positions:
+                    self.positions[node.token] = len(self.words) - 1
+            elif node.function:
+                function_words += [(node, len(self.words))] * (
+                    not _is_idle(node) and not (node.word == "?" and is_polite)
+                )
+                self._pass_over(node)
+            else:
                 for word in self._words_of(node):
                     self._add(word)
-            elif node.function != "part":
-                self._pass_over(node)
+        self.marks = [
+            Mark(
+                node,
+                self._mark_key(node),
+                following,
+                self.positions.get(node.owner.token, -1) if node.owner else -1,
+            )
+            for node, following in function_words
+        ]
+
+    def _add_phrase(self, tokens: range, key: str, is_set: bool) -> int:
+        """Add one word for a term or a form of question, or none for a polite phrase."""
+        nodes = self._reading.tokens[tokens.start : tokens.stop]
+        if key:
+            head = nodes[0] if is_set else next((n for n in nodes if n.predicate), nodes[-1])
+            word_class = "verb" if head.form else "noun"
+            if is_set:
+                word_class = "quantifier" if key in (*_CLOSED, HOW_TO, WHERE_TO) else "adverb"
+            self._add(Word(key, word_class, nodes[0].start, nodes[-1].end, head, is_term=True))
+            self.positions |= dict.fromkeys(tokens, len(self.words) - 1)
+        if is_set:
+            self.silent.update(tokens)
+            for token in tokens:
+                self.positions.pop(token, None)
+        return tokens.stop
+
+    def _mark_key(self, node: Node) -> str:
+        marker = marker_of(node)
+        phrase = " ".join(self._reading.text[node.start : marker.end].lower().split())
+        if node.function == "tense":
+            is_present = node.word == node.lemma or not is_past(node.word) or node.lemma in MODALS
+            if node.lemma == INFINITIVE:
+                return INFINITIVE_KEY
+            is_present &= node.word != PASSIVE_GERUND
+            is_clipped = node.word[0] in "'’"
+            return node.lemma if is_present or is_clipped else SINGULARS.get(node.word, node.word)
+        if node.function == "polarity" and node.sense == negation.PLAIN:
+            return negation.PRONOUN_SENSES.get(phrase.replace(" ", "-"), node.lemma)
+        if phrase in prepositions.LOOSE:
+            return phrase
+        if node.sense == PURPOSE_PHRASE and phrase.endswith(f" {INFINITIVE}"):
+            return INFINITIVE_KEY
+        if node.word == EPISTEMIC:
+            return EPISTEMIC
+        if node.word[0] in DASHES:
+            return "-"
+        return node.sense or (ADDITIVE if node.word == "&" else node.lemma)
 
     def _add(self, word: Word) -> None:
         word.glue, word.is_joined = " ".join(self._glue), self._is_joined
@@ -189,11 +280,23 @@ class Words:
                 spans = [(start, end)] * len(pieces)
             denial = Marker(pieces[0], start, end) if pieces[0] == negation.PREFIX else None
             for index, spelling in list(enumerate(pieces))[bool(denial) :]:
-                if spelling not in prepositions.SENSES or index == len(pieces) - 1:
+                if spelling not in prepositions.LOCATING or index in (0, len(pieces) - 1):
                     part = "VERB" if is_participle(spelling) else "NOUN"
                     key = _key(spelling if is_name else base_form(spelling, part))
                     yield Word(key, word_class, *spans[index], node, spelling, negation=denial)
                     denial = None
+
+
+def _is_bullet(node: Node) -> bool:
+    """Tell an item's label from what may be a number's sign."""
+    may_be_sign = node.word in "<>+-–" and node.after.quantity
+    return node.lemma == BULLET and not (node.quantity or may_be_sign)
+
+
+def _is_idle(node: Node) -> bool:
+    """Tell whether a token is a word of "not only" or of "or not", which say nothing."""
+    is_before = node.word == ALTERNATIVE and node.after.is_idle
+    return node.is_idle or is_before or (node.before.is_idle and node.word in negation.FOCUSING)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -203,7 +306,4 @@ def _key(lemma: str) -> str:
 
 def _spelling(value: Value) -> str:
     """Return a key that a value's other spellings share. A bare year is spelt as a number is."""
-    amount = None if value.amount is None else f"{value.amount:.12g}"
-    date = value.date and value.date.removesuffix("-XX-XX")
-    parts = value.bound, amount, value.upper and f"{value.upper:.12g}", value.unit, date, value.time
-    return " ".join(str(part) for part in parts if part)
+    return str(value).replace(",", "").replace("-XX-XX", "")

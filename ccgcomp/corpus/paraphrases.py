@@ -1,4 +1,4 @@
-"""Files of texts that say the same, or nearly: PAWS, SugarCrepe++, triples and edits."""
+"""Files of texts that say the same, or nearly: PAWS, SugarCrepe++, triples, edits, inferences."""
 
 import json
 import unicodedata
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import read_sheet
-from ccgcomp.corpus.sheets.headings import Holds, words_of
+from ccgcomp.corpus.sheets.headings import Holds, pair_member, words_of
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.table_files import Row
 from ccgcomp.support.text_files import read_text
@@ -17,6 +17,8 @@ TRIPLE_COLUMNS = "sentence", "paraphrase", "near_miss"
 EDIT_COLUMNS = "first", "second", "expected"
 
 _VERDICTS = {"same": True, "different": False}
+_FOLLOWS = {"entailment", "entails", "entailed"}
+_INFERENCES = _FOLLOWS | {"neutral", "contradiction", "not_entailment", "non_entailment"}
 
 
 class Triple(NamedTuple):
@@ -87,6 +89,34 @@ def read_edits(path: Path) -> list[Edit]:
             raise CcgcompError(f"{path}:{line}: expected same or different, found {verdict!r}")
         edits.append(Edit(first, second, _VERDICTS[plain], kind.lower()))
     return edits
+
+
+def read_inferences(path: Path, is_rated: bool = False) -> list[tuple[str, str, bool]]:
+    """Read premises and hypotheses, each pair with whether it is labelled `entailment`.
+
+    A table with no column of such labels gives none. So does one that has a column of scores, as
+    SICK's has, unless `is_rated`. A pair labelled "-", on which raters disagreed, is left out.
+    """
+    try:
+        sheet = read_sheet(path)
+    except CcgcompError:
+        return []
+    columns = ([_name(cell) for cell in sheet.column(index)] for index in sheet.indices)
+    labelled = [own for own in columns if 2 * sum(x in _INFERENCES for x in own) > len(own)]
+    if not labelled or (sheet.headed(Holds.SCORES) and sheet.scores() and not is_rated):
+        return []
+    texts = [index for index in sheet.prose(2) if _name(sheet.column(index)[0]) not in _INFERENCES]
+    sides = {member[1]: i for i in sheet.indices if (member := pair_member(sheet.headings[i]))}
+    first, second = (sides[0], sides[1]) if len(sides) == 2 else [*texts, -1, -1][:2]
+    if second < 0 or (len(sides) < 2 and texts[2:]):
+        raise CcgcompError(f"{path}: head the two columns of texts 'premise' and 'hypothesis'")
+    sheet.require([first, second])
+    rows = [(row, label) for row, label in zip(sheet.rows, labelled[0], strict=True) if label]
+    for row, label in rows:
+        if label not in _INFERENCES:
+            expected = "expected entailment, neutral, contradiction or not_entailment"
+            raise CcgcompError(f"{path}:{row.line}: {expected}, found {label!r}")
+    return [(row.cells[first], row.cells[second], label in _FOLLOWS) for row, label in rows]
 
 
 def read_paws(path: Path) -> list[Edit]:

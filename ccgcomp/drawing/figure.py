@@ -27,19 +27,33 @@ class Figure:
     derivation: Derivation
     space: Callable[[Category], str] | None = None
     notes: Sequence[str] = ()
+    glosses: Sequence[str] = ()
+    """What to write under each word, if anything."""
 
-    def column(self, leaf: Leaf) -> list[str]:
+    def column(self, leaf: Leaf, position: int) -> list[str]:
+        """Return the cells of the word at a position."""
         space = [self.space(leaf.category)] if self.space else []
-        return [printable(leaf.word), str(leaf.category), *space]
+        return [
+            printable(leaf.word),
+            *self.glosses[position : position + 1],
+            str(leaf.category),
+            *space,
+        ]
 
     def sentences(self) -> list["Figure"]:
         """Return a figure for each sentence, with the notes under the last."""
         whole = self.derivation
         is_several = isinstance(whole, Node) and whole.rule.combinator is Combinator.SEQUENCE
-        *others, last = whole.children if is_several else [whole]
+        parts = whole.children if is_several else [whole]
+        ends = accumulate(part.size for part in parts)
         return [
-            *(Figure(part, self.space) for part in others),
-            Figure(last, self.space, self.notes),
+            Figure(
+                part,
+                self.space,
+                self.notes if end == whole.size else (),
+                self.glosses[end - part.size : end],
+            )
+            for part, end in zip(parts, ends, strict=True)
         ]
 
     def layout(self) -> "Layout":
@@ -47,7 +61,7 @@ class Figure:
         steps: list[Step] = []
 
         def leaf(leaf: Leaf) -> Step:
-            columns.append(self.column(leaf))
+            columns.append(self.column(leaf, len(columns)))
             return Step(len(columns) - 1, len(columns), -1, "", "")
 
         def node(node: Node, below: list[Step]) -> Step:

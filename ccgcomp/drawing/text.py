@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from ccgcomp.drawing.escaping import printable
 from ccgcomp.drawing.figure import GAP, Figure, width
@@ -38,13 +39,13 @@ def _line(cells: Iterable[tuple[int, str]]) -> str:
 
 
 def _outline(figure: Figure, columns: int) -> Iterator[str]:
-    waiting = [(figure.derivation, 0)]
+    waiting, positions = [(figure.derivation, 0)], count()
     while waiting:
         phrase, depth = waiting.pop()
         if isinstance(phrase, Node):
             text = f"{phrase.category}  {phrase.rule}"
             waiting += [(child, depth + 1) for child in reversed(phrase.children)]
         elif isinstance(phrase, Leaf):
-            text = "  ".join(figure.column(phrase))
+            text = "  ".join(figure.column(phrase, next(positions)))
         indent = "│" * min(depth, max(1, columns - width(text) - 1)) + " " * bool(depth)
         yield from textwrap.wrap(text, columns, initial_indent=indent, subsequent_indent=indent)

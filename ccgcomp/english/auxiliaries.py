@@ -1,6 +1,6 @@
 """Auxiliaries and modals, the senses of modality, and verbs that leave their meaning to others."""
 
-from ccgcomp.english.lists import groups, words
+from ccgcomp.english.lists import groups, pairs, words
 
 COPULA, PERFECT, DUMMY, FUTURE, INFINITIVE = "be", "have", "do", "will", "to"
 CONDITIONAL = "would"
@@ -40,6 +40,10 @@ PLAIN_MODALITIES = {FORBIDDEN: NECESSARY, OPTIONAL: POSSIBLE}
 """The modal that says each of those senses before "not"."""
 FORBIDDING = frozenset({ABLE, POSSIBLE, NECESSARY})
 """Before "not", each of these may say that a thing is forbidden."""
+NEAR_MODALITIES = pairs("can/may, can/would, may/probably")
+"""The senses that sometimes stand for one another."""
+FAILING = words("fail unable")
+"""Before an infinitive, these words deny it, and say nothing more."""
 SEMI_MODALS = {
     **dict.fromkeys(words("need require oblige obligate"), NECESSARY),
     **dict.fromkeys(words("allow permit entitle"), POSSIBLE),
@@ -48,6 +52,11 @@ SEMI_MODALS = {
 """Each is a modal before an infinitive with the same subject, as in "is allowed to leave"."""
 HEARSAY = words("allegedly apparently purportedly reportedly reputedly supposedly")
 
+ABILITY = words("able unable capable")
+EPISTEMIC = "might"
+"""It says what "may" does, except where that gives someone leave."""
+MANY_SIDED = words("give have take")
+"""With one noun, these light verbs say different things: "give a talk" and "have a talk"."""
 LIGHT_VERBS = {
     **dict.fromkeys(["make", "take", "give", "have", "do"], "subject"),
     **dict.fromkeys(["carry out", "conduct", "perform", "undertake"], "subject"),
@@ -63,3 +72,4 @@ CAUSATIVES = {
 """Verbs that link as "because" does: the subject is the cause, and the first role the effect."""
 SUBJECT_CONTROL = words("promise")
 """Verbs whose infinitive is about their subject, though they have an object."""
+SINGULARS = {"were": "was"}

@@ -53,3 +53,9 @@ TIME_LINKS, SIMULTANEOUS, HABIT = words("after when while until"), "while", "whe
 LINK_SENSES = _LINK_KINDS | {PURPOSE, ALTERNATIVE, RESULT, "so that"}
 DISCOURSE_WORDS = words("here yet then either also however indeed")
 """These words place a clause in its text, and add no event or participant."""
+NEUTRAL = words("and but either also")
+"""Between the same two phrases, one of these words says what a comma does."""
+LIGHT = words("yet then however indeed")
+PURPOSE_PHRASE = "so that"
+OUTSIDE_SCOPE = words("because if unless although since when while")
+"""The kinds of link whose clause a denial of the main clause does not reach."""

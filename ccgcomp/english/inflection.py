@@ -6,6 +6,7 @@ from ccgcomp.english.lists import words
 _UNMARKED_PLURALS = words("people police cattle others some many few several")
 _PLURAL_AGREEMENT = words("i you we they")
 _PRESENT_FORMS = words("am are 'm 're 've ’m ’re ’ve ai")
+COLLECTIVE_PLURALS = {"people": "person"}
 PREFIXES = words("anti co de e ex inter mid multi post pre re semi sub un")
 """A hyphen after one of these may be left out."""
 FUSED_PREFIXES = words("anti co de dis im in mis non pre re sub un")
@@ -29,6 +30,10 @@ def takes_bare_present(form: str, lemma: str) -> bool:
     return form in _PLURAL_AGREEMENT or is_plural(form, lemma)
 
 
+PAST = "past"
+"""The name of the tense."""
+
+
 def is_past(form: str) -> bool:
     """Tell whether a finite verb that differs from its lemma is in the past tense."""
     return form == "was" or not (form.endswith("s") or form in _PRESENT_FORMS)
@@ -37,6 +42,18 @@ def is_past(form: str) -> bool:
 def is_comparative(form: str) -> bool:
     """Tell whether an adjective or an adverb ends as a comparative does."""
     return form.endswith("er")
+
+
+def verb_form(form: str, lemma: str) -> str:
+    """Say which form a verb is, by its spelling: `bare`, `ing`, `past` or `present`."""
+    if form == lemma or form.endswith("ing"):
+        return "bare" if form == lemma else "ing"
+    return "past" if is_past(form) else "present"
+
+
+def has_degree(form: str) -> bool:
+    """Tell whether an adjective or an adverb looks like a comparative or a superlative."""
+    return form.endswith(("er", "est")) or form in ("worse", "worst", "less", "more", "most")
 
 
 def is_participle(form: str) -> bool:

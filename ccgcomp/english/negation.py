@@ -22,6 +22,14 @@ CEASING = "no", "longer"
 SUBSTITUTION = "instead of"
 SUBSTITUTIONS = frozenset({("instead", "of"), ("rather", "than")})
 NEGATORS = ADVERBS | QUANTIFIERS | words("none nor nobody nothing nowhere cannot without")
+PRONOUN_SENSES = {
+    "nobody": "nobody",
+    "no-one": "nobody",
+    "nothing": "nothing",
+    "nowhere": "nowhere",
+}
+BARE = words("not no neither nor none")
+"""These words deny, and say nothing more."""
 FOCUSING = words("only just merely")
 """After each of these words, "not" denies nothing."""
 BEFORE_CONTRAST = words(", and but - – — (")
@@ -49,6 +57,13 @@ def is_negated_form(first: str, second: str) -> bool:
     """
     short, long = sorted((first, second), key=len)
     return len(short) > 3 and long.removesuffix(short) in _PREFIXES
+
+
+def are_contradictories(first: str, second: str) -> bool:
+    """Tell whether one adjective denies the other, by a prefix or as "harmless" does "harmful"."""
+    stems = {word.removesuffix("ful").removesuffix("less") for word in (first, second)}
+    is_by_suffix = len(stems) == 1 and stems.isdisjoint((first, second))
+    return is_by_suffix or is_negated_form(first, second)
 
 
 def is_reversal(first: str, second: str) -> bool:

@@ -53,7 +53,8 @@ STACKING = words("up down off in on")
 """Before another preposition these words are adverbs, as in "up on the roof"."""
 
 SENSES = groups(
-    """of; at; for; by; as; than; per; like; via; to; with, along with, together with; from;
+    """of; at; for, in favour of, in favor of; by; as; than; per; like; via; to; from;
+    with, along with, together with;
     in, inside, within, inside of; into; outside, outside of; out of, out from; off, off of;
     on, upon, atop, on top of, on the top of, aboard; onto; above; over; up; down;
     under, below, beneath, underneath, at the bottom of; toward, towards; away from, far from;
@@ -83,3 +84,31 @@ OPPOSITES = pairs(
 MUTUAL_PLACES = frozenset({"near", "across from"})
 SYMMETRIC = MUTUAL_PLACES | {"with", "against", "away from", "or", "while"}
 """The senses that may hold either way round."""
+LOOSE = frozenset(
+    {"within", "in case", "whenever", "each time", "every time", "once", "as soon as", "aboard"}
+    | {"at the bottom of", "in the middle of", "in the center of", "far from", "at the back of"}
+)
+"""These phrases have nearly the sense that they are listed under, but not always."""
+ALTERNATING = frozenset({GENITIVE, AGENT, DATIVE})
+"""Each of these marks a role that another construction gives with no preposition."""
+LOCATING = words("in at on of for")
+NEAR_SENSES = [
+    frozenset(group.split(", "))
+    for group in (
+        "in, at, of, within, during, throughout, among",
+        "in, into",
+        "on, onto, aboard",
+        "of, for",
+        "of, from",
+        "of, about, on",
+        "as, like, such as",
+        "as, when, while, once, whenever",
+        "as, because, since",
+        "although, while",
+        "by, with, through, via",
+    )
+]
+"""In each group, one sense may stand for another in some contexts."""
+EXCHANGEABLE = frozenset().union(*NEAR_SENSES)
+EXCEPTING = words("except excluding until per")
+RATES = words("per for")

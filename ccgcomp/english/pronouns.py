@@ -48,6 +48,7 @@ QUANTIFIED = {
 }
 """The pronouns that hold a quantifier, each with its quantifier."""
 INDEFINITES = frozenset(word for word in QUANTIFIED if not word.endswith("where"))
+PERSON = "person"
 INDEFINITE_PERSONS = frozenset(word for word in QUANTIFIED if word.endswith(("body", "one")))
 NO_ANTECEDENTS = DEMONSTRATIVES | RELATIVES | {EXISTENTIAL, PRO_NOUN}
 NO_ANTECEDENTS |= words("me mine us ours yours what all both much more most such other another")

@@ -5,6 +5,9 @@ import re
 from ccgcomp.english.lists import words
 
 STOPS = words(". ! ?")
+PROSE_MARKS = frozenset(".,;:!?\"“”‘’'`()[]-–—…•")
+"""The marks that only group the words of prose. Any other says something."""
+DASHES = words("- – — --")
 QUOTES = words('" “ ”')
 OPENERS = words("\" “ ‘ ' ` (")
 CLOSERS = {"(": ")", "[": "]", "“": "”", '"': '"'}

@@ -32,6 +32,8 @@ SAYING = words(
 """After one of these verbs, a colon brings in speech."""
 SPENDING = words("choose cite describe find give have lose need spend take use visit waste")
 """These verbs can have a time or a place for their object: "the day she lost"."""
+EITHER_COMPLEMENT = words("begin bother continue hate intend like love plan prefer propose start")
+"""After these verbs, an infinitive and a gerund say the same."""
 CONTROL_PREPOSITIONS = words("about against as for from in into of on over to with")
 """After one of these, a gerund may be about the verb's object: "blamed him for losing"."""
 CONTROL_FILE = "object-control.tsv"

@@ -70,6 +70,8 @@ def load_dataset(
             return of_edits(key, paraphrases.read_paws(*paths), "auc")
         if entry["reader"] == "sugarcrepe":
             return of_triples(key, paraphrases.read_sugarcrepe(*paths))
+        if entry["reader"] == "inferences":
+            return of_inferences(key, paraphrases.read_inferences(paths[0], is_rated=True))
         ratings = READERS[entry["reader"]](paths)
         # Where a file has a row for each pair, a pair that comes twice counts twice, as published.
         has_raters = any(rating.rater for rating in ratings)
@@ -130,7 +132,7 @@ def role_swap() -> Dataset:
 
 
 def _read_paraphrases(path: Path) -> Dataset | None:
-    """Read a user's file of triples, of edits or of SugarCrepe++. Any other file gives None."""
+    """Read a user's file of triples, edits, inferences or SugarCrepe++. Any other gives None."""
     if format_suffix(path) == ".json" and '"negative_caption"' in read_text(path):
         return of_triples(path.name, paraphrases.read_sugarcrepe(path))
     match paraphrases.intended_columns(path):
@@ -138,7 +140,8 @@ def _read_paraphrases(path: Path) -> Dataset | None:
             return of_triples(path.name, paraphrases.read_triples(path))
         case paraphrases.EDIT_COLUMNS:
             return of_edits(path.name, paraphrases.read_edits(path))
-    return None
+    inferences = paraphrases.read_inferences(path)
+    return of_inferences(path.name, inferences) if inferences else None
 
 
 def of_triples(name: str, triples: Iterable[Triple]) -> Dataset:
@@ -159,3 +162,9 @@ def of_edits(name: str, edits: Iterable[Edit], metric: str = "verdicts") -> Data
     """Return a dataset of pairs, rated 1 if their texts say the same and otherwise 0."""
     pairs = [Pair(edit.first, edit.second, [("", float(edit.is_same))]) for edit in edits]
     return Dataset(name, pairs, metric)
+
+
+def of_inferences(name: str, inferences: Iterable[tuple[str, str, bool]]) -> Dataset:
+    """Return a dataset of pairs, rated 1 if the second text follows from the first, or else 0."""
+    pairs = [Pair(a, b, [("", float(follows))], is_inference=True) for a, b, follows in inferences]
+    return Dataset(name, pairs, "verdicts")

@@ -24,6 +24,8 @@ class Pair:
     first: str | Derivation
     second: str | Derivation
     ratings: list[tuple[str, float]]
+    is_inference: bool = False
+    """Whether a rating says if the second follows from the first, and not how alike they are."""
 
     @property
     def mean(self) -> float:

@@ -104,7 +104,10 @@ class _Compiled(NamedTuple):
 
 
 class ComparingScorer:
-    """Scores by `compare`: its `similarity` for graded pairs, and its `score` for the rest."""
+    """Scores by `compare`: its `similarity` for graded pairs, and its `score` for paraphrases.
+
+    An inference scores 1 if the second text is shown to follow from the first, and otherwise 0.
+    """
 
     def __init__(self, composer: Composer, name: str) -> None:
         self.composer, self.name = composer, name
@@ -123,6 +126,8 @@ class ComparingScorer:
                 log.warning("%r is scored 0: %s", pairs[index].texts[0][:60], error)
             else:
                 scores[index] = comparison.similarity if is_graded else comparison.score
+                if pairs[index].is_inference:
+                    scores[index] = comparison.entailment in ("both", "forward")
                 covered[index] = not (first.unknown_words or second.unknown_words)
         return Scored(scores, covered)
 

@@ -2,11 +2,11 @@
 
 from ccgcomp.english import auxiliaries, connectives, negation, prepositions, pronouns
 from ccgcomp.english.determiners import ARTICLES, BEFORE_PRO_NOUN, GENITIVE_ENDINGS
-from ccgcomp.english.punctuation import OPENERS, STOPS
+from ccgcomp.english.punctuation import BEFORE_SENTENCE, OPENERS, STOPS
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.reading.graph import Function, Node, Reading
 from ccgcomp.reading.symbols import is_label, is_sign
-from ccgcomp.syntax.category import Functor
+from ccgcomp.syntax.category import DETERMINER, NP, Functor
 
 _FIRST_WORDS = frozenset(phrase.split()[0] for phrase in prepositions.SENSES)
 _LONGEST = max(len(phrase.split()) for phrase in prepositions.SENSES)
@@ -47,7 +47,7 @@ def read_function_words(reading: Reading) -> None:
 
 def _read_preposition(reading: Reading, node: Node) -> int:
     """Read a preposition or a subordinator of any length, and return that length."""
-    if node.word not in _FIRST_WORDS or is_label(node):
+    if node.word not in _FIRST_WORDS or is_label(node) or _asks(node):
         return 0
     words, category = reading.words(node.token, node.token + _LONGEST), node.category
     while words and " ".join(words) not in prepositions.SENSES:
@@ -79,7 +79,9 @@ def _read_word(reading: Reading, node: Node) -> None:
     function = _FUNCTIONS.get(lemma)
     if is_label(node) or (function and _is_content(node)):
         return
-    if (node.word, following) == ("!", "="):
+    if node.word in pronouns.DEMONSTRATIVES and node.category.bare is DETERMINER:
+        function = "determiner"
+    elif (node.word, following) == ("!", "="):
         function = "polarity"
     elif lemma == pronouns.PRO_NOUN and before.word in BEFORE_PRO_NOUN:
         function, node.owner = "part", before
@@ -102,12 +104,26 @@ def _read_word(reading: Reading, node: Node) -> None:
 
 def _is_content(node: Node) -> bool:
     """Tell a function word's namesake: "the WHO", "a can", "Theresa May", "had a car"."""
+    if node.word in pronouns.DEMONSTRATIVES and not node.category.arguments:
+        return bool(node.governors)
+    is_place = node.word == pronouns.EXISTENTIAL and node.category.bare is not NP
+    if is_place or _asks(node):
+        return True
     if node.lemma in auxiliaries.ALSO_MAIN_VERBS:
         return bool(node.predicate) and node.after.word != auxiliaries.INFINITIVE
     if node.lemma in auxiliaries.MODALS:
         is_name = node.is_name and node.spelling != node.word
         return is_name or part_of_speech(node.category) == "NOUN"
     return node.is_name and node.spelling.isupper()
+
+
+def _asks(node: Node) -> bool:
+    """Tell a question word from the relative pronoun or the conjunction that is spelt like it."""
+    is_first = node.before.word in BEFORE_SENTENCE and (
+        node.word in pronouns.RELATIVES or node.after.lemma in auxiliaries.AUXILIARIES
+    )
+    is_asking = is_first or node.category.target.feature in ("wq", "qem")
+    return is_asking and node.word in pronouns.QUESTION_WORDS
 
 
 def _continues_denial(reading: Reading, node: Node) -> bool:

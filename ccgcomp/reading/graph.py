@@ -31,8 +31,9 @@ class Quantity(NamedTuple):
 
     tokens: range
     value: Value
+    start: int
     end: int
-    """The offset at which its characters end, which in "four-lane" is within the token."""
+    """The offsets of its characters, which in "four-lane" end within the token."""
 
 
 class Referent(NamedTuple):
@@ -114,6 +115,8 @@ class Node:
 
     denial: Node | None = None
     """The word that denies its event, or that denies it as a thing or a quality."""
+    is_idle: bool = False
+    """Whether it is a "not" that denies nothing, as in "not only" and "whether or not"."""
     is_excluded: bool = False
     """Whether its phrase is ruled out, as "oil" is in "butter, not oil"."""
 
@@ -122,6 +125,8 @@ class Node:
     links: list[Arc] = field(default_factory=list)
     happened: str = "unknown"
     """Whether the whole text says that its event holds: `yes`, `no` or `unknown`."""
+    monotonicity: int = 1
+    """1 if a wider word in its place keeps the text true, -1 if a narrower does, and else 0."""
     is_anaphor: bool = False
     referent: Referent | None = None
 

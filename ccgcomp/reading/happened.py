@@ -20,6 +20,7 @@ from ccgcomp.english.connectives import (
     SUPPOSING,
 )
 from ccgcomp.english.determiners import DEFINITE, DEGREE_OF_EXCESS, OPEN_QUANTIFIERS
+from ccgcomp.english.inflection import PAST
 from ccgcomp.english.pronouns import DEMONSTRATIVES, POSSESSIVES
 from ccgcomp.english.punctuation import STOPS
 from ccgcomp.reading.extents import extent, modifies
@@ -28,7 +29,6 @@ from ccgcomp.reading.knowledge import Signature, implications
 
 VERDICTS = {1: "yes", -1: "no", 0: "unknown"}
 _DEFINITES = DEMONSTRATIVES | POSSESSIVES | {DEFINITE}
-_PAST = "past"
 _MOST_STEPS = 60  # in the chain above an event, past which its verdict is unknown
 
 
@@ -102,7 +102,7 @@ class _Verdicts:
         if verdict:
             return signature.affirmed if verdict > 0 else signature.denied
         is_ahead = head.tense in (None, "future") or auxiliaries.CONDITIONAL in head.modality
-        is_granted = signature == (1, 1) and (event.tense == _PAST or not is_ahead)
+        is_granted = signature == (1, 1) and (event.tense == PAST or not is_ahead)
         return int(is_granted and not _is_quoted(head))
 
     def _by_noun(self, noun: Node, event: Node, frame: str) -> int:
@@ -122,7 +122,7 @@ class _Verdicts:
         if (PURPOSE, event) in main.links or "reported" in event.modality:
             return 0
         verdict = self.of(main)
-        is_settled = bool(verdict) or (event.tense == _PAST and _takes_for_granted(main))
+        is_settled = bool(verdict) or (event.tense == PAST and _takes_for_granted(main))
         if kind in connectives.FACTUAL_LINKS or (kind in ("modifier", RESULT) and event.tense):
             return int(is_settled)
         if kind in connectives.TIME_LINKS or role in prepositions.FACTUAL:
@@ -235,7 +235,7 @@ def _signature(head: Node, frame: str, name: str | None = None) -> Signature | N
         names = [f"{head.predicate} {head.after.word}", *names]
     if frame == INFINITIVE and head.fillers("object") and not name:
         frame = f"object {frame}"
-    frames = [frame, *[f"past {frame}"] * (head.tense == _PAST)]
+    frames = [frame, *[f"past {frame}"] * (head.tense == PAST)]
     keys = ((each, own) for own in names for each in frames)
     return next(filter(None, map(implications().get, keys)), None)
 

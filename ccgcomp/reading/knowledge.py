@@ -1,8 +1,10 @@
 """What events need to know of English words, most of it as the recipe `events` wrote it."""
 
 import json
+import tomllib
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -103,3 +105,29 @@ def implications() -> dict[tuple[str, str], Signature]:
         for frame, affirmed, denied, words in (line.split("\t") for line in lines)
         for word in words.split(", ")
     }
+
+
+class WordClasses(NamedTuple):
+    """The open classes that bear on what follows from what. Their file says what each is."""
+
+    non_subsective: frozenset[str]
+    downward: frozenset[str]
+    opaque: frozenset[str]
+    collections: frozenset[str]
+    symmetric: frozenset[str]
+    symmetric_with_preposition: frozenset[str]
+    fillers: frozenset[str]
+    complements: frozenset[frozenset[str]]
+    synonyms: frozenset[frozenset[str]]
+
+
+@cache
+def word_classes() -> WordClasses:
+    lists = tomllib.loads((shipped("lexicon") / "comparison" / "words.toml").read_text("utf-8"))
+    complements = frozenset(frozenset(pair.split("/")) for pair in lists.pop("complements").split())
+    groups = (
+        [" ".join(w.split()) for w in own.split(",")] for own in lists.pop("synonyms").split(";")
+    )
+    synonyms = frozenset(frozenset(pair) for group in groups for pair in combinations(group, 2))
+    plain = {name: frozenset(words.split()) for name, words in lists.items()}
+    return WordClasses(**plain, complements=complements, synonyms=synonyms)

@@ -17,6 +17,7 @@ from ccgcomp.reading.implied import (
     share_objects,
 )
 from ccgcomp.reading.links import read_links
+from ccgcomp.reading.monotonicity import read_monotonicity
 from ccgcomp.reading.names import read_names
 from ccgcomp.reading.nominalisations import read_light_verbs, read_nominalisations
 from ccgcomp.reading.nominals import read_nominals
@@ -64,6 +65,7 @@ def read(term: Term, text: str, offsets: Offsets | None = None) -> Reading:
     split_clusters(reading)
     read_happened(reading)
     read_references(reading)
+    read_monotonicity(reading)
     _put_in_order(reading)
     return reading
 

@@ -118,10 +118,10 @@ class _Denials:
             self._spent |= {token, token + 1}
         elif lemma == negation.PLAIN and following in negation.FOCUSING:
             self._spent |= {token, token + 1}
-            self._understood.add(token)
+            node.is_idle = True
         elif lemma == negation.PLAIN and self._is_tag(node):
             self._spent |= {token - 1, token}
-            self._understood.add(token)
+            node.is_idle = True
             heads = {*node.hosts, *(governor for _, governor in node.governors)}
             for copy in events_of(*(head for head in heads if head.is_copy)):
                 self._reading.remove_event(copy)
@@ -218,7 +218,12 @@ class _Denials:
                 self._understood.add(node.denial.token)
                 node.denial.owner = node
         for cue in self._reading.tokens:
-            if cue.function != "polarity" or not cue.sense or cue.token in self._understood:
+            if (
+                cue.function != "polarity"
+                or not cue.sense
+                or cue.is_idle
+                or cue.token in self._understood
+            ):
                 continue
             target = cue.after if is_denied_quantifier(cue) else cue.owner
             is_phrase = cue.quantifier and not cue.hosts  # as "nowhere" is

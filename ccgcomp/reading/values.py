@@ -25,7 +25,7 @@ def read_values(reading: Reading) -> None:
             if value.date and _counts_a_noun(reading, tokens[first]):
                 value = Value(int(tokens[first].word))
         for token in own:
-            tokens[token].quantity = Quantity(own, value, end)
+            tokens[token].quantity = Quantity(own, value, start, end)
     for copy in reading.nodes[len(tokens) :]:
         copy.quantity = tokens[copy.token].quantity
 

@@ -38,6 +38,8 @@ METHODS = {
     "base-vectors": "ccgcomp_data.trainers.base_vectors:train",
     "events": "ccgcomp_data.trainers.events.method:train",
     "agreement": "ccgcomp_data.trainers.comparison.agreement:train",
+    "hypernyms": "ccgcomp_data.trainers.comparison.hypernyms:train",
+    "judge": "ccgcomp_data.trainers.comparison.judge:train",
     "comparison": "ccgcomp_data.trainers.comparison.method:train",
     "pronouns": "ccgcomp_data.trainers.pronouns.method:train",
     "vocabulary": "ccgcomp_data.trainers.vocabulary:train",

@@ -30,6 +30,7 @@ def test_the_text_form_marks_the_words(cli):
         "  The owl [saw] the fox.",
         "  The owl [never saw] the fox.",
         '  negation: "saw" -> "never saw"',
+        "  they contradict each other",
     ]
 
 
@@ -55,9 +56,12 @@ def test_json(cli):
         "similarity",
         "differences",
         "alignment",
+        "entailment",
     ]
     owl, fox = ({"text": text, "start": 4, "end": 7} for text in ("owl", "fox"))
-    assert record["differences"] == [{"kind": "roles", "first": owl, "second": fox}]
+    assert record["differences"] == [
+        {"kind": "roles", "first": owl, "second": fox, "relation": "other"}
+    ]
     assert record["alignment"][0] == [owl, {"text": "owl", "start": 16, "end": 19}]
 
 

@@ -1,6 +1,6 @@
 """The method `comparison`: fit what each conflict weighs, and then `similarity`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -10,18 +10,12 @@ import torch
 from scipy.optimize import least_squares, minimize_scalar
 from scipy.special import expit
 
-from ccgcomp.comparison import agreement as agreement_file
-from ccgcomp.comparison.agreement import Agreement
-from ccgcomp.comparison.analysis import Analysis
-from ccgcomp.comparison.comparer import shipped_folder
 from ccgcomp.comparison.evidence import Evidence
-from ccgcomp.comparison.vectors import WordVectors
 from ccgcomp.comparison.weights import Weights, likeness_features
-from ccgcomp.composer import Composer
-from ccgcomp.errors import CcgcompError
 from ccgcomp.support.progress import progress
 from ccgcomp.training.recipes import Job
 from ccgcomp_data.trainers.comparison import examples
+from ccgcomp_data.trainers.comparison.analyses import Analyses
 from ccgcomp_data.trainers.comparison.network import Judged, Shape, fit_weights
 from ccgcomp_data.trainers.comparison.splits import Rated, split_for_calibration, split_ratings
 
@@ -34,38 +28,16 @@ class ComparisonSettings(examples.Sources, Shape):
     pass
 
 
-class _Analyses:
-    """Analyses each text once. One that cannot be composed is left out."""
-
-    def __init__(self, composer: Composer, agreement: Agreement) -> None:
-        self.composer, self.agreement = composer, agreement
-        self._vectors = WordVectors(composer.lexicon)
-        self.known: dict[str, Analysis] = {}
-
-    def __call__(self, texts: Iterable[str]) -> dict[str, Analysis]:
-        new = [text for text in dict.fromkeys(texts) if text not in self.known]
-        results = self.composer.pipe(new, return_errors=True)
-        for result in progress(results, total=len(new), desc="analysing", delay=2):
-            if not isinstance(result, CcgcompError):
-                self.known[result.text] = Analysis(result, self._vectors, self.agreement)
-        return self.known
-
-    def evidence(self, first: str, second: str) -> Evidence:
-        return Evidence(self.known[first], self.known[second], self.agreement)
-
-
 def train(values: dict[str, Any], job: Job) -> str:
     """Write the weights, for the output folder's table of agreement or else the shipped one."""
     settings = ComparisonSettings.read(values)
     torch.manual_seed(job.seed)
-    is_new = (job.output / agreement_file.FILE).is_file()
-    agreement = Agreement.open(job.output if is_new else shipped_folder())
-    analyse = _Analyses(Composer.load(lexicon=job.lexicon, device="cpu"), agreement)
+    analyse = Analyses.of(job)
     folder, random, rows = job.data_dir, Random(job.seed), examples.written_rows()
     chosen = [
         *examples.published(settings, folder, random),
         *examples.written(settings, rows, random),
-        *examples.of_captions(settings, folder, analyse, agreement, random),
+        *examples.of_captions(settings, folder, analyse, analyse.agreement, random),
         *examples.of_news(settings, folder, analyse.composer, random),
     ]
     rated = split_ratings(folder / settings.ratings).fitted

@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from ccgcomp.corpus import paraphrases
 from ccgcomp.evaluation.pairs import text_of
 from ccgcomp.evaluation.published import READERS
+from ccgcomp.support.text_files import read_text
 
 T = TypeVar("T")
 
@@ -77,3 +78,14 @@ def split_ratings(path: Path) -> Split[Rated]:
     """Split a file of the STS benchmark."""
     rows = [Rated(text_of(a), text_of(b), score / 5) for a, b, score, _ in READERS["stsb"]([path])]
     return _split(rows, range(len(rows)))
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    """Read a table of the sets for inference, which has a header, tabs and no quoting."""
+    return [line.split("\t") for line in read_text(path).rstrip("\n").split("\n")[1:]]
+
+
+def split_revisions(path: Path) -> Split[tuple[str, str]]:
+    """Split the revisions. Those of one sentence mostly start alike, and so are on one side."""
+    rows = [(first, second) for first, second in read_rows(path)]
+    return _split(rows, [zlib.crc32(first[:20].encode()) for first, _ in rows])

@@ -283,13 +283,13 @@ def _judge(finding: Finding, answers: list[Comparison | CcgcompError], fates: Fa
                     each.kind,
                     first.placed(each.first, cuts[0]),
                     second.placed(each.second, cuts[1]),
-                    getattr(each, "relation", "unknown"),
+                    each.relation,
                 )
                 for each in answer.differences
             )
             fresh = (each for each in found if not any(_repeats(each, other) for other in own))
             status: Status = "changed" if answer.verdict == "different" else "unsure"
-            finding.note(status, *fresh, entailment=getattr(answer, "entailment", "none"))
+            finding.note(status, *fresh, entailment=answer.entailment)
     if old and new and (was := old[0].stems) and (now := new[0].stems):
         stem = fates[was[-1]]
         is_graver = STATUSES.index(stem.status) < STATUSES.index(finding.status)

@@ -1,0 +1,131 @@
+"""The edits of content words that only one text has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ccgcomp.comparison.alignment import Side
+from ccgcomp.comparison.conflicts import is_said_elsewhere
+from ccgcomp.comparison.edits import EQUIVALENT, OTHER, Edit, Finding, Texts, hull
+from ccgcomp.comparison.records import Kind
+from ccgcomp.comparison.words import Word
+from ccgcomp.english import pronouns
+from ccgcomp.english.auxiliaries import COPULA
+from ccgcomp.english.determiners import INDEFINITE
+from ccgcomp.english.monotonicity import DOWN, EXISTENTIAL, FOCUSING, NEGATIVE_POLARITY, UP
+from ccgcomp.english.set_phrases import HOW_TO, MATERIAL
+from ccgcomp.reading.knowledge import word_classes
+
+_MOST_JUDGED = 3  # words of a phrase
+_KINDS: tuple[Kind, Kind] = "omitted", "added"
+
+
+def lone_edits(texts: Texts) -> Iterator[Edit]:
+    """Yield each run of words that only one text has. Two in the same place are one edit."""
+    first, second = texts.sides
+    runs: tuple[list[list[int]], ...] = [], []
+    for side, own in zip(texts.sides, runs, strict=True):
+        for position, word in enumerate(side.words):
+            if side.partners[position] >= 0 or position in side.covered:
+                continue
+            is_next = own and own[-1][-1] + 1 == position < side.analysis.written
+            if _says_nothing_new(texts, side, position):
+                yield _edit(side, [position], EQUIVALENT)
+            elif is_next and "." not in word.glue:
+                own[-1].append(position)
+            else:
+                own.append([position])
+    places = {_place(second, run, range(len(second.words))): run for run in runs[1]}
+    for run in runs[0]:
+        theirs = places.pop(_place(first, run, first.partners), None)
+        yield _replaced_phrase(texts, run, theirs) if theirs else _lone_phrase(texts, first, run)
+    yield from (_lone_phrase(texts, second, run) for run in places.values())
+
+
+def _place(side: Side, run: list[int], positions: Sequence[int]) -> tuple[int, ...]:
+    """Return the positions, in the second text, of the words on either side of a run."""
+    written = range(side.analysis.written)
+    beside = [positions[p] if p in written else -2 for p in (run[0] - 1, run[-1] + 1)]
+    return tuple(beside) if run[0] in written else (side.index, run[0], 0)
+
+
+def _says_nothing_new(texts: Texts, side: Side, position: int) -> bool:
+    """Tell whether a word's meaning is all in other words, which the other text has."""
+    other, word = texts.sides[1 - side.index], side.words[position]
+    node, opener = word.node, side.words[0].key
+    if word.folded:
+        ties = [side.partners[p] if side.index else p for _, p in word.dependants]
+        return word.folded != "light" or not texts.lost(*ties)
+    if word.negation:
+        return False
+    heads = [side.partners[p] for _, p in word.governors if side.words[p].word_class == "noun"]
+    nouns = [other.words[head] for head in heads if head >= 0]
+    if word.value:  # "one tablet" is "a tablet"
+        is_article = any(each.lemma == INDEFINITE for noun in nouns for each in noun.node.markers)
+        return node.word == pronouns.PRO_NOUN and is_article and node.monotonicity == UP
+    if node.word == EXISTENTIAL:
+        return bool(heads) and (node.monotonicity == UP or opener in pronouns.QUESTION_WORDS)
+    if opener == HOW_TO and word.key == pronouns.SPEAKER and node.word in pronouns.POSSESSIVES:
+        owners = (other.words[p].word_class for noun in nouns for _, p in noun.dependants)
+        return bool(nouns) and "pronoun" not in owners
+    if node.word in NEGATIVE_POLARITY:
+        return DOWN in (node.monotonicity, node.after.monotonicity)
+    if node.word in word_classes().fillers:
+        return not (node.after.quantity or side.analysis.negations)
+    is_material = (node.word, node.after.word) == MATERIAL and node.before.lemma != COPULA
+    return is_material or (word.key[0].isalpha() and is_said_elsewhere(side, other, position))
+
+
+def _edit(side: Side, run: list[int], finding: Finding) -> Edit:
+    edit = Edit("lone", _KINDS[side.index], [None, None], ([], []), finding)
+    edit.extents[side.index] = hull(side.words[position] for position in run)
+    edit.words[side.index].extend(run)
+    return edit
+
+
+def _lone_phrase(texts: Texts, side: Side, run: list[int]) -> Edit:
+    word, conflict = side.words[run[0]], texts.conflict_of(run[0], "lacking", side.index)
+    edit = _edit(side, run, Finding())
+    if conflict and conflict.there:  # "hopes to sell", against "sold"
+        edit.kind, edit.finding, edit.extents[1 - side.index] = (
+            "modality",
+            OTHER,
+            hull([conflict.there]),
+        )
+    elif (
+        conflict
+        and len(run) == 1
+        and ((_may_be_judged([word]) and not word.tense) or _is_repeated(side, run[0]))
+    ):
+        edit.finding = Finding(features=conflict.features | {f"lacking class={word.word_class}": 1})
+    return edit
+
+
+def _is_repeated(side: Side, position: int) -> bool:
+    """Tell whether a word only repeats its neighbour, or is a pronoun that repeats a subject."""
+    word, near = side.words[position], side.words[max(0, position - 1) : position + 2]
+    is_doubled = word.key.isalpha() and sum(each.key == word.key for each in near) > 1
+    return is_doubled or (word.node.word in pronouns.NOMINATIVE and word.node.is_anaphor)
+
+
+def _replaced_phrase(texts: Texts, *runs: list[int]) -> Edit:
+    phrases = [[side.words[p] for p in run] for side, run in zip(texts.sides, runs, strict=True)]
+    is_predicate = any(word.word_class == "verb" for words in phrases for word in words)
+    keys = sorted(" ".join(word.key for word in words) for words in phrases)
+    finding = Finding()
+    if texts.glossary and texts.glossary.keeps_apart(*keys):
+        finding = OTHER
+    elif all(map(_may_be_judged, phrases)):
+        is_listed = frozenset(keys) in word_classes().synonyms
+        features = {"phrase": 1.0, f"pair={'/'.join(keys)}": 1}
+        finding = EQUIVALENT if is_listed else Finding(features=features)
+    kind: Kind = "opposite" if is_predicate else "participant"
+    return Edit("word", kind, [*map(hull, phrases)], (runs[0], runs[1]), finding)
+
+
+def _may_be_judged(words: list[Word]) -> bool:
+    barred = word_classes().non_subsective
+    return len(words) <= _MOST_JUDGED and all(
+        word.is_ordinary and not (word.negation or word.key in barred or word.key in FOCUSING)
+        for word in words
+    )

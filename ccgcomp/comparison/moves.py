@@ -1,0 +1,230 @@
+"""The edits of order: the stretches of text within which words have changed places."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from math import log1p
+
+from ccgcomp.comparison.alignment import Side
+from ccgcomp.comparison.conflicts import Conflict, Features
+from ccgcomp.comparison.edits import (
+    EQUIVALENT,
+    OTHER,
+    UNKNOWN,
+    Edit,
+    Texts,
+    hull,
+    is_core,
+    whole_name,
+)
+from ccgcomp.comparison.order import kind_of
+from ccgcomp.english.auxiliaries import COPULA
+from ccgcomp.english.connectives import LIST_WORDS
+from ccgcomp.english.determiners import ARTICLES, DEFINITE
+from ccgcomp.english.inflection import PAST
+from ccgcomp.english.monotonicity import FOCUSING, PAIRING, SCOPAL
+from ccgcomp.english.negation import NEGATORS
+from ccgcomp.english.prepositions import SYMMETRIC
+from ccgcomp.english.punctuation import STOPS
+from ccgcomp.syntax.category import N
+
+_BETWEEN_ITEMS = (LIST_WORDS - {"/"}) | STOPS
+
+
+def move_edits(texts: Texts) -> Iterator[Edit]:
+    """Yield an edit for each least stretch of the first text whose words are in another order."""
+    first, second = texts.sides
+    written = range(second.analysis.written)
+    kept = [p for p in range(first.analysis.written) if first.partners[p] in written]
+    order = sorted(kept, key=first.partners.__getitem__)
+    ranks, start = {position: rank for rank, position in enumerate(order)}, 0
+    for index, highest in enumerate(accumulate(map(ranks.__getitem__, kept), max)):
+        if highest == index:
+            runs = [[kept[start]]]
+            for before, position in pairwise(kept[start : index + 1]):
+                runs += [[]] * (ranks[position] != ranks[before] + 1)
+                runs[-1].append(position)
+            if len(runs) > 1:
+                yield _Move(texts, runs).edit()
+            start = index + 1
+
+
+class _Move:
+    """Runs of words, each of which keeps its own order, in another order in the second text."""
+
+    def __init__(self, texts: Texts, runs: list[list[int]]) -> None:
+        first, second = texts.sides
+        self._texts, self._side, self._runs = texts, first, runs
+        self._phrases = [[first.words[position] for position in run] for run in runs]
+        self._ours = [position for run in runs for position in run]
+        self._theirs = sorted(first.partners[position] for position in self._ours)
+        self._lost = texts.lost(*self._ours)
+        codes = [2 * p for p in self._ours] + [2 * p + 1 for p in self._theirs]
+        own = (each for code in codes for each in texts.evidence.by_word.get(code, ()))
+        self._breaks = [each for each in own if each.features.keys() & {"trade", "break"}]
+        self._is_bare = _joints(first, runs) == _joints(
+            second, sorted([first.partners[run[0]]] for run in runs)
+        )
+        """Whether the function words are as they were, so that no construction can explain it."""
+        self._is_list = self._are_items()
+
+    def edit(self) -> Edit:
+        first, second = self._texts.sides
+        extents = [
+            hull(first.words[p] for p in self._ours),
+            hull(second.words[p] for p in self._theirs),
+        ]
+        edit = Edit("move", "roles", extents, (self._ours, self._theirs))
+        is_fixed = self._is_fixed()
+        is_kept = not self._lost and self._is_connected() and self._is_explained()
+        if not is_fixed and (is_kept or self._names_one_thing()):
+            self._texts.forgive(self._lost)
+            edit.finding = EQUIVALENT
+            return edit
+        swap, matters = self._swap(), self._is_bare and is_fixed and self._is_list
+        if swap and swap.there:
+            edit.kind = swap.kind
+            edit.extents = [whole_name(first, swap.here), whole_name(second, swap.there)]
+            matters |= ("mutual" in swap.features or not self._is_list) and not self._is_undone(
+                swap
+            )
+        elif self._is_bare:
+            edit.kind = kind_of(self._phrases[0][0], self._phrases[-1][-1])
+        has_swapped_parties = swap and "mutual" in swap.features and is_core(swap)
+        is_plain_swap = self._is_bare and (has_swapped_parties or self._texts.is_short)
+        edit.finding = OTHER if matters else UNKNOWN
+        if not (is_fixed or is_plain_swap or self._texts.is_regrouped(self._lost)):
+            edit.finding = edit.finding._replace(features=self._features())
+        return edit
+
+    def _names_one_thing(self) -> bool:
+        """Tell "Anna, the mayor" and "Anna is the mayor", each of which holds either way round."""
+        if (
+            len(self._runs) != 2
+            or not self._is_bare
+            or self._phrases[1][0].glue not in (",", COPULA)
+        ):
+            return False
+        names, other = sorted(
+            self._phrases, key=lambda own: any(w.word_class != "name" for w in own)
+        )
+        heads = [
+            word.node
+            for word in other
+            if word.word_class == "noun" and word.node.category.bare is N
+        ]
+        is_definite = any(node.lemma == DEFINITE for head in heads[:1] for node in head.markers)
+        is_tied = self._is_connected() and not any(
+            w.joiner or w.word_class == "verb" for w in names + other
+        )
+        is_listed = any(w.joiner for w in self._side.words[self._ours[-1] : self._ours[-1] + 4])
+        return (
+            is_definite and is_tied and not is_listed and all(w.word_class == "name" for w in names)
+        )
+
+    def _are_items(self) -> bool:
+        """Tell whether the runs are the items of a list, or sentences, by what parts them."""
+        glues = [set(phrase[0].glue.split()) for phrase in self._phrases[1:]]
+        return all(glue & _BETWEEN_ITEMS and not glue & NEGATORS for glue in glues)
+
+    def _is_explained(self) -> bool:
+        """Tell whether a construction, a list, an adverb or a symmetric verb explains it."""
+        if self._is_list and self._is_bare:
+            last = self._phrases[-1][0]
+            later = (
+                word
+                for word in self._side.words[self._runs[1][0] :]
+                if word.sentence == last.sentence
+            )
+            is_narrative = any(word.tense == PAST for word in self._phrases[0]) and last.joiner
+            has_conjunction = any(word.joiner for word in later) or last.glue in (*STOPS, ";")
+            return has_conjunction and not (is_narrative and last.is_event)
+        is_adverb = len(self._runs) == 2 and any(
+            all(w.word_class == "adverb" or (w.value and w.value.amount is None) for w in phrase)
+            for phrase in self._phrases
+        )
+        is_symmetric = not self._texts.evidence.symmetric[0].isdisjoint(self._ours)
+        has_trade = any("trade" in conflict.features for conflict in self._breaks)
+        return not self._is_bare or is_adverb or (is_symmetric and not has_trade)
+
+    def _is_fixed(self) -> bool:
+        """Tell whether the order itself says something: scope, a pairing, or steps to take."""
+        quantified = sum(any(w.key in SCOPAL or w.negation for w in own) for own in self._phrases)
+        has_focus = any(own[-1].key in FOCUSING for own in self._phrases)
+        if self._is_list and self._is_bare:
+            tokens = (node for side in self._texts.sides for node in side.analysis.reading.tokens)
+            are_steps = all(
+                own[0].node.form == "b"
+                and not own[0].tense
+                and own[0].node in self._side.analysis.reading.roots
+                for own in self._phrases
+            )
+            return has_focus or are_steps or any(node.word in PAIRING for node in tokens)
+        return has_focus or quantified > 1
+
+    def _is_connected(self) -> bool:
+        """Tell whether the parse ties each run to the rest, or makes it a clause of its own."""
+        return all(
+            any(
+                word.is_event or any(p not in run for _, p in word.governors + word.dependants)
+                for word in phrase
+            )
+            for run, phrase in zip(map(set, self._runs), self._phrases, strict=True)
+        )
+
+    def _swap(self) -> Conflict | None:
+        """Return the conflict that best shows two phrases in one another's places, if any does."""
+        turned = ("mutual", "reversed", "trade") if self._is_bare else ("mutual",)
+        for feature in turned:
+            own = [c for c in self._lost + self._breaks if c.features.get(feature) and not c.side]
+            if own:
+                return min(own, key=lambda conflict: conflict.here.start)
+        return None
+
+    def _is_undone(self, swap: Conflict) -> bool:
+        """Tell whether another predicate or a symmetric link may make up for a swap."""
+        events = (p for p in (swap.words[1] // 2, *self._ours) if self._side.words[p].is_event)
+        markers = (own[0].marker.sense for own in self._phrases[1:] if own[0].marker)
+        is_mutual = swap.kind == "link" and not SYMMETRIC.isdisjoint(markers)
+        return is_mutual or any(self._texts.strength(p, "synonym") < 0.5 for p in events)
+
+    def _features(self) -> Features:
+        totals: Counter[str] = Counter()
+        for conflict in self._breaks + self._lost:
+            totals.update(conflict.features)
+        features = {name: log1p(max(0, value) / 2) for name, value in totals.items()}
+        names = ["move", f"shortest run={min(3, *map(len, self._runs))}"]
+        names.append(f"runs={min(len(self._runs), 5)} bare={self._is_bare} list={self._is_list}")
+        features |= dict.fromkeys([*names, *self._crossings()], 1)
+        return features | {"confidence": self._texts.evidence.confidence}
+
+    def _crossings(self) -> Iterator[str]:
+        """Say, for each class of word in the sentence, whether its words keep their order.
+
+        Dates that keep their order while names lose theirs have changed partners.
+        """
+        side, orders = self._side, defaultdict(list)
+        for word, partner in zip(side.words[: side.analysis.written], side.partners, strict=False):
+            if (
+                word.sentence == self._phrases[0][0].sentence
+                and partner >= 0
+                and not word.node.hosts
+            ):
+                orders[word.word_class].append(partner)
+        states = {name: own == sorted(own) for name, own in orders.items() if len(own) > 1}
+        yield from (f"{name} in order={state}" for name, state in states.items())
+        yield f"values={states.get('value')} names={states.get('name')}"
+
+
+def _joints(side: Side, runs: Sequence[list[int]]) -> list[list[str]]:
+    """Return the function words before each of some runs, but for articles and marks."""
+    joints: dict[int, list[str]] = {run[0]: [] for run in runs}
+    for mark in side.analysis.marks:
+        following = mark.next
+        while following < runs[-1][0] and side.partners[following] < 0:
+            following += 1
+        if following in joints and mark.key[0].isalpha() and mark.key not in ARTICLES:
+            joints[following].append(mark.key)
+    return list(joints.values())

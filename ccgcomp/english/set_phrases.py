@@ -1,0 +1,79 @@
+"""Set phrases, whose grammar says nothing: politeness, the forms of one question, and the like."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ccgcomp.english.pronouns import NOMINATIVE
+
+HOW_TO, WHERE_TO = "how to", "where to"
+MATERIAL = "made", "of"
+"""After a noun, the first of these words adds nothing to the second."""
+_ANYONE = "(?:i|one|someone|a person)"
+_MAY = "(?:do|does|can|could|should|would)"
+_IS = "(?:is|are|'s|would be)"
+_ASKING = "(?= (?:how|what|when|where|which|who|why|whether|if) )"
+_OPENERS = {
+    "": (
+        "(?:hi|hello|hey)(?: there)?(?: [,!.])?|excuse me(?: ,)?|(?:please|kindly)(?: ,)?"
+        "|(?:can|could|would|will) you (?:please|kindly)"
+        f"|(?:(?:can|could|would|will) (?:you|someone|somebody|anyone) (?:please )?)?"
+        f"(?:tell me|show me|let me know|explain(?: to me)?){_ASKING}"
+        f"|(?:do you|does anyone|does anybody) know{_ASKING}|any idea{_ASKING}"
+        f"|i (?:(?:'d|would) like to know|(?:want|need) to know|wonder|was wondering){_ASKING}"
+    ),
+    HOW_TO: (
+        f"how {_MAY} {_ANYONE}(?: best)?|how (?:best )?to|what {_MAY} {_ANYONE} do (?:in order )?to"
+        f"|(?:what|which) {_IS} (?:some (?:of the )?|the |a )?(?:(?:best|good) )?ways? to"
+    ),
+    WHERE_TO: f"where (?:do|can) {_ANYONE}|where to",
+    "when": "(?:on |at )?what (?:date|time)(?= (?:do|does|did|is|are|was|were|will) )",
+    "why": f"for what reason|how come|what {_IS} the reasons? (?:that|why)",
+    "what": f"which(?= {_IS} )",
+}
+_OPENER = re.compile("|".join(f"((?:{pattern}) )" for pattern in _OPENERS.values()))
+_CLOSER = re.compile(
+    r"(?:, )?\b(?:please|(?:many )?thanks(?: a lot| in advance)?|thank you(?: very much)?) [.!? ]*$"
+)
+_SUBJECTS = NOMINATIVE | {"who", "to"}
+_PERIODS = {"day": "daily", "week": "weekly", "month": "monthly", "year": "yearly"}
+_EACH = "(?:per|each|every|(?:(?<=times )|(?<=twice )|(?<=once ))a)"
+_ANYWHERE = {
+    "": "(?:, )?(?:too|as well|at all)(?= (?:[.,;!?] |$))|in fact",
+    "many": "(?:a lot|lots|plenty) of(?! (?:the|these|those|them|us) )",
+    **{adverb: f"{_EACH} {period}(?! (?:of|in|'s|that) )" for period, adverb in _PERIODS.items()},
+    "alone": r"(?:by (?:my|your|him|her|them|our)sel(?:f|ves)|on (?:my|y?our|his|her|their) own)"
+    r"(?= \W)",
+}
+_INNER = re.compile("|".join(f"(?<= )((?:{pattern}) )" for pattern in _ANYWHERE.values()))
+
+
+def set_phrases(words: Sequence[str]) -> Iterator[tuple[range, str]]:
+    """Yield the positions of each set phrase, with the word that it stands for, if any.
+
+    >>> list(set_phrases("hi , how can i pay ? thanks".split()))
+    [(range(0, 2), ''), (range(2, 5), 'how to'), (range(7, 8), '')]
+    """
+    line, start = " ".join(words).replace("’", "'") + " ", 0
+
+    def positions(match: re.Match[str]) -> range:
+        first = line.count(" ", 0, match.start())
+        return range(
+            first,
+            first + len(match[0].rstrip(".!? ").split())
+            if match.re is _CLOSER
+            else first + match[0].count(" "),
+        )
+
+    while (match := _OPENER.match(line, start)) and any(map(str.isalnum, line[match.end() :])):
+        start = match.end()
+        yield positions(match), list(_OPENERS)[(match.lastindex or 1) - 1]
+    for match in _INNER.finditer(line, start):
+        yield positions(match), list(_ANYWHERE)[(match.lastindex or 1) - 1]
+    if match := _CLOSER.search(line, max(start + 1, len(line) - 40)):
+        own = positions(match)
+        is_apart = not (words[own.start].isalpha() and words[own.start - 1].isalpha())
+        is_late = (
+            own.start > line.count(" ", 0, start) + 2
+        )  # and so no object, as in "he gave thanks"
+        if (is_apart or is_late) and words[own.start - 1] not in _SUBJECTS:
+            yield own, ""

@@ -1,0 +1,111 @@
+"""Monotonicity, and what follows from what."""
+
+import json
+
+import pytest
+
+from ccgcomp import CcgcompError, Composer
+from ccgcomp.evaluation import evaluate
+
+MARKS = {"↑": "up", "↓": "down", "=": "none"}
+
+
+@pytest.fixture(scope="module")
+def composer():
+    return Composer.load("additive")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Some dogs↑ bark↑",
+        "Every dog↓ barks↑",
+        "No dog↓ chased cats↓",
+        "Most dogs= bark↑",
+        "Anna↑ did not buy↓ flowers↓",
+        "Anna left↑ without a coat↓",
+        "If Anna sings↓ , Ben dances↑",
+        "Every dog↓ that does not bark↑ bites↑",
+        "Not every dog↑ barks↓",
+        "At most three dogs↓ barked↓",
+        "Exactly three dogs= bark=",
+    ],
+)
+def test_monotonicity(composer, marked):
+    words = marked.split()
+    found = composer.compose(" ".join(word.rstrip("↑↓=") for word in words)).monotonicity
+    expected = {index: MARKS[word[-1]] for index, word in enumerate(words) if word[-1] in MARKS}
+    assert {index: found[index] for index in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("premise", "conclusion"),
+    [
+        ("Anna bought a poodle.", "Anna bought a dog."),
+        ("Anna did not buy a dog.", "Anna did not buy a poodle."),
+        ("Anna bought a red van.", "Anna bought a van."),
+        ("Every guest paid.", "Every young guest paid."),
+        ("All the guests paid.", "Some of the guests paid."),
+        ("The hall seats over 30 people.", "The hall seats over 20 people."),
+        ("Anna bought eggs and flour.", "Anna bought eggs."),
+        ("Anna bought eggs.", "Anna bought eggs or flour."),
+        ("Ben knew that Anna left.", "Anna left."),
+        ("Because the bell rang, the pupils left.", "The bell rang."),
+    ],
+)
+def test_what_follows(composer, premise, conclusion):
+    there, back = composer.compare_pairs([(premise, conclusion), (conclusion, premise)])
+    assert (there.entailment, back.entailment) == ("forward", "backward")
+    assert there.verdict != "same"
+
+
+@pytest.mark.parametrize(
+    ("premise", "conclusion"),
+    [
+        ("Ben hoped that Anna left.", "Anna left."),
+        ("If the bell rang, the pupils left.", "The bell rang."),
+        ("Anna met a former judge.", "Anna met a judge."),
+        ("Most young guests paid.", "Most guests paid."),
+        ("The cook near the judge danced.", "The judge danced."),
+        ("Anna saw the cook's son.", "Anna saw the cook."),
+        ("Anna bought a poodle and a van.", "Anna bought a dog and a red van."),
+    ],
+)
+def test_what_does_not_follow(composer, premise, conclusion):
+    assert composer.compare(premise, conclusion).entailment not in ("both", "forward")
+
+
+def test_contradictions_and_relations(composer):
+    assert (
+        composer.compare("The bell rang.", "The bell did not ring.").entailment == "contradiction"
+    )
+    assert composer.compare("Some bells rang.", "Some bells did not ring.").entailment == "none"
+    for other, relation in (("an animal", "wider"), ("a poodle", "narrower"), ("a cat", "other")):
+        (difference,) = composer.compare("I fed a dog.", f"I fed {other}.").differences
+        assert difference.relation == relation
+
+
+def test_the_commands_show_it(cli):
+    printed = cli("compare", "Anna bought a van.", "Anna bought a red van.").stdout
+    assert 'added: "red" (narrower)' in printed and "the second is narrower" in printed
+    record = json.loads(cli("compose", "Every dog barks", "--format", "json").stdout)
+    assert [token["monotonicity"] for token in record["tokens"]] == ["up", "down", "up"]
+
+
+@pytest.mark.parametrize(
+    "header", ["premise,hypothesis,label", "My set\n\nSentence1,Sentence2,gold_label", ""]
+)
+def test_eval_scores_inferences(tmp_path, header):
+    rows = [
+        "Anna bought a red van.,Anna bought a van.,Entailment",
+        "Anna bought a van.,Anna bought a red van.,neutral",
+        "Anna fed a poodle.,Anna fed a dog.,entailment",
+        "The bell rang.,The bell never rang.,contradiction",
+        "The bell rang.,The bell tolled.,-",
+    ]
+    (path := tmp_path / "set.csv").write_text("\n".join([header, *rows]))
+    (result,) = evaluate([path], ["compare:additive"])
+    assert (result.pairs, result.score) == (4, 1)
+    path.write_text("\n".join([header, *rows, "It rained.,It poured.,maybe"]))
+    with pytest.raises(CcgcompError, match="found 'maybe'"):
+        evaluate([path], ["compare:additive"])

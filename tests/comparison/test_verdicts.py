@@ -1,0 +1,137 @@
+"""`same` is earned: every edit is listed or shown to be harmless."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ccgcomp import Composer
+from ccgcomp.comparison.agreement import Agreement
+from ccgcomp.comparison.analysis import Analysis
+from ccgcomp.comparison.comparer import shipped_folder
+from ccgcomp.comparison.edits import Texts
+from ccgcomp.comparison.evidence import Evidence
+from ccgcomp.comparison.report import find_edits
+from ccgcomp.comparison.vectors import WordVectors
+from ccgcomp.corpus.paraphrases import read_edits
+
+SENTENCES = [
+    "The ferry that left Bergen on 3 May did not reach the island before dark .",
+    "If you switch off the pump , all the valves must stay open for 20 minutes .",
+    "Why was my sister asked to pay the fee by the clerk ?",
+    "No tenant may keep more than two dogs , unless the landlord agrees in writing .",
+    "She said that he had been running from the police and that it was his fault .",
+]
+TOKENS = "not no never on off up with without my your he she two 7 may might will was is all some"
+TOKENS += " only when where and or if Oslo horse ran quickly red former $ % x2 very more than from"
+
+
+@pytest.fixture(scope="module")
+def composer():
+    return Composer.load("additive")
+
+
+@pytest.fixture(scope="module")
+def edits_of(composer):
+    agreement, vectors = Agreement.open(shipped_folder()), WordVectors(composer.lexicon)
+
+    def edits(*texts):
+        first, second = (Analysis(each, vectors, agreement) for each in composer.pipe(texts))
+        return find_edits(Texts(Evidence(first, second, agreement)))
+
+    return edits
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(SENTENCES), st.data())
+def test_any_one_token_is_inside_an_edit(edits_of, sentence, data):
+    tokens = sentence.split()
+    start = data.draw(st.integers(0, len(tokens) - 2))
+    new = data.draw(st.lists(st.sampled_from(TOKENS.split()), max_size=1))
+    old = tokens[start : start + data.draw(st.integers(0, 1))]
+    changed = [*tokens[:start], *new, *tokens[start + len(old) :]]
+    texts = sentence, " ".join(changed)
+    edits = edits_of(*texts)
+    assert bool(edits) == (texts[0].lower() != texts[1].lower())
+    for index, (text, own) in enumerate(zip(texts, (old, new), strict=True)):
+        extents = [edit.extents[index] for edit in edits if edit.extents[index]]
+        for token in own if edits else ():
+            assert any(token in text[start:end] for start, end in extents), (token, texts)
+
+
+@pytest.mark.parametrize("text", ["Pay. " * 40, "the the the dog the dog", *SENTENCES])
+def test_a_text_is_the_same_as_itself(composer, text):
+    for other in (text, text.upper(), re.sub(r" ([,.?])", r"\1", text)):
+        assert composer.compare(text, other).verdict == "same"
+
+
+def test_ten_edits_are_all_listed(composer):
+    texts = [" ".join(f"Ward {n} has {n + k} beds." for n in range(1, 11)) for k in (20, 40)]
+    differences = composer.compare(*texts).differences
+    assert sorted(int(each.second.text) for each in differences) == list(range(41, 51))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Switch on the heater.", "Switch off the heater."),
+        ("When is the concert?", "Where is the concert?"),
+        ("Send it to my office.", "Send it to your office."),
+        ("She stopped to rest.", "She stopped resting."),
+        ("Only Anna signed the form.", "Anna signed only the form."),
+        ("The guard shot the thief.", "The guard shot at the thief."),
+        ("Few guests came.", "A few guests came."),
+        ("Anna made a payment.", "Anna received a payment."),
+        ("Anna gave a talk.", "Anna had a talk."),
+        ("Anna refused to pay.", "Anna forgot to pay."),
+        ("Anna is unable to pay.", "Anna is not allowed to pay."),
+        ("The tenant may leave.", "The tenant might leave."),
+        ("Staff who are late pay a fine.", "Staff, who are late, pay a fine."),
+        ("The link runs at 5 MB/s.", "The link runs at 5 Mb/s."),
+        ("Install version 1.10.", "Install version 1.1."),
+        ("The bid was low.", "The tid was low."),
+        ("Wash the wound. Apply the cream.", "Apply the cream. Wash the wound."),
+    ],
+)
+def test_a_near_miss_is_never_the_same(composer, first, second):
+    for comparison in composer.compare_pairs([(first, second), (second, first)]):
+        assert comparison.verdict != "same" and comparison.differences
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Wash your hands prior to the meal.", "Wash your hands before the meal."),
+        ("In the event that it rains, we stay.", "If it rains, we stay."),
+        ("On Monday the baker opened a shop.", "The baker opened a shop on Monday."),
+        ("We stayed because it rained.", "Because it rained, we stayed."),
+        ("Anna, the mayor, resigned.", "The mayor, Anna, resigned."),
+        ("Could you please close the gate?", "Close the gate."),
+        ("How can I renew a passport?", "How do I renew a passport?"),
+        ("The door is not open.", "The door is closed."),
+        ("Spain borders France.", "France borders Spain."),
+        ("Not all the trees survived.", "Some of the trees did not survive."),
+        ("It may rain.", "It might rain."),
+    ],
+)
+def test_a_harmless_rewording(composer, first, second):
+    comparison = composer.compare(first, second)
+    assert (comparison.verdict, comparison.entailment) == ("same", "both")
+
+
+def test_a_paraphrase_that_is_not_proved_is_unsure(composer):
+    assert (
+        composer.compare("The room is cheaper.", "The room is less expensive.").verdict == "unsure"
+    )
+
+
+def test_the_cases_that_went_unnoticed(composer, shared_data):
+    edits = read_edits(shared_data.parent / "cases/unnoticed.tsv")
+    verdicts = [each.verdict for each in composer.compare_pairs(edit[:2] for edit in edits)]
+    same, other = (
+        [verdict for verdict, edit in zip(verdicts, edits, strict=True) if edit.is_same == label]
+        for label in (True, False)
+    )
+    assert "same" not in other
+    assert same.count("same") >= 0.5 * len(same) and same.count("different") <= 0.2 * len(same)
