@@ -86,7 +86,8 @@ class Excerpt:
 
     def placed(self, span: Span | None, within: Range) -> Span | None:
         """Return a span of this text as a span of the document, cut to a range that it overlaps."""
-        places = self._places[span.start : span.end] if span else []
+        offsets = range(span.start, span.end) if span else ()
+        places = [self._places[at] for at in offsets if self.text[at] != " "]
         places = [each for each in places if within[0] <= each[0] < within[1]] or places
         return self._layout.span(places[0][0], places[-1][1]) if places else None
 

@@ -121,7 +121,7 @@ def _entries(diff: Diff) -> Iterator[Entry]:
         places = [(passage.line, own[0].clause.shown) for passage, own in sides if passage]
         where = "line " + " -> ".join(dict.fromkeys(str(line) for line, _ in places))
         if clauses := " -> ".join(dict.fromkeys(clause for _, clause in places if clause)):
-            where = f"{_line(clauses)}, {where}"
+            where += f", {'' if clauses[0].isalpha() else 'clause '}{_line(clauses)}"
         words = [each for each in change.differences if each.kind in ("reference", "stem")]
         if old and new and change.status != "moved":
             words += differing_words(old[0].stems, new[0].stems) + differing_words(old, new)
