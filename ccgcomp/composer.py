@@ -381,7 +381,8 @@ class Composer:
         comparer = self._comparer
         if comparer is None or comparer.glossary != glossary:
             comparer = self._comparer = Comparer(self.lexicon, glossary)
-        return comparer.compare(pairs, self._compositions)
+        with collector_paused():
+            return comparer.compare(pairs, self._compositions)
 
     def _compositions(
         self, batch: Sequence[Item], root: Category | None = None

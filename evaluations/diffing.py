@@ -1,5 +1,6 @@
 """What `diff` finds and invents among real revisions planted in a long document, and its cost."""
 
+import gc
 import gzip
 import random
 import time
@@ -15,7 +16,7 @@ import click
 from ccgcomp import Composer
 from ccgcomp.comparison.documents.changes import HARMLESS, Change
 from evaluations import _harness, _texts
-from evaluations._harness import report
+from evaluations._harness import T, report
 
 
 class Drafts(NamedTuple):
@@ -84,10 +85,10 @@ def scored(made: Drafts, changes: list[Change]) -> Counter[str]:
     return counts
 
 
-def _seconds(work: Callable[[], object]) -> float:
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    gc.collect()
     start = time.process_time()
-    work()
-    return time.process_time() - start
+    return work(), time.process_time() - start
 
 
 def _megabytes(work: Callable[[], object]) -> float:
@@ -122,9 +123,8 @@ def main(data_dir: Path, memory: bool) -> None:
     sizes = drafts(sentences, revisions, 50_000, 100), drafts(sentences, revisions, 500_000, 1000)
     times = []
     for made in sizes:
-        start = time.process_time()
-        changes = composer.diff(made.old, made.new)
-        times.append(time.process_time() - start)
+        changes, seconds = _timed(partial(composer.diff, made.old, made.new))
+        times.append(seconds)
         counts = scored(made, changes)
         share = counts.pop("found") / len(made.planted)
         report(f"of {len(made.planted):,} planted edits, found", f"{share:.3f}", ".97")
@@ -133,10 +133,13 @@ def main(data_dir: Path, memory: bool) -> None:
             report(f"  {name}", str(count))
 
     old, other = sizes[0].old, drafts(sentences[::-1], revisions, 50_000, 0).old
-    reading = [_seconds(partial(composer.encode, text.split("\n\n"))) for text in (old, other)]
+    texts = (
+        [each for p in text.split("\n\n") for each in _texts.split(p)] for text in (old, other)
+    )
+    reading = [_timed(partial(composer.encode, each))[1] for each in texts]
     report("50,000 words with 100 edits, over `encode`", f"{times[0] / reading[0]:.2f}", "0.5")
     report("ten times both, in time", f"{times[1] / times[0]:.1f}", "12")
-    unrelated = _seconds(lambda: composer.diff(old, other))
+    unrelated = _timed(lambda: composer.diff(old, other))[1]
     report("two unrelated documents, over `encode` of both", f"{unrelated / sum(reading):.2f}", "1")
     if memory:
         small, large = (_megabytes(partial(composer.diff, made.old, made.new)) for made in sizes)

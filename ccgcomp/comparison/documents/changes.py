@@ -107,7 +107,7 @@ class Finding:
 
     def note(self, status: Status, *differences: Difference, entailment: str = "none") -> None:
         self.status = min(self.status, status, key=STATUSES.index)
-        self.differences += differences
+        self.differences += dict.fromkeys(differences)
         self.entailments.add(entailment)
 
 
@@ -118,15 +118,15 @@ class Diff:
         with collector_paused():
             self.layouts, self.units = (old, new), split(old, new)
             self.pairs = pair_units(*self.units, vectors)
-        findings = [
-            Finding(
-                [self.units[0][i] for i in p.old], [self.units[1][j] for j in p.new], p.is_moved
-            )
-            for p in self.pairs
-        ]
-        fates = {unit: finding for finding in findings for unit in finding.old + finding.new}
-        for finding in findings:
-            _examine(finding, fates)
+            findings = [
+                Finding(
+                    [self.units[0][i] for i in p.old], [self.units[1][j] for j in p.new], p.is_moved
+                )
+                for p in self.pairs
+            ]
+            fates = {unit: finding for finding in findings for unit in finding.old + finding.new}
+            for finding in findings:
+                _examine(finding, fates)
         answers = iter(compare([(a.text, b.text) for f in findings for a, b in f.questions]))
         for finding in findings:
             _judge(finding, list(islice(answers, len(finding.questions))), fates)

@@ -18,6 +18,7 @@ from markdown_it.token import Token
 from ccgcomp.comparison.documents.numbering import ITEM
 from ccgcomp.comparison.records import Span
 from ccgcomp.errors import LimitError
+from ccgcomp.support.collector import collector_paused
 
 MAX_CHARACTERS, MAX_LINES = 10_000_000, 300_000
 HIDDEN = "\0"
@@ -35,10 +36,13 @@ LITERAL = re.compile(
     rf"|(?P<markup>{_TAG}|~~[^~]*+~~|<!--|-->|!(?=\[)|(?<!\S)\[[ xX]\](?=\s))"
 )
 """Stretches of prose that are the same only if they are spelt alike."""
-_UNSPOKEN = re.compile(rf"\[\^[^\[\]\s]+\]|!?\[(?=[^\[\]]*+\][(\[])|{_TARGET}|{_TAG}|~~|`")
+# A look at the first character makes a search quicker.
+_UNSPOKEN = re.compile(
+    rf"(?=[\[\]!<~`])(?:\[\^[^\[\]\s]+\]|!?\[(?=[^\[\]]*+\][(\[])|{_TARGET}|{_TAG}|~~|`)"
+)
 _EMPHASIS = re.compile(
-    rf"{_CODE}|{_TARGET}|(?P<escape>\\)[!-/:-@\[-`{{-~\r\n]|(?P<tag></?(?:[biu]|em|strong)>)"
-    r"|(?P<run>\*+|_+)"
+    rf"(?=[`\]\\<*_])(?:{_CODE}|{_TARGET}|(?P<escape>\\)[!-/:-@\[-`{{-~\r\n]"
+    r"|(?P<tag></?(?:[biu]|em|strong)>)|(?P<run>\*+|_+))"
 )
 _BROKEN_WORD = re.compile(r"-(?<=\w-)(\s+)(?=\w)")  # lines are often wrapped at a hyphen
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+)\s*\n(?=[\w-]+ ?[:=]).*?\n(?:\1|\.\.\.)(?=\s|$)")
@@ -93,6 +97,7 @@ def laid_out(text: str, blocks: list[Block], emphasis: Iterable[Range] = ()) -> 
     return Layout(text, plain, _hidden(plain, [each.span() for each in unspoken]), blocks)
 
 
+@collector_paused()
 def read_markup(text: str, *, markdown: bool = True) -> Layout:
     """Lay out Markdown or else plain text, in which indents, `>` and `_` are no markup."""
     check_size(len(text), max(text.count("\n"), text.count("\r")))

@@ -27,7 +27,7 @@ ROMAN = [
 _DIGITS = r"\d{1,3}(?:\.\d{1,3}){0,8}"
 _LETTERS = rf"(?:[a-z]|aa|bb|cc|dd|ee|ff|gg|hh|{'|'.join(ROMAN[2:])})"
 _LABEL = re.compile(
-    rf"""(?<!\S)(?: (?P<bullet>[-*+•◦▪‣·–]) | \[\^(?P<note>[^\[\]\s]+)\]:
+    rf"""(?<!\S)(?!(?-i:[a-z])++\s)(?: (?P<bullet>[-*+•◦▪‣·–]) | \[\^(?P<note>[^\[\]\s]+)\]:
     | (?:(?P<word>{PART})[ \xa0]+)? (?P<open>\()? (?P<number>{_DIGITS}|{_LETTERS})
       (?(open)\)|(?(word)[.:]?|(?:[.)]|(?<=\d))))
     )(?=\s+\S)""",
@@ -39,7 +39,7 @@ _AFTER_STOP = re.compile(rf"""(?:[.:;!?—]["'”’)]*|[;,]\s+{CONNECTIVE})\s+$
 _AFTER_PART = re.compile(rf"\b(?:{PART})s?\s+$", re.IGNORECASE)
 _CITED = rf"(?:(?:{_DIGITS}|(?-i:[A-Z]|[IVX]+))(?!\w|\.\d)|\(\w{{1,5}}\))(?:\(\w{{1,5}}\))*+"
 _REFERENCE = re.compile(
-    rf"\[\^(?P<note>[^\[\]\s]+)\]|(?<!\w)(?P<word>{PART})s?\s*(?<![^\s§])"
+    rf"\[\^(?P<note>[^\[\]\s]+)\]|(?<!\w)(?=[\w-]{{4,14}}+\s++(?-i:[\d(A-Z])|§)(?P<word>{PART})s?\s*(?<![^\s§])"
     rf"(?P<cited>(?>{_CITED}(?:{BETWEEN}{_CITED})*))(?!{ELSEWHERE})",
     re.IGNORECASE,
 )

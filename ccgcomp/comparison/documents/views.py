@@ -144,8 +144,8 @@ def _contrast(difference: Difference) -> str:
         return f"{first} no longer cites the same clause"
     if first and second:
         return f"{first} -> {second}"
-    is_told = _named(difference) in ("added", "omitted")
-    return f"{first or second}" if is_told else f"without {first}" if first else f"with {second}"
+    verb = "" if _named(difference) in ("added", "omitted") else "drops " if first else "adds "
+    return f"{verb}{first or second}"
 
 
 def _summary(entry: Entry) -> str:
