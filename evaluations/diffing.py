@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import click
@@ -118,31 +119,37 @@ def material(data_dir: Path) -> tuple[list[str], list[tuple[str, str]]]:
 def main(data_dir: Path, memory: bool) -> None:
     """Times are processor time."""
     composer, (sentences, revisions) = Composer.load(device="cpu"), material(data_dir)
-    composer.diff(*drafts(sentences[::-1], revisions[::-1], 5000, 30)[:2])  # to warm up
-    composer.encode(sentences[-300:])
-    sizes = drafts(sentences, revisions, 50_000, 100), drafts(sentences, revisions, 500_000, 1000)
-    times = []
-    for made in sizes:
-        changes, seconds = _timed(partial(composer.diff, made.old, made.new))
-        times.append(seconds)
-        counts = scored(made, changes)
-        share = counts.pop("found") / len(made.planted)
-        report(f"of {len(made.planted):,} planted edits, found", f"{share:.3f}", ".97")
-        report("  changes in untouched or moved text", str(counts.pop("invented")), "0")
-        for name, count in sorted(counts.items()):
-            report(f"  {name}", str(count))
+    composer.diff(*drafts(sentences[::-1], revisions[::4], 20_000, 150)[:2])  # to warm up
 
-    old, other = sizes[0].old, drafts(sentences[::-1], revisions, 50_000, 0).old
-    texts = (
-        [each for p in text.split("\n\n") for each in _texts.split(p)] for text in (old, other)
+    def reading(text: str) -> float:
+        own = [each for paragraph in text.split("\n\n") for each in _texts.split(paragraph)]
+        return _timed(partial(composer.encode, own))[1]
+
+    long = drafts(sentences, revisions[1::2], 500_000, 1000)
+    short = [
+        drafts(sentences[n * 3000 :], revisions[2 + 4 * n :: 20], 50_000, 100) for n in range(5)
+    ]
+    times = [
+        (_timed(partial(composer.diff, each.old, each.new))[1], reading(each.old)) for each in short
+    ]
+    diffing, encoding = map(fmean, zip(*times, strict=True))
+    changes, seconds = _timed(partial(composer.diff, long.old, long.new))
+    unrelated = _timed(partial(composer.diff, short[0].old, short[-1].old))[1]
+
+    counts = scored(long, changes)
+    report("of 1,000 planted edits, found", f"{counts.pop('found') / 1000:.3f}", ".97")
+    report("changes in untouched or moved text", str(counts.pop("invented")), "0")
+    for name, count in sorted(counts.items()):
+        report(f"  {name}", str(count))
+    report(
+        f"50,000 words with 100 edits ({diffing:.1f} s), over `encode`",
+        f"{diffing / encoding:.2f}",
+        "0.5",
     )
-    reading = [_timed(partial(composer.encode, each))[1] for each in texts]
-    report("50,000 words with 100 edits, over `encode`", f"{times[0] / reading[0]:.2f}", "0.5")
-    report("ten times both, in time", f"{times[1] / times[0]:.1f}", "12")
-    unrelated = _timed(lambda: composer.diff(old, other))[1]
-    report("two unrelated documents, over `encode` of both", f"{unrelated / sum(reading):.2f}", "1")
+    report("ten times both, in time", f"{seconds / diffing:.1f}", "12")
+    report("two unrelated documents, over `encode` of both", f"{unrelated / encoding / 2:.2f}", "1")
     if memory:
-        small, large = (_megabytes(partial(composer.diff, made.old, made.new)) for made in sizes)
+        small, large = (_megabytes(partial(composer.diff, *each[:2])) for each in (short[0], long))
         report(f"ten times both, in memory ({large:.0f} MB)", f"{large / small:.1f}", "12")
 
 

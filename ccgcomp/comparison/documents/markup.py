@@ -80,6 +80,8 @@ class Layout(NamedTuple):
 
 def visible(text: str) -> str:
     """Return a text without its hidden characters, and with single spaces."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(text.replace(HIDDEN, "").split())
 
 

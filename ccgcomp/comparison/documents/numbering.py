@@ -43,6 +43,7 @@ _REFERENCE = re.compile(
     rf"(?P<cited>(?>{_CITED}(?:{BETWEEN}{_CITED})*))(?!{ELSEWHERE})",
     re.IGNORECASE,
 )
+_CITING = re.compile(r"[\d(^]|[A-Z][IVX]*\b")  # which is quicker to look for
 _ONE_CITED = re.compile(rf"(?<!\w){_CITED}")
 _AMOUNT = re.compile(r"\d+(?:\.\d+)?\s+[a-z%]")
 _AFTER_STEM = re.compile(rf"[:;](?:\s+{CONNECTIVE})?\s+$")
@@ -93,7 +94,8 @@ def find_labels(text: str, start: int, end: int, *, is_heading: bool = False) ->
         before = text[max(0, match.start() - _REACH) : match.start()]
         starts_line = not before.rstrip(" \t\xa0")[-1:].strip("\r\n\ufeff")
         is_amount = _AMOUNT.match(text, match.start()) and not _AFTER_STEM.search(before)
-        if (starts_line or match["number"] or is_heading) and not is_amount:
+        is_marked = match["number"] and not match[0].isdigit()
+        if (starts_line or is_marked or is_heading) and not is_amount:
             is_after_stop = bool(_AFTER_STOP.search(before))
             candidates.append((Label(match, is_heading), starts_line + is_after_stop, before))
     found: list[Label] = []
@@ -135,7 +137,7 @@ def confirm_sequences(labels: Iterable[Label]) -> None:
 
 def find_references(text: str, start: int, end: int) -> Iterator[tuple[int, int, str, Number]]:
     """Yield the offsets, series and number of each reference such as "clause 3.1(b)" or "[^2]"."""
-    for match in _REFERENCE.finditer(text, start, end):
+    for match in _REFERENCE.finditer(text, start, end) if _CITING.search(text, start, end) else ():
         if match["note"]:
             yield *match.span(), "^", _parts(match["note"])
         else:

@@ -10,8 +10,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, pairwise
 
 from ccgcomp.comparison.documents.markup import HIDDEN, Block, Layout, Range, visible
@@ -30,11 +31,12 @@ from ccgcomp.errors import LimitError
 MAX_UNITS = 300_000
 _LONGEST_STEM = 5000  # in characters, since a stem is read again with each of its items
 
+Sentences = Callable[[str], list[str]]
+
 _TAIL = re.compile(rf"(?:\.|[;,]|[;,]?\s+({CONNECTIVE}))?[\s\0]*$")
 _STEM = re.compile(rf"[:,–—-]$|{ANNOUNCING}")
 _SENTENCE = re.compile(r"""[.!?:]["'”’)]*$""")
 _BLANK = re.compile(r"(?:[\s\0]*\s)?")
-_INDENT = re.compile(r"[ \t>]*")
 
 
 @dataclass(slots=True, eq=False)
@@ -106,11 +108,13 @@ def split(old: Layout, new: Layout) -> tuple[list[Unit], list[Unit]]:
     sure = {context for label, context in contexts.items() if label.is_sure}
     for label, context in contexts.items():
         label.is_sure = context in sure
-    return _Splitter(*both[0]).units, _Splitter(*both[1]).units
+    sentences = cache(split_sentences)  # since most paragraphs are in both
+    return _Splitter(*both[0], sentences).units, _Splitter(*both[1], sentences).units
 
 
 class _Splitter:
-    def __init__(self, layout: Layout, labels: list[list[Label]]) -> None:
+    def __init__(self, layout: Layout, labels: list[list[Label]], sentences: Sentences) -> None:
+        self._sentences = sentences
         self.layout, self.text, self.plain = layout, layout.text, layout.plain
         self.units: list[Unit] = []
         self._open = [Clause(level=-1)]
@@ -131,7 +135,7 @@ class _Splitter:
         for label, start, end in zip([None, *labels], starts, ends, strict=True):
             if label or visible(self.plain[start:end]):
                 clause = self._opened(block, label)
-                for sentence in _sentences(self.layout, start, end):
+                for sentence in _ranges(self.layout, start, end, self._sentences):
                     self._add(self._unit(block, clause, *sentence))
 
     def _add(self, unit: Unit) -> None:
@@ -144,7 +148,8 @@ class _Splitter:
         """Start a clause, and close those that it is not under."""
         at = label.start if label else block.start
         line = max(block.start - 1, *(self.text.rfind(c, max(0, at - 200), at) for c in "\r\n")) + 1
-        indent = len(_INDENT.findall(self.text[line : line + 200])[0].expandtabs(4))
+        opening = self.text[line : line + 200].expandtabs(4)
+        indent = len(opening) - len(opening.lstrip(" >"))
         clause = Clause(None, label, block.level, indent)
         while _closes(clause, self._open[-1]):
             self._open.pop()
@@ -166,7 +171,7 @@ class _Splitter:
 
     def _unit(self, block: Block, clause: Clause, start: int, end: int) -> Unit:
         unit = Unit(self.layout, block, clause, start, end, end)
-        tail = _TAIL.search(self.plain, max(start + 1, end - 40), end)
+        tail = _TAIL.search(self.plain, max(start + 1, end - (40 if clause.label else 8)), end)
         if tail and (clause.label or not tail[1]):
             unit.body_end, unit.tail = tail.start(), visible(tail[0])
             if tail[1]:
@@ -205,10 +210,10 @@ class _Splitter:
         unit.key = HIDDEN.join(cells)
 
 
-def _sentences(layout: Layout, start: int, end: int) -> Iterator[Range]:
+def _ranges(layout: Layout, start: int, end: int, sentences: Sentences) -> Iterator[Range]:
     """Yield the sentences of a stretch, which between them hold all but its white space."""
     cuts, at = [start], start
-    for sentence in split_sentences(visible(layout.prose[start:end]))[:-1]:
+    for sentence in sentences(visible(layout.prose[start:end]))[:-1]:
         left = len(sentence) - sentence.count(" ")
         while left:  # count off its characters, in a text that has more than them
             piece, at = layout.prose[at : at + left], at + left

@@ -48,6 +48,34 @@ def test_the_manuals_line_for_git():
     assert printed == blocks("console")[0].partition("\n")[2]
 
 
+def test_the_contract(shared_data):
+    old, new = (shared_data.parent / f"cases/contract/{name}.md" for name in ("old", "new"))
+    changes = {change.old.line: change for change in Composer.load().diff(old, new)}
+    real, reworded, heading = (
+        {15, 16, 17, 18, 19, 25, 28, 33, 37, 38, 42, 43, 44, 45, 48},
+        {9, 31, 32, 34, 52, 54},
+        51,
+    )
+    assert changes.keys() == real | reworded | {49, heading} and changes[49].status == "deleted"
+    assert all(
+        changes[line].status in ("changed", "unsure") and changes[line].differences for line in real
+    )
+    assert sum(changes[line].status == "reworded" for line in reworded) >= 4
+
+
+def test_entailment_relations_and_a_glossary(cli):
+    [change] = Composer.load().diff(
+        "We offer:\n- a desk; and\n- a car.", "We offer:\n- a desk; and\n- a red car."
+    )
+    assert (change.entailment, change.differences[0].relation) == ("backward", "narrower")
+    Path("new.md").write_text(OLD.replace("the roof", "the Canopy"))
+    Path("terms.csv").write_text("roof,Canopy\n")
+    assert cli("diff", "old.md", "new.md").exit_code == 1
+    assert cli("diff", "old.md", "new.md", "--glossary", "terms.csv").stdout.startswith(
+        "1 reworded\n"
+    )
+
+
 def test_json_has_offsets_that_count_the_characters_of_the_files(cli):
     texts = [f"# Café 🙂\r\n\r\nThe **buyer**\r\n{modal} pay.\r\n" for modal in ("must", "may")]
     Path("old.md").write_bytes(texts[0].encode("utf-8-sig"))
