@@ -125,7 +125,7 @@ def _entries(diff: Diff) -> Iterator[Entry]:
         words = [each for each in change.differences if each.kind in ("reference", "stem")]
         if old and new and change.status != "moved":
             words += differing_words(old[0].stems, new[0].stems) + differing_words(old, new)
-        account = [f"{_named(each)}: {_contrast(each)}" for each in change.differences]
+        account = list(dict.fromkeys(f"{_named(d)}: {_contrast(d)}" for d in change.differences))
         account += [_ENTAILMENTS[change.entailment]] if change.entailment in _ENTAILMENTS else []
         yield Entry(number, change, units, where, words, account)
 

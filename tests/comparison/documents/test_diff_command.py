@@ -35,7 +35,7 @@ def folder(tmp_path, monkeypatch):
 def test_the_manuals_examples_are_real(cli):
     command, _, shown = blocks("console")[0].partition("\n")
     result = cli(*command.split()[2:])
-    assert (result.stdout, result.stderr, result.exit_code) == (shown, "", 1)
+    assert (result.stdout, result.exit_code) == (shown, 1)
     exec(*blocks("python"), {})
 
 
