@@ -175,7 +175,7 @@ def _tense(change: Change) -> Finding:
         return OTHER
     if len(perfects) == 2 and INFINITIVE_KEY not in keys if is_modal else len(tenses - {None}) == 2:
         return OTHER
-    if auxiliaries.FUTURE in keys and tenses != {"future"}:
+    if len(perfects) == 2 if tenses == {"future"} else auxiliaries.FUTURE in keys:
         return UNKNOWN
     if change.texts.lost(change.position):
         return _regrouped(change)
@@ -186,7 +186,9 @@ def _tense(change: Change) -> Finding:
         heads = {change.texts.sides[0].words[p].key for _, p in one.governors}
         return EQUIVALENT if keys and heads and heads <= EITHER_COMPLEMENT else UNKNOWN
     voices = {word.node.form == "pss" for word in words}
-    is_ordered = len(perfects) == 2 and any(word.node.links for word in words)  # "had left when"
+    # "Had left when", against "left when"; and "had eaten", against "was eating".
+    is_unfinished = "ing" in forms and len(forms) == 2 and one.tense and other.tense
+    is_ordered = len(perfects) == 2 and (is_unfinished or any(word.node.links for word in words))
     is_under_way = (
         voices == {True} and auxiliaries.PASSIVE_GERUND in keys and one.tense and other.tense
     )
@@ -245,7 +247,9 @@ def _role(change: Change) -> Finding:
         is_asked = all(mark.node.before.lemma in ASKING for mark in change.all_marks)
         return EQUIVALENT if is_asked else UNKNOWN
     is_named = has_value or any(word.word_class == "name" for word in words)
-    groups = [prepositions.LOCATING] * is_named + prepositions.NEAR_SENSES * (not has_value)
+    has_amount = any(word.value and word.value.amount is not None for word in words)
+    is_locating = is_named and not (is_replaced and (has_amount or senses & prepositions.RATES))
+    groups = [prepositions.LOCATING] * is_locating + prepositions.NEAR_SENSES * (not has_value)
     if not any(senses <= group for group in groups):
         is_vague = senses <= (prepositions.NEAR_SENSES[0] if has_value else prepositions.VAGUE)
         return OTHER if is_replaced and not is_vague else UNKNOWN
@@ -293,7 +297,9 @@ def _determiner(change: Change) -> Finding:
         is_replaced and change.words[0].word_class == "noun" and not change.words[0].is_plural
     ):
         return UNKNOWN if is_replaced else OTHER
-    is_predicate = is_replaced and any(word.node.kind == "noun" for word in change.words)
+    is_predicate = is_replaced and any(
+        w.is_event and w.word_class == "noun" and w.tense for w in change.words
+    )
     if keys <= determiners.ARTICLES and not is_predicate:
         return EQUIVALENT
     if len(keys & pronouns.DEMONSTRATIVES) > 1 or (is_predicate and change.texts.is_short):
@@ -318,7 +324,12 @@ def _punctuation(change: Change) -> Finding:
             OTHER if all(own and not any(map(is_prose, own)) for own in change.marks) else UNKNOWN
         )
     is_formula = any(text.has_signs for text in texts) and not keys <= STOPS | {","}
-    if is_formula or any(map(_opens_aside, change.all_marks)):
+    ends_denial = any(mark.node.before.function == "polarity" for mark in change.all_marks)
+    if (
+        is_formula
+        or (ends_denial and keys <= STOPS | {","})
+        or any(map(_opens_aside, change.all_marks))
+    ):
         return UNKNOWN
     lost = change.texts.lost(change.position - 1, change.position)
     if (

@@ -33,6 +33,7 @@ from ccgcomp.reading.knowledge import word_classes
 from ccgcomp.reading.symbols import is_code
 
 _PADDED = re.compile(r"0\d+|\d+\.\d*0")  # as a code or a version is
+_GRADED = "adjective", "adverb"
 _AGREES = 0.35  # the strength in the table of agreement, below which two words do not agree
 
 
@@ -45,8 +46,17 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
         one, other = first.words[position], second.words[partner]
         conflict = texts.conflict_of(position, "replaced")
         kind: Kind = "quantity" if one.value or one.is_plural != other.is_plural else "participant"
+        typed = [
+            s.analysis.text[w.start : w.end] for s, w in zip(texts.sides, (one, other), strict=True)
+        ]
         if one.value and other.value:
-            finding = _of_values(texts, one, other)
+            finding = _of_values(texts, one, other, *typed)
+        elif typed[0].lower() == typed[1].lower() and one.word_class != "pronoun":
+            if typed[0] == typed[1] and not conflict:
+                continue
+            # Capitals say nothing, but in "MB/s" and "Mb/s".
+            is_cased = typed[0] != typed[1] and not any(t.istitle() or t.islower() for t in typed)
+            finding = UNKNOWN if is_cased else EQUIVALENT
         elif conflict:
             finding = _of_words(texts, position, partner, conflict.features)
         elif one.key != other.key and one.is_auxiliary and other.is_auxiliary:
@@ -60,11 +70,8 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
         yield Edit("word", kind, [*extents], ([position], [partner]), finding)
 
 
-def _of_values(texts: Texts, one: Word, other: Word) -> Finding:
+def _of_values(texts: Texts, one: Word, other: Word, ours: str, theirs: str) -> Finding:
     assert one.value and other.value
-    ours, theirs = (
-        s.analysis.text[w.start : w.end] for s, w in zip(texts.sides, (one, other), strict=True)
-    )
     relation = other.value.relation(one.value)
     if ours == theirs and (one.key == other.key or relation == "equal"):
         return EQUIVALENT
@@ -109,10 +116,8 @@ def _of_forms(texts: Texts, position: int, one: Word, other: Word) -> Finding:
     ]
     if one.is_term or one.key != other.key:  # a phrase for a phrase, or a compound written apart
         return EQUIVALENT
-    if forms[0] == forms[1]:  # capitals say nothing, but in "MB/s" and "Mb/s"
-        spellings = {word.node.spelling for word in words}
-        is_cased = len(spellings) > 1 and not any(s.istitle() or s.islower() for s in spellings)
-        return UNKNOWN if is_cased else EQUIVALENT
+    if forms[0] == forms[1]:
+        return EQUIVALENT
     if classes == {"pronoun"}:
         return UNKNOWN if len(pronouns.REFLEXIVES.intersection(forms)) == 1 else EQUIVALENT
     if classes == {"quantifier"}:
@@ -124,7 +129,7 @@ def _of_forms(texts: Texts, position: int, one: Word, other: Word) -> Finding:
         return UNKNOWN if len(classes) > 1 and texts.lost(position) else EQUIVALENT
     if one.is_plural != other.is_plural and "verb" not in classes:
         return _of_number(texts.sides[0], one, other)
-    if classes & {"adjective", "adverb"} and any(map(has_degree, forms)):
+    if classes & {*_GRADED} and any(map(has_degree, forms)):
         return OTHER
     if classes == {"name"}:
         return (
@@ -180,7 +185,8 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         is_wider = scale and scale.index(one.key) < scale.index(other.key)
         return Finding("wider" if is_wider else "narrower", matters=True) if scale else OTHER
     known = known | _with_particles(texts, one, other)
-    is_plain = not (is_flipped or (known.get("turned") and "verb" in classes))
+    is_turned = is_flipped or (known.get("turned") and "verb" in classes)
+    is_plain = not is_turned and _are_inflected_alike(one, other)
     if is_plain and len(classes) == 1 and known.get("listed"):
         return EQUIVALENT
     if not all(word.is_ordinary for word in words):
@@ -188,10 +194,12 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         agrees = max(known.get("synonym", 0), known.get("wider", 0), known["refers"], is_slip)
         is_of_a_kind = len(classes) == 1 or (classes <= OPEN_CLASSES and known["in place"] == 1)
         return OTHER if is_of_a_kind and agrees < 0.5 else UNKNOWN
-    if not is_plain:
+    if is_turned:
         return UNKNOWN
     finding = _by_tables(one, other, known)
-    is_barred = known["exclusive"] > 0.3 or texts.strength(position, "converse") > 0.3
+    is_barred = (
+        not is_plain or known["exclusive"] > 0.3 or texts.strength(position, "converse") > 0.3
+    )
     if is_barred or finding.relation == "opposed" or not FOCUSING.isdisjoint(keys):
         return finding
     is_inflected = base_form(one.form, "VERB") == base_form(other.form, "VERB")  # "bored", "boring"
@@ -211,6 +219,17 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         "change of fit": abs(fits[0] - fits[1]),
     }
     return finding._replace(features=features)
+
+
+def _are_inflected_alike(one: Word, other: Word) -> bool:
+    """Tell whether two nouns have one number, or two adjectives one degree."""
+    if one.word_class == other.word_class == "noun":
+        return one.is_plural == other.is_plural
+    endings = {
+        w.form[-1:] if w.word_class in _GRADED and w.form != w.key and has_degree(w.form) else ""
+        for w in (one, other)
+    }
+    return len(endings) == 1
 
 
 def _by_tables(one: Word, other: Word, known: Features) -> Finding:

@@ -1,7 +1,7 @@
 """The pass that accounts for every token: it is a content word, or the source of an attribute."""
 
 from ccgcomp.english import auxiliaries, connectives, negation, prepositions, pronouns
-from ccgcomp.english.determiners import ARTICLES, BEFORE_PRO_NOUN, GENITIVE_ENDINGS
+from ccgcomp.english.determiners import ARTICLES, BEFORE_PRO_NOUN, GENITIVE_ENDINGS, INDEFINITE
 from ccgcomp.english.punctuation import BEFORE_SENTENCE, OPENERS, STOPS
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.reading.graph import Function, Node, Reading
@@ -18,6 +18,7 @@ _FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(auxiliaries.MODALITIES, "modality"),
     **dict.fromkeys(negation.NEGATORS, "polarity"),
 }
+_AFTER_NO_ARTICLE = {"", ",", *STOPS, *connectives.JUNCTIONS, *prepositions.GRAMMATICAL}
 _REACH = 8  # tokens after a preposition, within which the head of its phrase is sought
 
 
@@ -106,7 +107,12 @@ def _is_content(node: Node) -> bool:
     """Tell a function word's namesake: "the WHO", "a can", "Theresa May", "had a car"."""
     if node.word in pronouns.DEMONSTRATIVES and not node.category.arguments:
         return bool(node.governors)
-    is_place = node.word == pronouns.EXISTENTIAL and node.category.bare is not NP
+    if node.word == INDEFINITE:  # the letter, as in "copy a to b"
+        following = node.after
+        if following.word in _AFTER_NO_ARTICLE and following.after.word != "-":
+            return True
+    is_object = node.before.word in (prepositions.DATIVE, prepositions.SOURCE)
+    is_place = node.word == pronouns.EXISTENTIAL and (is_object or node.category.bare is not NP)
     if is_place or _asks(node):
         return True
     if node.lemma in auxiliaries.ALSO_MAIN_VERBS:
