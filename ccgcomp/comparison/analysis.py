@@ -9,6 +9,7 @@ import numpy as np
 
 from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement, Floats
 from ccgcomp.comparison.glossary import Glossary
+from ccgcomp.comparison.literals import keeps_case
 from ccgcomp.comparison.roles import Roles
 from ccgcomp.comparison.vectors import WordVectors, unit
 from ccgcomp.comparison.words import CLASSES, OPEN_CLASSES, Words
@@ -16,7 +17,7 @@ from ccgcomp.composition import Composition
 from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.pronouns import EXISTENTIAL, QUESTION_WORDS
-from ccgcomp.reading.graph import Reading
+from ccgcomp.reading.graph import Node, Reading
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
 
@@ -171,7 +172,13 @@ def _spellings(reading: Reading) -> list[str]:
     tokens = reading.tokens[: -1 if reading.tokens[-1].word == "." else None]
     return [
         node.leaf.word
-        if node.quantity and not reading.text.isupper() and len(node.word) < 6
+        if node.leaf.word != node.word and _keeps_case(reading.text, node)
         else node.word
         for node in tokens
     ]
+
+
+def _keeps_case(text: str, node: Node) -> bool:
+    is_unit = node.quantity and not text.isupper() and len(node.word) < 6
+    is_mixed = not (node.spelling.istitle() or node.spelling.isupper())
+    return bool(is_unit) or is_mixed or keeps_case(text, node.start, node.end)

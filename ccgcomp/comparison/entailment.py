@@ -12,7 +12,8 @@ from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import translated
 from ccgcomp.comparison.edits import Edit, Texts
 from ccgcomp.comparison.records import Entailment, Relation
-from ccgcomp.english import connectives, prepositions
+from ccgcomp.comparison.words import Word
+from ccgcomp.english import auxiliaries, connectives, prepositions
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.monotonicity import DOWN, FOCUSING, NONE, SCALES, UP
 from ccgcomp.reading.extents import modifies
@@ -50,14 +51,45 @@ def lone_relation(side: Side, edit: Edit) -> Relation:
         return "unknown"
     if _may_be_main_verb(side, run[0]) or any(_shifts_meaning(side, p, hosts) for p in run):
         return "unknown"
+    if _is_indispensable(side, edit, hosts):
+        return "unknown"
     is_alternative = connectives.ALTERNATIVE in (_joiner(side, edit), *roles)
     return "wider" if is_alternative == bool(side.index) else "narrower"
+
+
+def _is_indispensable(side: Side, edit: Edit, hosts: list[tuple[str, int]]) -> bool:
+    """Tell the phrases of "safe in small doses", "$5 a day" and "Anna and Ben earned $500"."""
+    own, classes = [side.words[p] for p in edit.words[side.index]], word_classes()
+    rest = [word for word in side.words if word.sentence == own[0].sentence and word not in own]
+    has_amount = any(word.value and word.value.amount for word in rest)
+    if _joiner(side, edit) == connectives.ADDITIVE and not any(word.is_event for word in own):
+        keys = (key for word in rest for key in (word.key, word.glue))
+        if has_amount or any(key in classes.collective or key in FOCUSING for key in keys):
+            return True
+    keys = (side.words[position].key for _, position in hosts)
+    is_governed = any(key in classes.opaque or key in classes.downward for key in keys)
+    return is_governed or (has_amount and own[0].is_term) or _is_rule(side, rest)
+
+
+def _is_rule(side: Side, sentence: list[Word]) -> bool:
+    """Tell an order or a permission, which holds only with all its conditions."""
+    roots = side.analysis.reading.roots
+    return any(
+        (word.node in roots and word.node.form == "b" and not word.tense)
+        or (auxiliaries.POSSIBLE in word.modality and not word.negation)
+        for word in sentence
+    )
 
 
 def _shifts_meaning(side: Side, position: int, hosts: list[tuple[str, int]]) -> bool:
     """Tell whether a word does more than restrict: "former", "only", or "son" in "Bill's son"."""
     words, classes = side.words, word_classes()
     word, node = words[position], words[position].node
+    amount = word.value.amount if word.value and not word.value.unit else None
+    is_share = amount is not None and amount < 1
+    is_result = word.word_class == "adjective" and any(role == "complement" for role, _ in hosts)
+    if is_share or is_result or (node.word in classes.non_subsective and word.word_class != "verb" and hosts):
+        return True
     if word.word_class == "noun" and word.key not in classes.collections and node.kind != "noun":
         is_listed = any(each.joiner for each in words[max(0, position - 1) : position + 2])
         is_head = any(side.partners[p] >= 0 and not words[p].node.form for _, p in word.dependants)
@@ -224,4 +256,7 @@ def _is_contradiction(texts: Texts, edits: Sequence[Edit]) -> bool:
         for side, own in zip(texts.sides, words, strict=True)
         for word in side.words
     )
+    keys, classes = frozenset(word.key for word in words), word_classes()
+    if edit.source == "word" and words[0].word_class == "verb":  # one may both buy and sell
+        is_fact = is_fact and (keys in classes.complements or keys <= classes.measuring)
     return is_fact and not is_quantified and not all(word.negation for word in words)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ccgcomp.comparison.agreement import hypernyms
 from ccgcomp.comparison.alignment import Side
+from ccgcomp.comparison.analysis import Analysis
 from ccgcomp.comparison.conflicts import Features, modals_agree
 from ccgcomp.comparison.edits import (
     EQUIVALENT,
@@ -19,11 +20,12 @@ from ccgcomp.comparison.edits import (
     hull,
     is_core,
 )
+from ccgcomp.comparison.literals import is_prose
 from ccgcomp.comparison.records import Kind
 from ccgcomp.comparison.words import INFINITIVE_KEY, Mark, Word
 from ccgcomp.english import auxiliaries, connectives, determiners, negation, prepositions, pronouns
-from ccgcomp.english.inflection import is_past, verb_form
-from ccgcomp.english.punctuation import PROSE_MARKS, STOPS
+from ccgcomp.english.inflection import PAST, is_past, verb_form
+from ccgcomp.english.punctuation import QUOTES, STOPS
 from ccgcomp.english.verbs import ASKING, EITHER_COMPLEMENT
 
 KINDS: dict[str, Kind] = {
@@ -60,18 +62,6 @@ class Change(NamedTuple):
 def judge_marks(family: str, change: Change) -> Finding:
     """Judge a change of one family. A rule may also give the edit a better kind or extent."""
     return _RULES[family](change)
-
-
-def is_prose(mark: Mark) -> bool:
-    """Tell a mark of prose from a word, or from part of a formula, a number or an option."""
-    node = mark.node
-    is_in_number = node.before.word[-1:].isdigit() and node.after.word[:1].isdigit()
-    is_option = mark.key == "-" and node.after.start == node.end > node.before.end + 1
-    return (
-        PROSE_MARKS.issuperset(node.word)
-        and not is_option
-        and (node.word == "," or not is_in_number)
-    )
 
 
 def _polarity(change: Change) -> Finding:
@@ -173,8 +163,8 @@ def _tense(change: Change) -> Finding:
         return EQUIVALENT  # "is not open", and "is closed"
     if all(copulas) and copulas[0] != copulas[1]:
         return OTHER
-    if len(perfects) == 2 and INFINITIVE_KEY not in keys if is_modal else len(tenses - {None}) == 2:
-        return OTHER
+    if len(perfects) == 2 if is_modal else len(tenses - {None}) == 2:
+        return UNKNOWN if is_modal and INFINITIVE_KEY in keys else OTHER
     if len(perfects) == 2 if tenses == {"future"} else auxiliaries.FUTURE in keys:
         return UNKNOWN
     if change.texts.lost(change.position):
@@ -186,9 +176,8 @@ def _tense(change: Change) -> Finding:
         heads = {change.texts.sides[0].words[p].key for _, p in one.governors}
         return EQUIVALENT if keys and heads and heads <= EITHER_COMPLEMENT else UNKNOWN
     voices = {word.node.form == "pss" for word in words}
-    # "Had left when", against "left when"; and "had eaten", against "was eating".
     is_unfinished = "ing" in forms and len(forms) == 2 and one.tense and other.tense
-    is_ordered = len(perfects) == 2 and (is_unfinished or any(word.node.links for word in words))
+    is_ordered = _changes_aspect(change, bool(is_unfinished))
     is_under_way = (
         voices == {True} and auxiliaries.PASSIVE_GERUND in keys and one.tense and other.tense
     )
@@ -203,6 +192,21 @@ def _tense(change: Change) -> Finding:
         return EQUIVALENT
     features: Features = {"tense": 1, f"tenses={sorted(map(str, tenses))}": 1}
     return Finding(features=features | {f"auxiliary={key}": 1 for key in keys})
+
+
+def _changes_aspect(change: Change, is_unfinished: bool) -> bool:
+    """Tell "was dying" from "died", "had left when" from "left when", "has been" from "had been".
+
+    `is_unfinished` says that only one of the two verbs is progressive.
+    """
+    ours, theirs = (
+        {mark.key for mark in own if mark.node.lemma == auxiliaries.PERFECT} for own in change.marks
+    )
+    if bool(ours) == bool(theirs):
+        return ours != theirs or (is_unfinished and change.words[0].tense == PAST and not ours)
+    roles = {role for word in change.words for role, _ in word.dependants}
+    has_period = not roles.isdisjoint(prepositions.LASTING)
+    return is_unfinished or has_period or any(word.node.links for word in change.words)
 
 
 def _is_finite_copula(mark: Mark) -> bool:
@@ -238,6 +242,8 @@ def _role(change: Change) -> Finding:
         return EQUIVALENT
     if senses == {prepositions.SOURCE} and any(map(_is_prevented, texts.sides, words)):
         return EQUIVALENT
+    if senses and senses <= {connectives.CAUSE, connectives.RESULT} and _has_same_causes(texts):
+        return EQUIVALENT
     is_attached = not senses or all(word.governors for word in words)
     if senses <= prepositions.ALTERNATING and is_attached and not (is_replaced or lost):
         return EQUIVALENT
@@ -253,17 +259,30 @@ def _role(change: Change) -> Finding:
     if not any(senses <= group for group in groups):
         is_vague = senses <= (prepositions.NEAR_SENSES[0] if has_value else prepositions.VAGUE)
         return OTHER if is_replaced and not is_vague else UNKNOWN
+    verbs = [texts.sides[0].words[position] for _, position in words[0].governors[:1]]
+    has_object = any(role == "object" for verb in verbs for role, _ in verb.dependants)
+    if is_replaced and prepositions.GOAL in senses and not has_object:
+        return UNKNOWN  # "ran in the road", and "ran into the road"
     if lost and not is_replaced and (finding := _regrouped(change)).matters:
         return finding
     is_optional = is_named or senses <= prepositions.ALTERNATING or any(w.joiner for w in words)
     if not is_replaced and (not is_optional or texts.is_regrouped(lost)):
         return UNKNOWN  # as in "shot him", and "shot at him"
     name = "/".join(sorted(change.keys))
-    heads = [texts.sides[0].words[position].key for _, position in words[0].governors[:1]]
     names = ["preposition", f"prepositions={name}", f"preposition before={words[0].word_class}"]
     names += [f"preposition={sense}" for sense in senses]
-    names += [f"prepositions={name} after={head}" for head in heads]
+    names += [f"prepositions={name} after={verb.key}" for verb in verbs]
     return Finding(features={**dict.fromkeys(names, 1), "one preposition": not is_replaced})
+
+
+def _has_same_causes(texts: Texts) -> bool:
+    """Tell "A because B" from "B, so A", by what each text gives as the cause of what."""
+    ours, theirs = (
+        {(p, g) for p, w in enumerate(side.words) for r, g in w.governors if r == connectives.CAUSE}
+        for side in texts.sides
+    )
+    partners = texts.sides[0].partners
+    return bool(ours) and {(partners[p], partners[g]) for p, g in ours} == theirs
 
 
 def _is_prevented(side: Side, word: Word) -> bool:
@@ -293,9 +312,9 @@ def _link(change: Change) -> Finding:
 def _determiner(change: Change) -> Finding:
     keys, is_replaced = change.keys, all(change.marks)
     shifted = (mark.node.after.word in determiners.SHIFTED_BY_ARTICLE for mark in change.all_marks)
-    if any(shifted) and not (
-        is_replaced and change.words[0].word_class == "noun" and not change.words[0].is_plural
-    ):
+    noun = change.words[0]
+    is_described = noun.word_class == "noun" and noun.key not in determiners.SHIFTED_BY_ARTICLE
+    if any(shifted) and not (is_replaced and is_described and not noun.is_plural):
         return UNKNOWN if is_replaced else OTHER
     is_predicate = is_replaced and any(
         w.is_event and w.word_class == "noun" and w.tense for w in change.words
@@ -318,11 +337,12 @@ def _punctuation(change: Change) -> Finding:
             if len({bool(t.questions or own) for t, own in zip(texts, asks, strict=True)}) > 1
             else UNKNOWN
         )
-    if not all(map(is_prose, change.all_marks)):
+    are_prose = [[is_prose(mark.node) for mark in own] for own in change.marks]
+    if not all(map(all, are_prose)):
         change.edit.kind = "quantity"
-        return (
-            OTHER if all(own and not any(map(is_prose, own)) for own in change.marks) else UNKNOWN
-        )
+        return OTHER if all(own and not any(own) for own in are_prose) else UNKNOWN
+    if not keys.isdisjoint(QUOTES) and len(set(map(_quotes_participant, texts))) > 1:
+        return UNKNOWN
     is_formula = any(text.has_signs for text in texts) and not keys <= STOPS | {","}
     ends_denial = any(mark.node.before.function == "polarity" for mark in change.all_marks)
     if (
@@ -343,6 +363,13 @@ def _punctuation(change: Change) -> Finding:
     if change.texts.is_regrouped(lost):
         return UNKNOWN
     return Finding(features=features) if any(map(is_core, lost)) else EQUIVALENT
+
+
+def _quotes_participant(text: Analysis) -> bool:
+    """Tell whether an "I" or a "you" is in quotes, where it is another person than outside."""
+    quotes = [mark.next for mark in text.marks if mark.key in QUOTES]
+    quoted = text.words[quotes[0] : quotes[-1]] if quotes else []
+    return any(word.key in pronouns.PARTICIPANTS for word in quoted)
 
 
 def _opens_aside(mark: Mark) -> bool:

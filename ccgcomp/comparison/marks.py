@@ -7,7 +7,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.edits import EQUIVALENT, Edit, Extent, Texts, hull
-from ccgcomp.comparison.mark_rules import KINDS, Change, is_prose, judge_marks
+from ccgcomp.comparison.literals import is_prose
+from ccgcomp.comparison.mark_rules import KINDS, Change, judge_marks
 from ccgcomp.comparison.words import INFINITIVE_KEY, Mark, Word, marker_of
 from ccgcomp.english import connectives, prepositions, pronouns
 from ccgcomp.english.auxiliaries import COPULA
@@ -134,7 +135,7 @@ def _is_weighty(mark: Mark) -> bool:
 def _absorb(edit: Edit, index: int, mark: Mark) -> None:
     edit.marks[index].append(mark)
     own, span = edit.extents[index], marker_of(mark.node)
-    if own and not (is_prose(mark) and span.start >= own[1]):
+    if own and not (is_prose(mark.node) and span.start >= own[1]):
         edit.extents[index] = min(own[0], span.start), max(own[1], span.end)
     if features := edit.finding.features:
         more = None if _is_weighty(mark) else features | {f"with={_family(mark)}": 1}
@@ -145,7 +146,7 @@ def _stray(side: Side, mark: Mark) -> Edit:
     """Return the edit of a function word that goes with no word which both texts have."""
     edit = Edit("mark", "added" if side.index else "omitted", [None, None], ([], []))
     edit.extents[side.index] = hull([marker_of(mark.node)])
-    if is_prose(mark) and side.words:
+    if is_prose(mark.node) and side.words:
         edit.finding = EQUIVALENT
     return edit
 

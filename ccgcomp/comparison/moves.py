@@ -26,10 +26,12 @@ from ccgcomp.english.determiners import ARTICLES, DEFINITE
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.monotonicity import FOCUSING, PAIRING, SCOPAL
 from ccgcomp.english.negation import NEGATORS
-from ccgcomp.english.prepositions import SYMMETRIC
+from ccgcomp.english.prepositions import SETTINGS, SYMMETRIC
+from ccgcomp.english.pronouns import DEMONSTRATIVES, THIRD_PERSON
 from ccgcomp.english.punctuation import STOPS
 from ccgcomp.syntax.category import N
 
+_LOOKING_BACK = DEMONSTRATIVES.union(THIRD_PERSON)
 _BETWEEN_ITEMS = (LIST_WORDS - {"/"}) | STOPS
 
 
@@ -152,17 +154,51 @@ class _Move:
     def _is_fixed(self) -> bool:
         """Tell whether the order itself says something: scope, a pairing, or steps to take."""
         quantified = sum(any(w.key in SCOPAL or w.negation for w in own) for own in self._phrases)
+        counted = sum(
+            any(w.key in SCOPAL or (w.value and w.value.amount and not w.value.unit) for w in own)
+            for own in self._phrases
+        )
         has_focus = any(own[-1].key in FOCUSING for own in self._phrases)
         if self._is_list and self._is_bare:
             tokens = (node for side in self._texts.sides for node in side.analysis.reading.tokens)
-            are_steps = all(
-                own[0].node.form == "b"
-                and not own[0].tense
-                and own[0].node in self._side.analysis.reading.roots
-                for own in self._phrases
-            )
-            return has_focus or are_steps or any(node.word in PAIRING for node in tokens)
-        return has_focus or quantified > 1
+            is_paired = any(node.word in PAIRING for node in tokens)
+            return has_focus or is_paired or self._is_sequence() or self._may_share_modifier()
+        return has_focus or quantified > 1 or (quantified > 0 and counted > 1) or self._changes_clause()
+
+    def _is_sequence(self) -> bool:
+        """Tell whether the items are steps to take, or sentences that a pronoun looks back on."""
+        if all(own[0].node.form == "b" for own in self._phrases):
+            return True
+        start, last = self._phrases[0][0].sentence, self._phrases[-1][-1].sentence
+        later = (word for word in self._side.words if start < word.sentence <= last + 1)
+        return start < last and any(word.node.word in _LOOKING_BACK for word in later)
+
+    def _may_share_modifier(self) -> bool:
+        """Tell "raw fish and eggs", in which the eggs may be raw too."""
+        openers = [own[0] for own in self._phrases]
+        is_described = any(
+            own[0].word_class == "adjective" and own[-1].word_class == "noun" for own in self._phrases
+        )
+        return is_described and any(w.word_class == "noun" and not any(n.function == "determiner" for n in w.node.markers) for w in openers)
+
+    def _changes_clause(self) -> bool:
+        """Tell whether a time or a place has passed a verb that is not its own, or two verbs."""
+        partners = self._side.partners
+        for run in self._runs:
+            opener = self._side.words[run[0]]
+            is_setting = opener.marker and opener.marker.sense in SETTINGS
+            is_date = opener.value and opener.value.amount is None
+            if (is_setting or is_date) and not any(map(self._is_verb, run)):
+                verbs = filter(self._is_verb, self._ours)
+                passed = {p for p in verbs if (p < run[0]) != (partners[p] < partners[run[0]])}
+                own = {p for position in run for _, p in self._side.words[position].governors}
+                if len(passed) > 1 or (passed - own and any(map(self._is_verb, own))):
+                    return True
+        return False
+
+    def _is_verb(self, position: int) -> bool:
+        word = self._side.words[position]
+        return word.word_class == "verb" and word.is_event and not word.is_auxiliary
 
     def _is_connected(self) -> bool:
         """Tell whether the parse ties each run to the rest, or makes it a clause of its own."""

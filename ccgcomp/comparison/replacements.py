@@ -19,12 +19,13 @@ from ccgcomp.comparison.edits import (
     Texts,
     whole_name,
 )
+from ccgcomp.comparison.literals import keeps_case
 from ccgcomp.comparison.records import Kind, Relation
 from ccgcomp.comparison.vectors import unit
 from ccgcomp.comparison.words import OPEN_CLASSES, Word
 from ccgcomp.english import negation, prepositions, pronouns
 from ccgcomp.english.auxiliaries import ABILITY, COPULA, LIGHT_VERBS, MANY_SIDED
-from ccgcomp.english.determiners import INDEFINITE, UNIVERSAL
+from ccgcomp.english.determiners import INDEFINITE, SHIFTED_BY_ARTICLE, UNIVERSAL
 from ccgcomp.english.inflection import COLLECTIVE_PLURALS, are_two_parties, has_degree
 from ccgcomp.english.lemmas import base_form
 from ccgcomp.english.monotonicity import EXISTENTIAL, FOCUSING, SCALES
@@ -34,6 +35,7 @@ from ccgcomp.reading.symbols import is_code
 
 _PADDED = re.compile(r"0\d+|\d+\.\d*0")  # as a code or a version is
 _GRADED = "adjective", "adverb"
+_UNJUDGED = FOCUSING | SHIFTED_BY_ARTICLE
 _AGREES = 0.35  # the strength in the table of agreement, below which two words do not agree
 
 
@@ -49,14 +51,14 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
         typed = [
             s.analysis.text[w.start : w.end] for s, w in zip(texts.sides, (one, other), strict=True)
         ]
-        if one.value and other.value:
+        if typed[0] != typed[1] and typed[0].lower() == typed[1].lower() and _keep_case(texts, one, other):
+            finding = UNKNOWN
+        elif one.value and other.value:
             finding = _of_values(texts, one, other, *typed)
         elif typed[0].lower() == typed[1].lower() and one.word_class != "pronoun":
             if typed[0] == typed[1] and not conflict:
                 continue
-            # Capitals say nothing, but in "MB/s" and "Mb/s".
-            is_cased = typed[0] != typed[1] and not any(t.istitle() or t.islower() for t in typed)
-            finding = UNKNOWN if is_cased else EQUIVALENT
+            finding = EQUIVALENT
         elif conflict:
             finding = _of_words(texts, position, partner, conflict.features)
         elif one.key != other.key and one.is_auxiliary and other.is_auxiliary:
@@ -68,6 +70,16 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
         extents = whole_name(first, one), whole_name(second, other)
         kind = conflict.kind if conflict else kind
         yield Edit("word", kind, [*extents], ([position], [partner]), finding)
+
+
+def _keep_case(texts: Texts, *words: Word) -> bool:
+    """Tell whether capitals matter in two words that differ in nothing else, as "MB" and "Mb"."""
+    places = [(s.analysis.text, w.start, w.end) for s, w in zip(texts.sides, words, strict=True)]
+    if any(text.isupper() for text, _, _ in places):
+        return False
+    typed = (text[start:end] for text, start, end in places)
+    is_mixed = not (words[0].value or any(each.istitle() or each.islower() for each in typed))
+    return is_mixed or any(keeps_case(*place) for place in places)
 
 
 def _of_values(texts: Texts, one: Word, other: Word, ours: str, theirs: str) -> Finding:
@@ -116,8 +128,9 @@ def _of_forms(texts: Texts, position: int, one: Word, other: Word) -> Finding:
     ]
     if one.is_term or one.key != other.key:  # a phrase for a phrase, or a compound written apart
         return EQUIVALENT
-    if forms[0] == forms[1]:
-        return EQUIVALENT
+    if forms[0] == forms[1]:  # the versions 2.1 and 2.10 have one key
+        is_code_like = any(map(_PADDED.fullmatch, (one.node.word, other.node.word)))
+        return OTHER if is_code_like and one.node.word != other.node.word else EQUIVALENT
     if classes == {"pronoun"}:
         return UNKNOWN if len(pronouns.REFLEXIVES.intersection(forms)) == 1 else EQUIVALENT
     if classes == {"quantifier"}:
@@ -200,7 +213,7 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
     is_barred = (
         not is_plain or known["exclusive"] > 0.3 or texts.strength(position, "converse") > 0.3
     )
-    if is_barred or finding.relation == "opposed" or not FOCUSING.isdisjoint(keys):
+    if is_barred or finding.relation == "opposed" or not _UNJUDGED.isdisjoint(keys):
         return finding
     is_inflected = base_form(one.form, "VERB") == base_form(other.form, "VERB")  # "bored", "boring"
     if (

@@ -10,6 +10,7 @@ from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement
 from ccgcomp.comparison.words import Marker, Word, Words, marker_of
 from ccgcomp.english import auxiliaries, negation, prepositions
 from ccgcomp.english.connectives import CAUSE, PURPOSE
+from ccgcomp.english.punctuation import STOPS
 from ccgcomp.english.set_phrases import MATERIAL
 from ccgcomp.english.verbs import object_control
 from ccgcomp.reading.graph import Node, Reading
@@ -151,8 +152,12 @@ class Roles:
             self.implied.update((subject, "modifier", head) for subject in subjects)
 
     def _role_of(self, event: Node, role: str, position: int) -> str:
-        """Take a passive's "by" phrase for its agent if it has no other, however it was parsed."""
-        word = self._words[position]
+        """Give a passive's phrases their roles in the active, however they were parsed."""
+        word, stranded = self._words[position], event.after
+        if role == "object" and event.form == "pss" and stranded.word in prepositions.VAGUE:
+            is_last = stranded.after.word in ("", *STOPS, prepositions.AGENT)
+            if is_last and stranded.word not in prepositions.PARTICLES:  # "it was paid for"
+                return _role(stranded.word)
         is_open = event.form == "pss" and all(arc.role != "subject" for arc in event.arguments)
         is_party = word.word_class in ("noun", "name", "pronoun") and not word.node.predicate
         return "subject" if role == prepositions.AGENT and is_open and is_party else role

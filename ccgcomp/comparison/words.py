@@ -13,7 +13,7 @@ from ccgcomp.english import negation, prepositions
 from ccgcomp.english.auxiliaries import EPISTEMIC, INFINITIVE, MODALS, PASSIVE_GERUND, SINGULARS
 from ccgcomp.english.connectives import ADDITIVE, ALTERNATIVE, JUNCTIONS, PURPOSE_PHRASE
 from ccgcomp.english.determiners import ARTICLES, QUANTIFIER_SENSES, WITHIN_PHRASES
-from ccgcomp.english.inflection import PREFIXES, is_participle, is_past
+from ccgcomp.english.inflection import HYPHENATED, PREFIXES, is_participle, is_past
 from ccgcomp.english.lemmas import base_form
 from ccgcomp.english.numbers import Value
 from ccgcomp.english.numbers.words import ORDINALS
@@ -273,7 +273,9 @@ class Words:
             key = _key(form.replace(".", "") if is_name else node.lemma) or form
             yield Word(key, "value" if key[0].isdigit() else word_class, start, end, node, form)
         elif pieces[0] in PREFIXES:
-            yield Word(_key(node.lemma.replace("-", "", 1)), word_class, start, end, node, form)
+            is_kept = any(form.startswith(word.removesuffix("e")) for word in HYPHENATED)
+            key = node.lemma if is_kept else _key(node.lemma.replace("-", "", 1))
+            yield Word(key, word_class, start, end, node, form)
         else:
             spans = [piece.span() for piece in _PIECE.finditer(self._reading.text, start, end)]
             if len(spans) != len(pieces):  # a line breaks within a piece

@@ -24,7 +24,7 @@ OPEN_QUANTIFIERS = words("any no neither")
 DEGREE_OF_EXCESS = "too"
 """As in "too tired to walk"."""
 ARTICLED_QUANTIFIERS = frozenset({"a few"})
-SHIFTED_BY_ARTICLE = words("few little most number last next")
+SHIFTED_BY_ARTICLE = words("few little most number last next other")
 """Each of these words means something else after an article."""
 DENIABLE = words("all every both many much")
 """The quantifiers that a "not" before them belongs to, as in "not all"."""

@@ -29,7 +29,7 @@ COMPOUND_PREPOSITIONS = frozenset(
 """The pairs of words that name one role."""
 GRAMMATICAL = frozenset({GENITIVE, AGENT, DATIVE, SOURCE, COMITATIVE})
 """The prepositions that mark an argument more often than a circumstance."""
-VAGUE = words("of in at on by with for as to")
+VAGUE = words("of in at on by with for as to along through across around")
 """The prepositions that say least, and so often stand for one another."""
 COMMONEST = words("of by in to with")
 SETTINGS = words("in at on near outside during before after until")
@@ -87,6 +87,7 @@ SYMMETRIC = MUTUAL_PLACES | {"with", "against", "away from", "or", "while"}
 LOOSE = frozenset(
     {"within", "in case", "whenever", "each time", "every time", "once", "as soon as", "aboard"}
     | {"at the bottom of", "in the middle of", "in the center of", "far from", "at the back of"}
+    | {"in the front of", "in the back of"}
 )
 """These phrases have nearly the sense that they are listed under, but not always."""
 ALTERNATING = frozenset({GENITIVE, AGENT, DATIVE})
@@ -99,7 +100,6 @@ NEAR_SENSES = [
         "in, into",
         "on, onto, aboard",
         "of, for",
-        "of, from",
         "of, about, on",
         "as, like, such as",
         "as, when, while, once, whenever",
@@ -112,3 +112,5 @@ NEAR_SENSES = [
 EXCHANGEABLE = frozenset().union(*NEAR_SENSES)
 EXCEPTING = words("except excluding until per")
 RATES = words("per for")
+LASTING = words("for since")
+GOAL = "into"

@@ -15,7 +15,7 @@ _ASKING = "(?= (?:how|what|when|where|which|who|why|whether|if) )"
 _OPENERS = {
     "": (
         "(?:hi|hello|hey)(?: there)?(?: [,!.])?|excuse me(?: ,)?|(?:please|kindly)(?: ,)?"
-        "|(?:can|could|would|will) you (?:please|kindly)"
+        "|(?:can|could|would|will) you (?:please|kindly)|(?:it should be noted|note) that"
         f"|(?:(?:can|could|would|will) (?:you|someone|somebody|anyone) (?:please )?)?"
         f"(?:tell me|show me|let me know|explain(?: to me)?){_ASKING}"
         f"|(?:do you|does anyone|does anybody) know{_ASKING}|any idea{_ASKING}"
@@ -27,7 +27,7 @@ _OPENERS = {
     ),
     WHERE_TO: f"where (?:do|can) {_ANYONE}|where to",
     "when": "(?:on |at )?what (?:date|time)(?= (?:do|does|did|is|are|was|were|will) )",
-    "why": f"for what reason|how come|what {_IS} the reasons? (?:that|why)",
+    "why": f"for what reason|how come|what {_IS} the reasons?(?: that| why|(?! (?:for|of|behind|to|\\?) ))",
     "what": f"which(?= {_IS} )",
 }
 _OPENER = re.compile("|".join(f"((?:{pattern}) )" for pattern in _OPENERS.values()))
@@ -36,11 +36,14 @@ _CLOSER = re.compile(
 )
 _SUBJECTS = NOMINATIVE | {"who", "to"}
 _PERIODS = {"day": "daily", "week": "weekly", "month": "monthly", "year": "yearly"}
+_NO_PART = "(?! (?:the|these|those|them|us) )"
 _EACH = "(?:per|each|every|(?:(?<=times )|(?<=twice )|(?<=once ))a)"
 _ANYWHERE = {
     "": "(?:, )?(?:too|as well|at all)(?= (?:[.,;!?] |$))|in fact",
-    "many": "(?:a lot|lots|plenty) of(?! (?:the|these|those|them|us) )",
-    **{adverb: f"{_EACH} {period}(?! (?:of|in|'s|that) )" for period, adverb in _PERIODS.items()},
+    "many": f"(?:a lot|lots|plenty|a (?:large|great) number) of{_NO_PART}",
+    "most": f"the majority of{_NO_PART}",
+    "now": "at (?:this point in time|the present time|the moment(?= \\W))",
+    **{adverb: f"{_EACH} {period}(?! (?:of|in|'s|that) )|on a {adverb} basis" for period, adverb in _PERIODS.items()},
     "alone": r"(?:by (?:my|your|him|her|them|our)sel(?:f|ves)|on (?:my|y?our|his|her|their) own)"
     r"(?= \W)",
 }
@@ -57,12 +60,8 @@ def set_phrases(words: Sequence[str]) -> Iterator[tuple[range, str]]:
 
     def positions(match: re.Match[str]) -> range:
         first = line.count(" ", 0, match.start())
-        return range(
-            first,
-            first + len(match[0].rstrip(".!? ").split())
-            if match.re is _CLOSER
-            else first + match[0].count(" "),
-        )
+        phrase = match[0].rstrip(".!? ") if match.re is _CLOSER else match[0]
+        return range(first, first + len(phrase.split()))
 
     while (match := _OPENER.match(line, start)) and any(map(str.isalnum, line[match.end() :])):
         start = match.end()
@@ -72,8 +71,6 @@ def set_phrases(words: Sequence[str]) -> Iterator[tuple[range, str]]:
     if match := _CLOSER.search(line, max(start + 1, len(line) - 40)):
         own = positions(match)
         is_apart = not (words[own.start].isalpha() and words[own.start - 1].isalpha())
-        is_late = (
-            own.start > line.count(" ", 0, start) + 2
-        )  # and so no object, as in "he gave thanks"
+        is_late = own.start > line.count(" ", 0, start) + 2  # unlike that of "he gave thanks"
         if (is_apart or is_late) and words[own.start - 1] not in _SUBJECTS:
             yield own, ""

@@ -114,6 +114,8 @@ class WordClasses(NamedTuple):
     downward: frozenset[str]
     opaque: frozenset[str]
     collections: frozenset[str]
+    collective: frozenset[str]
+    measuring: frozenset[str]
     symmetric: frozenset[str]
     symmetric_with_preposition: frozenset[str]
     fillers: frozenset[str]

@@ -11,6 +11,7 @@ from ccgcomp.english.auxiliaries import COPULA, PERFECT
 from ccgcomp.english.connectives import OUTSIDE_SCOPE
 from ccgcomp.english.determiners import DEFINITE
 from ccgcomp.english.monotonicity import DOWN, NONE, UP
+from ccgcomp.english.prepositions import GENITIVE
 from ccgcomp.english.pronouns import EXISTENTIAL
 from ccgcomp.reading.extents import extent, modifies
 from ccgcomp.reading.graph import Arc, Node, Reading
@@ -50,7 +51,8 @@ def _covers(reading: Reading, node: Node) -> Iterator[Cover]:
         last = reading.tokens[node.quantity.tokens[-1]]
         is_exact = node.before.word in monotonicity.EXACT or word in monotonicity.EXACT
         own = monotonicity.BOUNDS.get(node.quantity.value.bound or "", (UP, UP))
-        inside, outside = (NONE, NONE) if is_exact else own
+        is_share = 0 < node.quantity.value.amount < 1 and not node.quantity.value.unit
+        inside, outside = (NONE, NONE) if is_exact else (NONE, own[1]) if is_share else own
         yield _restrictor(reading, last, _noun_of(last)), inside
         yield _scope(reading, _noun_of(last)) if outside != UP else (), outside
     elif node.quantity:
@@ -78,9 +80,13 @@ def _covers(reading: Reading, node: Node) -> Iterator[Cover]:
     elif word == monotonicity.EXCESS and node.after.form:
         yield range(node.after.token + 1, extent(reading, node.after).stop), DOWN
     elif node.predicate and word in word_classes().downward | word_classes().opaque:
-        inner = [a.node for a in node.dependants if a.role != "subject" and _is_content_of(a)]
+        arcs = [arc for arc in node.dependants if arc.role != "subject"]
+        inner = [arc.node for arc in arcs if node.kind == "adjective" or _is_content_of(arc)]
         tokens = [token for each in inner for token in extent(reading, each, node.token)]
         yield tokens, DOWN if word in word_classes().downward else NONE
+    if node.predicate and word in word_classes().measuring:
+        amounts = (noun for noun in node.fillers("subject") if _is_aggregate(noun))
+        yield [token for noun in amounts for token in extent(reading, noun, node.token)], NONE
     if "question" in node.modality:
         yield extent(reading, node.verb), NONE
 
@@ -90,6 +96,12 @@ def _is_content_of(arc: Arc) -> bool:
     is_definite = arc.node.is_name or any(node.word == DEFINITE for node in arc.node.markers)
     is_clause = bool(arc.node.form) and arc.role != "modifier"
     return is_clause or (arc.role == "object" and not is_definite)
+
+
+def _is_aggregate(noun: Node) -> bool:
+    """Tell "sales" or "the number of crimes", which fall as a whole, from "a boy"."""
+    has_article = any(node.function == "determiner" for node in noun.markers)
+    return not (has_article or noun.value) or any(role == GENITIVE for role, _ in noun.modifiers)
 
 
 def _noun_of(node: Node) -> Node:

@@ -65,6 +65,13 @@ def test_what_follows(composer, premise, conclusion):
         ("Ben hoped that Anna left.", "Anna left."),
         ("If the bell rang, the pupils left.", "The bell rang."),
         ("Anna met a former judge.", "Anna met a judge."),
+        ("Delete the temporary files.", "Delete the files."),
+        ("The drug is safe in small doses.", "The drug is safe."),
+        ("The food is free of added sugar.", "The food is free of sugar."),
+        ("Ben paid half of the bill.", "Ben paid the bill."),
+        ("Online sales fell.", "Sales fell."),
+        ("Anna and Ben earned $500.", "Anna earned $500."),
+        ("Water consists of hydrogen and oxygen.", "Water consists of hydrogen."),
         ("Most young guests paid.", "Most guests paid."),
         ("The cook near the judge danced.", "The judge danced."),
         ("Anna saw the cook's son.", "Anna saw the cook."),
@@ -80,6 +87,7 @@ def test_contradictions_and_relations(composer):
         composer.compare("The bell rang.", "The bell did not ring.").entailment == "contradiction"
     )
     assert composer.compare("Some bells rang.", "Some bells did not ring.").entailment == "none"
+    assert composer.compare("Anna bought a van.", "Anna sold a van.").entailment == "none"
     for other, relation in (("an animal", "wider"), ("a poodle", "narrower"), ("a cat", "other")):
         (difference,) = composer.compare("I fed a dog.", f"I fed {other}.").differences
         assert difference.relation == relation

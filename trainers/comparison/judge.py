@@ -42,6 +42,8 @@ class JudgeSettings(Sources):
     """The fewest pairs that a feature must be met in."""
     false_same: dict[str, float] = Field({"PAWS": 0.045, "revisions": 0.012, "near misses": 0.01})
     """For each set of development pairs that differ, the most that may be called `same`."""
+    least_word_threshold: float = 0.96
+    """The development pairs have few near synonyms that matter, such as "kill" and "murder"."""
 
 
 class Bag(NamedTuple):
@@ -59,7 +61,7 @@ def train(values: dict[str, Any], job: Job) -> str:
     examples = fitted(settings, job.data_dir, analyses, Random(job.seed))
     judge = fit_judge(bags(examples, analyses), settings)
     held_out = bags(development(settings, job.data_dir), analyses)
-    with_thresholds(judge, held_out, settings.false_same).save(job.output)
+    with_thresholds(judge, held_out, settings.false_same, settings.least_word_threshold).save(job.output)
     return f"cp {job.output}/judge.npz lexicon/comparison"
 
 
@@ -122,10 +124,11 @@ def _batch(examples: Sequence[Bag], rows: Mapping[str, int]) -> tuple[torch.Tens
     )
 
 
-def with_thresholds(judge: Judge, held_out: Sequence[Bag], limits: Mapping[str, float]) -> Judge:
+def with_thresholds(judge: Judge, held_out: Sequence[Bag], limits: Mapping[str, float], floor: float = 0.5) -> Judge:
     """Set the least thresholds, of one half or more, at which the limits on false `same` hold.
 
-    The near misses, of which most differ in one word, set the threshold for words.
+    The near misses, of which most differ in one word, set the threshold for words, which is
+    at least `floor`.
     """
 
     def least(source: str, belief: Callable[[Bag], float]) -> Floats:
@@ -139,10 +142,8 @@ def with_thresholds(judge: Judge, held_out: Sequence[Bag], limits: Mapping[str, 
     def of_all(bag: Bag) -> float:
         return prod(judge.probabilities(bag.edits)) * bool(of_words(bag) >= judge.word_threshold)
 
-    judge = replace(
-        judge,
-        word_threshold=least("near misses", lambda b: of_words(b) * any(map(is_of_words, b.edits))),
-    )
+    own = least("near misses", lambda bag: of_words(bag) * any(map(is_of_words, bag.edits)))
+    judge = replace(judge, word_threshold=np.maximum(own, np.float32(floor)))
     judge = replace(judge, threshold=max(least(source, of_all) for source in ("PAWS", "revisions")))
     log.info(
         "Thresholds: %.3f for a word, %.3f for a sentence", judge.word_threshold, judge.threshold

@@ -1,0 +1,53 @@
+"""Where capitals and marks of punctuation are no matter of style: in code, units and accounts."""
+
+from __future__ import annotations
+
+import re
+
+from ccgcomp.english.punctuation import CLOSERS, PROSE_MARKS, QUOTES, STOPS
+from ccgcomp.reading.graph import Node
+
+# An option, a path or an identifier, within the characters from one space to the next.
+_CODE = re.compile(r"^[(`\"']?--?[^\W\d]|^[~.]*/\w|\w[/\\]\w+[/\\.]\w|\w_\w|\w\w\.[^\W\d]{2}|\w\(\)")
+_UNIT = re.compile(r"\d ?(?:[a-z]+[A-Z]|[A-Z][a-z]/?s?$)")  # "5 mM" and "1 Mg"
+_PRIMES = "'\"′″"
+_CHUNK = 80  # characters
+
+
+def keeps_case(text: str, start: int, end: int) -> bool:
+    """Tell whether the capitals of some characters of a text are part of what they say.
+
+    >>> [keeps_case(text, 3, len(text)) for text in ("ls -R", "in /home/Anna", "in Paris")]
+    [True, True, False]
+    """
+    before = re.split(r"\s", text[max(0, start - _CHUNK) : start])[-1]
+    after = re.split(r"\s", text[end : end + _CHUNK])[0]
+    is_literal = _CODE.search(before + text[start:end] + after) or _UNIT.search(text[max(0, start - 2) : end])
+    return bool(is_literal) and not text.isupper()
+
+
+def is_prose(node: Node) -> bool:
+    """Tell a mark of prose from a word, and from part of a number, a formula or code."""
+    mark, before, after = node.word, node.before, node.after
+    if not PROSE_MARKS.issuperset(mark):
+        return False
+    is_tight = before.end == node.start and bool(before.word), after.start == node.end
+    if before.word[-1:].isdigit() and after.word[:1].isdigit():
+        return mark == ","
+    if mark in "-.!:" and is_tight == (False, True) and after.word[:1].isalnum():
+        return False  # "-r", ".env" and "!done"
+    if mark in STOPS and mark != "." and after.word == "." and after.after.word != ".":
+        return False  # "5!."
+    if mark in _PRIMES and is_tight[0] and before.word.isdigit() and before.before.word != mark:
+        return False
+    if before.word in QUOTES and after.word in QUOTES and all(is_tight):
+        return False
+    return not (mark in ("(", "[") and _is_telling_bracket(node))
+
+
+def _is_telling_bracket(opener: Node) -> bool:
+    """Tell the brackets of "f()", and those that make an amount a loss, as in "it was ($5)"."""
+    inner = opener.after
+    amount = inner.quantity and inner.quantity.value.amount
+    is_aside = not (opener.before.function or opener.before.form)
+    return inner.word == CLOSERS[opener.word] or (amount is not None and not is_aside)
