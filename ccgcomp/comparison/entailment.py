@@ -88,7 +88,11 @@ def _shifts_meaning(side: Side, position: int, hosts: list[tuple[str, int]]) -> 
     amount = word.value.amount if word.value and not word.value.unit else None
     is_share = amount is not None and amount < 1
     is_result = word.word_class == "adjective" and any(role == "complement" for role, _ in hosts)
-    if is_share or is_result or (node.word in classes.non_subsective and word.word_class != "verb" and hosts):
+    if (
+        is_share
+        or is_result
+        or (node.word in classes.non_subsective and word.word_class != "verb" and hosts)
+    ):
         return True
     if word.word_class == "noun" and word.key not in classes.collections and node.kind != "noun":
         is_listed = any(each.joiner for each in words[max(0, position - 1) : position + 2])

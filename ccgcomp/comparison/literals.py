@@ -8,7 +8,9 @@ from ccgcomp.english.punctuation import CLOSERS, PROSE_MARKS, QUOTES, STOPS
 from ccgcomp.reading.graph import Node
 
 # An option, a path or an identifier, within the characters from one space to the next.
-_CODE = re.compile(r"^[(`\"']?--?[^\W\d]|^[~.]*/\w|\w[/\\]\w+[/\\.]\w|\w_\w|\w\w\.[^\W\d]{2}|\w\(\)")
+_CODE = re.compile(
+    r"^[(`\"']?--?[^\W\d]|^[~.]*/\w|\w[/\\]\w+[/\\.]\w|\w_\w|\w\w\.[^\W\d]{2}|\w\(\)"
+)
 _UNIT = re.compile(r"\d ?(?:[a-z]+[A-Z]|[A-Z][a-z]/?s?$)")  # "5 mM" and "1 Mg"
 _PRIMES = "'\"′″"
 _CHUNK = 80  # characters
@@ -22,7 +24,9 @@ def keeps_case(text: str, start: int, end: int) -> bool:
     """
     before = re.split(r"\s", text[max(0, start - _CHUNK) : start])[-1]
     after = re.split(r"\s", text[end : end + _CHUNK])[0]
-    is_literal = _CODE.search(before + text[start:end] + after) or _UNIT.search(text[max(0, start - 2) : end])
+    is_literal = _CODE.search(before + text[start:end] + after) or _UNIT.search(
+        text[max(0, start - 2) : end]
+    )
     return bool(is_literal) and not text.isupper()
 
 

@@ -175,7 +175,7 @@ def _tense(change: Change) -> Finding:
     ):
         heads = {change.texts.sides[0].words[p].key for _, p in one.governors}
         return EQUIVALENT if keys and heads and heads <= EITHER_COMPLEMENT else UNKNOWN
-    voices = {word.node.form == "pss" for word in words}
+    voices = {word.node.category.target.feature == "pss" for word in words}
     is_unfinished = "ing" in forms and len(forms) == 2 and one.tense and other.tense
     is_ordered = _changes_aspect(change, bool(is_unfinished))
     is_under_way = (

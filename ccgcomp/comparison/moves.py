@@ -163,7 +163,12 @@ class _Move:
             tokens = (node for side in self._texts.sides for node in side.analysis.reading.tokens)
             is_paired = any(node.word in PAIRING for node in tokens)
             return has_focus or is_paired or self._is_sequence() or self._may_share_modifier()
-        return has_focus or quantified > 1 or (quantified > 0 and counted > 1) or self._changes_clause()
+        return (
+            has_focus
+            or quantified > 1
+            or (quantified > 0 and counted > 1)
+            or self._changes_clause()
+        )
 
     def _is_sequence(self) -> bool:
         """Tell whether the items are steps to take, or sentences that a pronoun looks back on."""
@@ -177,9 +182,13 @@ class _Move:
         """Tell "raw fish and eggs", in which the eggs may be raw too."""
         openers = [own[0] for own in self._phrases]
         is_described = any(
-            own[0].word_class == "adjective" and own[-1].word_class == "noun" for own in self._phrases
+            own[0].word_class == "adjective" and own[-1].word_class == "noun"
+            for own in self._phrases
         )
-        return is_described and any(w.word_class == "noun" and not any(n.function == "determiner" for n in w.node.markers) for w in openers)
+        return is_described and any(
+            w.word_class == "noun" and not any(n.function == "determiner" for n in w.node.markers)
+            for w in openers
+        )
 
     def _changes_clause(self) -> bool:
         """Tell whether a time or a place has passed a verb that is not its own, or two verbs."""
@@ -192,7 +201,10 @@ class _Move:
                 verbs = filter(self._is_verb, self._ours)
                 passed = {p for p in verbs if (p < run[0]) != (partners[p] < partners[run[0]])}
                 own = {p for position in run for _, p in self._side.words[position].governors}
-                if len(passed) > 1 or (passed - own and any(map(self._is_verb, own))):
+                words = (self._texts.sides[1].words[partners[position]] for position in run)
+                theirs = {p for word in words for _, p in word.governors}
+                is_kept = all(p in own and partners[p] in theirs for p in passed)
+                if len(passed) > 1 or (not is_kept and any(map(self._is_verb, own))):
                     return True
         return False
 

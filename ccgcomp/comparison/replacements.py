@@ -51,7 +51,11 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
         typed = [
             s.analysis.text[w.start : w.end] for s, w in zip(texts.sides, (one, other), strict=True)
         ]
-        if typed[0] != typed[1] and typed[0].lower() == typed[1].lower() and _keep_case(texts, one, other):
+        if (
+            typed[0] != typed[1]
+            and typed[0].lower() == typed[1].lower()
+            and _keep_case(texts, one, other)
+        ):
             finding = UNKNOWN
         elif one.value and other.value:
             finding = _of_values(texts, one, other, *typed)

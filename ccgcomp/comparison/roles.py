@@ -154,11 +154,12 @@ class Roles:
     def _role_of(self, event: Node, role: str, position: int) -> str:
         """Give a passive's phrases their roles in the active, however they were parsed."""
         word, stranded = self._words[position], event.after
-        if role == "object" and event.form == "pss" and stranded.word in prepositions.VAGUE:
+        is_passive = event.category.target.feature == "pss"
+        if role == "object" and is_passive and stranded.word in prepositions.VAGUE:
             is_last = stranded.after.word in ("", *STOPS, prepositions.AGENT)
             if is_last and stranded.word not in prepositions.PARTICLES:  # "it was paid for"
                 return _role(stranded.word)
-        is_open = event.form == "pss" and all(arc.role != "subject" for arc in event.arguments)
+        is_open = is_passive and all(arc.role != "subject" for arc in event.arguments)
         is_party = word.word_class in ("noun", "name", "pronoun") and not word.node.predicate
         return "subject" if role == prepositions.AGENT and is_open and is_party else role
 

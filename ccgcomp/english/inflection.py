@@ -86,8 +86,8 @@ def infinitive(form: str, lemma: str) -> list[str]:
 
 
 HYPHENATED = words(
-    "re-collect re-count re-cover re-create re-dress re-form re-fuse re-lay re-lease re-mark re-move"
-    " re-pair re-place re-present re-press re-search re-sent re-serve re-side re-sign re-solve"
-    " re-sort re-store re-treat co-op un-ionised un-ionized"
+    "re-collect re-count re-cover re-create re-dress re-form re-fuse re-lay re-lease re-mark"
+    " re-move re-pair re-place re-present re-press re-search re-sent re-serve re-side re-sign"
+    " re-solve re-sort re-store re-treat co-op un-ionised un-ionized"
 )
 """Without its hyphen, each of these is another word."""

@@ -96,7 +96,7 @@ LOCATING = words("in at on of for")
 NEAR_SENSES = [
     frozenset(group.split(", "))
     for group in (
-        "in, at, of, within, during, throughout, among",
+        "in, at, of, within, during, among",
         "in, into",
         "on, onto, aboard",
         "of, for",
@@ -104,7 +104,6 @@ NEAR_SENSES = [
         "as, like, such as",
         "as, when, while, once, whenever",
         "as, because, since",
-        "although, while",
         "by, with, through, via",
     )
 ]

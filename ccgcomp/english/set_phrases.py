@@ -27,7 +27,8 @@ _OPENERS = {
     ),
     WHERE_TO: f"where (?:do|can) {_ANYONE}|where to",
     "when": "(?:on |at )?what (?:date|time)(?= (?:do|does|did|is|are|was|were|will) )",
-    "why": f"for what reason|how come|what {_IS} the reasons?(?: that| why|(?! (?:for|of|behind|to|\\?) ))",
+    "why": "for what reason|how come"
+    f"|what {_IS} the reasons?(?: that| why|(?! (?:for|of|behind|to|\\?) ))",
     "what": f"which(?= {_IS} )",
 }
 _OPENER = re.compile("|".join(f"((?:{pattern}) )" for pattern in _OPENERS.values()))
@@ -43,7 +44,10 @@ _ANYWHERE = {
     "many": f"(?:a lot|lots|plenty|a (?:large|great) number) of{_NO_PART}",
     "most": f"the majority of{_NO_PART}",
     "now": "at (?:this point in time|the present time|the moment(?= \\W))",
-    **{adverb: f"{_EACH} {period}(?! (?:of|in|'s|that) )|on a {adverb} basis" for period, adverb in _PERIODS.items()},
+    **{
+        adverb: f"{_EACH} {period}(?! (?:of|in|'s|that) )|on a {adverb} basis"
+        for period, adverb in _PERIODS.items()
+    },
     "alone": r"(?:by (?:my|your|him|her|them|our)sel(?:f|ves)|on (?:my|y?our|his|her|their) own)"
     r"(?= \W)",
 }

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from ccgcomp import Composer
 from ccgcomp.comparison.agreement import Agreement
@@ -54,6 +55,7 @@ def test_fitted_weights_are_saved_and_follow_their_examples(agreement, tmp_path)
     vectors = WordVectors(composer.lexicon)
     plain, swap, passive = (Analysis(each, vectors, agreement) for each in composer.pipe(texts))
     pairs = [Evidence(plain, swap, agreement), Evidence(plain, passive, agreement)]
+    torch.manual_seed(0)
     shape = Shape(networks=2, width=8, epochs=150, min_count=1)
     weights = fit_weights([Judged(pairs, [True, False], 1)], shape)
     rated = [splits.Rated("", "", rating) for rating in (0.2, 0.7)]
@@ -72,6 +74,7 @@ def bag(source, is_same, *edits):
 def test_the_judge_finds_the_guilty_edit_though_only_pairs_are_labelled(tmp_path):
     values = {key: value for key, value in read_recipe("judge").items() if key != "method"}
     settings = JudgeSettings.read(values | {"epochs": 200, "decay": 0})
+    torch.manual_seed(0)
     pairs = [bag("", True, "idle"), bag("", False, "idle", "guilty")] * 8
     fit_judge(pairs, settings).save(tmp_path)
     idle, guilty = Judge.open(tmp_path).probabilities([*pairs[1].edits])

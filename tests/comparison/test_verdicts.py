@@ -122,6 +122,7 @@ def test_ten_edits_are_all_listed(composer):
         ("Take the other tablet.", "Take another tablet."),
         ("Police killed a man.", "Police murdered a man."),
         ("We left because it rained.", "We left, so it rained."),
+        ("The bridge is being built.", "The bridge is built."),
         ("The bid was low.", "The tid was low."),
         ("Wash the wound. Apply the cream.", "Apply the cream. Wash the wound."),
     ],

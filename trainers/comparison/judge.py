@@ -61,7 +61,9 @@ def train(values: dict[str, Any], job: Job) -> str:
     examples = fitted(settings, job.data_dir, analyses, Random(job.seed))
     judge = fit_judge(bags(examples, analyses), settings)
     held_out = bags(development(settings, job.data_dir), analyses)
-    with_thresholds(judge, held_out, settings.false_same, settings.least_word_threshold).save(job.output)
+    with_thresholds(judge, held_out, settings.false_same, settings.least_word_threshold).save(
+        job.output
+    )
     return f"cp {job.output}/judge.npz lexicon/comparison"
 
 
@@ -124,7 +126,9 @@ def _batch(examples: Sequence[Bag], rows: Mapping[str, int]) -> tuple[torch.Tens
     )
 
 
-def with_thresholds(judge: Judge, held_out: Sequence[Bag], limits: Mapping[str, float], floor: float = 0.5) -> Judge:
+def with_thresholds(
+    judge: Judge, held_out: Sequence[Bag], limits: Mapping[str, float], floor: float = 0.5
+) -> Judge:
     """Set the least thresholds, of one half or more, at which the limits on false `same` hold.
 
     The near misses, of which most differ in one word, set the threshold for words, which is
