@@ -1,12 +1,11 @@
-"""Each way of learning a model on a GPU: its loss against the CPU's, and its traffic."""
+"""Each way of learning a model on a GPU: its traffic with the host."""
 
-import csv
 from functools import partial
 from itertools import permutations, product
 
 import pytest
 import torch
-from stand_in import GPUS, traffic_of_a_step
+from stand_in import traffic_of_a_step
 from toys import WORDS, model_file
 
 from ccgcomp.lexicon.files import write_tables
@@ -15,20 +14,12 @@ from ccgcomp.training import train
 from ccgcomp.training.learning import weights
 from ccgcomp.training.learning.corpora import teacher_vectors
 from ccgcomp.training.optimiser import Adam
+from ccgcomp_data.evaluations.gpu import MODEL
 
 NOUNS = ["dog", "cat", "child", "fish"]
 CLAUSES = [(s, v, o) for (s, o), v in product(permutations(NOUNS, 2), ["chase", "eat", "like"])]
 TEXTS = [f"the {s} {v}s the big {o}" for s, v, o in CLAUSES]
 SWAPS = [f"the {o} {v}s the big {s}" for s, v, o in CLAUSES]
-MODEL = """
-import "function-words.ccg"
-tensor W : V -> V
-tensor acting of TV : V -> V else fun x -> x
-tensor A of N/N : V -> V
-param strength = 1
-entry N/N = A
-entry TV = fun obj subj -> W(subj) + word + strength * acting(obj)
-"""
 PAIRS = list(zip(TEXTS, TEXTS[2:] + TEXTS[:2], strict=True))
 # Each kind of run: its method, and the header and rows of its examples.
 RUNS = {
@@ -66,19 +57,6 @@ def run(request, tmp_path, monkeypatch):
     return lambda name, **more: train(
         tmp_path / name, lexicon=tmp_path / "words", **options, **more
     )
-
-
-@pytest.mark.parametrize("gpu", GPUS)
-def test_the_gpus_path_reaches_the_cpus_loss(run, tmp_path, gpu):
-    run("cpu", device="cpu")
-    with gpu():
-        run("cuda", device="cuda")
-    (first, *_, on_cpu), (*_, on_gpu) = (
-        [float(row["training_loss"]) for row in csv.DictReader(lines) if row["training_loss"]]
-        for device in ("cpu", "cuda")
-        for lines in [next((tmp_path / device).glob("*curve.csv")).read_text().splitlines()]
-    )
-    assert first - on_gpu > 0.8 * (first - on_cpu) > 0
 
 
 def test_a_steps_traffic_does_not_grow_with_its_batch(run):
