@@ -9,6 +9,7 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 import torch
+from stand_in import stand_in_gpu
 from toys import WORDS, model_file, tensor
 
 from ccgcomp import CcgcompError, Composer
@@ -252,6 +253,16 @@ def test_a_resumed_run_ends_as_a_whole_one(model, lexicon, labelled, tmp_path, m
     assert started == [0, 1, 1, 2, 3] and checksums(tmp_path / "cut") == checksums(
         tmp_path / "whole"
     )
+
+
+def test_learning_in_python_is_not_resumed_on_another_device(model, lexicon, tmp_path, monkeypatch):
+    options = {"lexicon": lexicon, "output": tmp_path / "cut", "epochs": 3, "held_out": 0}
+    epoch = ModelTrainer.epoch
+    monkeypatch.setattr(ModelTrainer, "epoch", lambda self, n: 1 / 0 if n else epoch(self, n))
+    with pytest.raises(ZeroDivisionError):
+        learn(model, TEXTS, SUBJECTS, device="cpu", **options)
+    with stand_in_gpu(), pytest.raises(CcgcompError, match="device, which was cpu and is now cuda"):
+        learn(model, TEXTS, SUBJECTS, device="cuda", resume=True, **options)
 
 
 def test_rated_pairs(model, lexicon, tmp_path, caplog):

@@ -112,6 +112,7 @@ def learn(
     method = loss if isinstance(loss, str) else "custom"
     inputs = {"model": destination.owner, "method": method, "seed": seed, "params": params or {}}
     inputs |= {"loss": getattr(loss, "__qualname__", loss), "examples": _spelt(data), **dict(own)}
+    inputs["device"] = pick_device(device).type
     record = {name: resuming.describe("", value, Path()) for name, value in inputs.items()}
     assert destination.extends
     record |= resuming.describe_lexicon(destination.extends, job.output)
