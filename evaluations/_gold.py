@@ -1,18 +1,24 @@
-"""The relations that treebanks and the unbounded dependency corpus state, and a parse's misses."""
+"""The relations that treebanks and corpora state, and those that a parse misses or invents."""
 
 import gzip
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.errors import unless_error
+from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import DependencyTree, read_conllu
 from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.training.recipes import read_recipe
 from ccgcomp_data.trainers.supertagger.silver import Parsed, Silver, held_out_trees
+
+Arc = tuple[int, str, int]
+
+CORE_ROLES = ("subject", "object")
 
 _ROLES = {
     **dict.fromkeys(["nsubj"], ("subject",)),
@@ -35,6 +41,8 @@ class Sentence(NamedTuple):
     text: str
     words: Sequence[str]
     stated: list[Stated]
+    arcs: set[Arc]
+    """Every subject and object that a parse may give."""
 
 
 def web_treebank(data_dir: Path, split: str) -> list[Parsed]:
@@ -79,8 +87,30 @@ def missed(sentence: Sentence, derivation: Derivation) -> list[Stated]:
     ]
 
 
+def invented(sentence: Sentence, derivation: Derivation) -> list[Arc]:
+    """Return the derivation's subjects and objects that the sentence does not have."""
+    overlaps = aligned(derivation, sentence.words)
+    return [
+        (predicate, role, argument)
+        for predicate, role, argument in sorted(core_arcs(derivation))
+        if sentence.arcs.isdisjoint(product(overlaps[predicate], [role], overlaps[argument]))
+    ]
+
+
+def is_right(sentence: Sentence, derivation: Derivation) -> bool:
+    return not (missed(sentence, derivation) or invented(sentence, derivation))
+
+
+def core_arcs(derivation: Derivation) -> set[Arc]:
+    """Return a derivation's subjects and objects, by the positions of its words."""
+    return {arc for arc in dependencies(resolve(derivation)) if arc.role in CORE_ROLES}
+
+
 def treebank_sentence(tree: DependencyTree, text: str = "") -> Sentence:
-    """Return a tree's subjects, objects and prepositional phrases of verbs, but "by" and "to"."""
+    """State a tree's subjects, objects and prepositional phrases of verbs, but "by" and "to".
+
+    A parse may also give what the converted tree gives, such as a controlled subject.
+    """
     children = tree.children()
 
     def labelled(head: int, *labels: str) -> list[int]:
@@ -110,13 +140,13 @@ def treebank_sentence(tree: DependencyTree, text: str = "") -> Sentence:
                 roles = tuple(tree.words[case].lower() for case in cases)
                 if nouns and roles and not {"by", "to"} & {*roles}:
                     stated.append(Stated(verb, roles, heads_of(verb, nouns[0])))
-    return Sentence(text or " ".join(tree.words), tree.words, stated)
+    return Sentence(text or " ".join(tree.words), tree.words, stated, core_arcs(convert(tree)))
 
 
 def unbounded_sentences(path: Path) -> Iterator[Sentence]:
     """Yield the sentences of one file of Rimell, Clark and Steedman's corpus.
 
-    Only subjects and objects are stated.
+    Only unbounded subjects and objects are stated, so a parse rightly has others.
     """
     for block in re.split(r"\n\s*\n", path.read_text(encoding="utf-8").strip()):
         _, text, *lines = block.splitlines()
@@ -125,4 +155,5 @@ def unbounded_sentences(path: Path) -> Iterator[Sentence]:
             if label in _ROLES:
                 predicate, argument = (int(end.rpartition("_")[2]) for end in ends)
                 stated.append(Stated(predicate, _ROLES[label], (argument,)))
-        yield Sentence(text, text.split(), stated)
+        arcs = {(s.predicate, role, s.arguments[0]) for s in stated for role in s.roles}
+        yield Sentence(text, text.split(), stated, arcs)

@@ -1,8 +1,7 @@
 """The calibration of `composition.confidence`, and the fitting of its weights."""
 
-import gzip
 import json
-import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -14,10 +13,8 @@ from scipy.stats import mannwhitneyu
 from ccgcomp.errors import unless_error
 from ccgcomp.parsers import load_parser
 from ccgcomp.parsers.confidence import CAUSES, KINDS, confidence, risks, weights_file
-from ccgcomp.parsers.dependency import read_conllu
-from ccgcomp.support.resources import shipped
-from ccgcomp_data.trainers.supertagger import silver
-from evaluations._gold import Sentence, missed, treebank_sentence
+from ccgcomp.parsers.dependency import DependencyTree
+from evaluations._gold import Sentence, is_right, silver_treebank, treebank_sentence, web_treebank
 from evaluations._harness import data_dir, report
 
 Floats = NDArray[np.float64]
@@ -35,30 +32,20 @@ _LEAST_WEIGHT = 1e-4  # so that no parse is certain
 def main(data_dir: Path, parser: str, fit: bool, every: int) -> None:
     """Fit on UD EWT dev and the held-out silver trees, and report on UD EWT test."""
     if fit:
-        sentences = _treebank(data_dir, "dev")
+        sentences = _sentences(web_treebank(data_dir, "dev"))
         if not parser.endswith("trf"):  # which made the silver trees
-            sentences += _silver(data_dir)
+            sentences += _sentences(silver_treebank(data_dir))
         _fit(parser, sentences[::every])
-    sentences = _treebank(data_dir, "test")[::every]
+    sentences = _sentences(web_treebank(data_dir, "test"))[::every]
     parses = [unless_error(p)[0] for p in load_parser(parser).nbest([s.text for s in sentences], 1)]
     _report(
         np.array([confidence(p.derivation, parser, p.word_scores) for p in parses]),
-        np.array([not missed(s, p.derivation) for s, p in zip(sentences, parses, strict=True)]),
+        np.array([is_right(s, p.derivation) for s, p in zip(sentences, parses, strict=True)]),
     )
 
 
-def _treebank(data_dir: Path, split: str) -> list[Sentence]:
-    path = data_dir / f"corpora/ud-ewt/en_ewt-ud-{split}.conllu.gz"
-    lines = gzip.decompress(path.read_bytes()).decode().split("\n")
-    texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-    sentences = map(treebank_sentence, map(unless_error, read_conllu(lines)), texts)
-    return [sentence for sentence in sentences if sentence.stated]
-
-
-def _silver(data_dir: Path) -> list[Sentence]:
-    recipe = tomllib.loads((shipped("trainers") / "supertagger.toml").read_text(encoding="utf-8"))
-    trees = silver.held_out_trees(silver.Silver(**recipe["silver"]), data_dir)
-    sentences = (treebank_sentence(each.tree, each.text) for each in trees)
+def _sentences(treebank: Iterable[tuple[str, DependencyTree]]) -> list[Sentence]:
+    sentences = (treebank_sentence(tree, text) for text, tree in treebank)
     return [sentence for sentence in sentences if sentence.stated]
 
 
@@ -69,13 +56,13 @@ def _fit(parser: str, sentences: list[Sentence]) -> None:
     for sentence, (parse,) in zip(sentences, map(unless_error, results), strict=True):
         if not parse.derivation.fallback:
             rows.append(risks(parse.derivation, parse.word_scores).ravel())
-            outcomes.append(not missed(sentence, parse.derivation))
-    features, is_right = np.array(rows), np.array(outcomes)
+            outcomes.append(is_right(sentence, parse.derivation))
+    features, was_right = np.array(rows), np.array(outcomes)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         risk = features @ weights
-        losses = np.where(is_right, risk, -np.log(-np.expm1(-risk)))
-        return losses.sum(), features.T @ np.where(is_right, 1, -1 / np.expm1(risk))
+        losses = np.where(was_right, risk, -np.log(-np.expm1(-risk)))
+        return losses.sum(), features.T @ np.where(was_right, 1, -1 / np.expm1(risk))
 
     start = np.where(features.any(0), 0.01, 0)
     bounds = [(_LEAST_WEIGHT * (index % len(CAUSES) == 0), None) for index in range(len(start))]
@@ -87,21 +74,21 @@ def _fit(parser: str, sentences: list[Sentence]) -> None:
     report("sentences fitted on", f"{len(rows):,}")
 
 
-def _report(confidences: Floats, is_right: NDArray[np.bool_]) -> None:
-    report(f"right, of {len(is_right):,} sentences", f"{is_right.mean():.3f}")
+def _report(confidences: Floats, was_right: NDArray[np.bool_]) -> None:
+    report(f"right, of {len(was_right):,} sentences", f"{was_right.mean():.3f}")
     report("mean confidence", f"{confidences.mean():.3f}")
     bands, error = np.digitize(confidences, _BANDS), 0.0
     for band in np.unique(bands):
         inside, (low, high) = bands == band, (0, *_BANDS, 1)[band : band + 2]
-        stated, actual = confidences[inside].mean(), is_right[inside].mean()
+        stated, actual = confidences[inside].mean(), was_right[inside].mean()
         error += inside.mean() * abs(stated - actual)
         label = f"from {low} to {high}: {inside.sum()} sentences, of mean {stated:.2f}, right"
         report(label, f"{actual:.2f}")
     report("expected calibration error", f"{error:.3f}")
-    wins = mannwhitneyu(confidences[is_right], confidences[~is_right]).statistic
-    report("area under the ROC curve", f"{wins / is_right.sum() / (~is_right).sum():.3f}")
+    wins = mannwhitneyu(confidences[was_right], confidences[~was_right]).statistic
+    report("area under the ROC curve", f"{wins / was_right.sum() / (~was_right).sum():.3f}")
     doubted = np.argsort(confidences)[: len(confidences) // 4]
-    share = (~is_right[doubted]).sum() / (~is_right).sum()
+    share = (~was_right[doubted]).sum() / (~was_right).sum()
     report("share of the wrong parses in the least confident quarter", f"{share:.2f}")
 
 

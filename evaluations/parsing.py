@@ -21,7 +21,12 @@ from ccgcomp.syntax.formats import read_derivations
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp_data.trainers.supertagger.silver import Parsed
 from evaluations._gold import (
+    Arc,
+    Sentence,
     aligned,
+    core_arcs,
+    invented,
+    is_right,
     missed,
     silver_treebank,
     treebank_sentence,
@@ -29,10 +34,14 @@ from evaluations._gold import (
     web_treebank,
 )
 from evaluations._harness import data_dir, report, timed
+from evaluations._plain import PATTERNS, plain_sentences
 
-Arc = tuple[object, str, object]
 _ROLES = {"nsubj": "subject", "obj": "object", "nsubj:pass": "object", "obl:agent": "subject"}
-_PARTS = "treebank silver unbounded everyday bare coverage depccg paraphrases speed".split()  # noqa: SIM905
+_PARTS = (
+    *("plain", "treebank", "silver", "unbounded", "everyday"),
+    *("bare", "coverage", "depccg", "paraphrases", "speed"),
+)
+_PLAIN_SENTENCES = 60  # of each pattern
 
 
 @click.command()
@@ -54,20 +63,34 @@ class Measures:
         self.name, self.folder, self.split = name, folder, split
         self.parser = load_parser(name)
 
+    def plain(self) -> None:
+        """The seed is the split's, so that the sentences of `test` need guide no choice."""
+        shares = {}
+        for pattern in PATTERNS:
+            sentences = list(plain_sentences(pattern, _PLAIN_SENTENCES, self.split))
+            derivations = self._parsed([sentence.text for sentence in sentences])
+            shares[pattern] = float(np.mean(list(map(is_right, sentences, derivations))))
+            if shares[pattern] < 0.9:
+                report(f"  {pattern}", f"{shares[pattern]:.2f}")
+        share = np.mean(list(shares.values()))
+        report(f"plain sentences exactly right, of {len(shares)} patterns", f"{share:.3f}", ".93")
+        report("the worst pattern", f"{min(shares.values()):.2f}", ".60")
+
     def treebank(self) -> None:
         treebank, title = web_treebank(self.folder, self.split), f"UD EWT {self.split}"
         expected = [_gold_arcs(tree) for _, tree in treebank]
-        for route, derivations in self._score(title, treebank, "").items():
+        for route, derivations in self._score(title, treebank).items():
             pairs = zip(derivations, treebank, strict=True)
             arcs = [_comparable(derivation, tree) for derivation, (_, tree) in pairs]
             report(f"subject and object F1 on {title}, {route}", _f1(arcs, expected))
             report(f"full parses of {title}, {route}", _coverage(derivations), "95%")
 
     def silver(self) -> None:
-        self._score("held-out silver trees", silver_treebank(self.folder), ".79")
+        self._score("held-out silver trees", silver_treebank(self.folder))
 
     def unbounded(self) -> None:
-        hits = total = 0
+        """Precision is over the places that the corpus fills: one role of one of its predicates."""
+        hits = total = wrong = 0
         for path in sorted((self.folder / "roles/unbounded").glob("dev.*")):
             if "free" not in path.name:
                 sentences = list(unbounded_sentences(path))
@@ -76,7 +99,9 @@ class Measures:
                 own = count - sum(map(len, map(missed, sentences, derivations)))
                 report(f"  {path.suffix[1:]}", f"{own} of {count}")
                 hits, total = hits + own, total + count
+                wrong += sum(map(_misplaced, sentences, derivations))
         report("recall of unbounded subjects and objects", f"{hits / total:.3f}", ".62")
+        report("their precision", f"{hits / max(1, hits + wrong):.3f}")
 
     def everyday(self) -> None:
         composer, right = Composer.load("cas", parser=self.name), 0
@@ -92,7 +117,9 @@ class Measures:
 
     def bare(self) -> None:
         derivations = self._parsed(self._sentences("gs2011", "ks2014"))
-        share = np.mean([_arcs(d) == {(1, "subject", 0), (1, "object", 2)} for d in derivations])
+        share = np.mean(
+            [core_arcs(d) == {(1, "subject", 0), (1, "object", 2)} for d in derivations]
+        )
         report(
             f"subject, verb and object of {len(derivations)} bare triples", f"{share:.1%}", "98%"
         )
@@ -108,7 +135,9 @@ class Measures:
         path = self.folder / "ccg/langpro-sick-trial/SICK_trial.depccg.trihf.json"
         theirs = [lemmatised(unless_error(tree)) for tree in read_derivations(path)]
         ours = self.parser.parse_words([[(w.word, None) for w in tree.leaves()] for tree in theirs])
-        score = _f1([_arcs(parses[0].derivation) for parses in ours], list(map(_arcs, theirs)))
+        score = _f1(
+            [core_arcs(parses[0].derivation) for parses in ours], list(map(core_arcs, theirs))
+        )
         report("subject and object F1 against depccg's SICK derivations", score, "90")
 
     def paraphrases(self) -> None:
@@ -130,12 +159,10 @@ class Measures:
             report(f"SICK sentences a second, {by}", f"{len(texts) / taken:,.0f}")
         report("ratio", f"{seconds[1] / seconds[0]:.2f}", "1")
 
-    def _score(
-        self, title: str, treebank: list[Parsed], target: str
-    ) -> dict[str, list[Derivation]]:
-        """Report the share of sentences that are wholly right, and return the derivations.
+    def _score(self, title: str, treebank: list[Parsed]) -> dict[str, list[Derivation]]:
+        """Report the shares of sentences that are right, and return the derivations.
 
-        What is wrong in the converted trees is the converter's fault or the interpreter's.
+        What the converted trees miss is the converter's fault or the interpreter's.
         """
         sentences = [treebank_sentence(tree, text) for text, tree in treebank]
         routes = {
@@ -143,11 +170,13 @@ class Measures:
             "its trees, converted": [convert(tree) for _, tree in treebank],
         }
         for route, derivations in routes.items():
-            right = [
-                not missed(s, d) for s, d in zip(sentences, derivations, strict=True) if s.stated
-            ]
-            own_target = target * (route == self.name)
-            report(f"wholly right, of {title}, {route}", f"{np.mean(right):.3f}", own_target)
+            pairs = [(s, d) for s, d in zip(sentences, derivations, strict=True) if s.stated]
+            share = np.mean([not missed(*pair) for pair in pairs])
+            report(f"nothing missing, of {title}, {route}", f"{share:.3f}")
+            if route == self.name:
+                share = np.mean([is_right(*pair) for pair in pairs])
+                report(f"nothing missing or invented, of {title}, {route}", f"{share:.3f}")
+                report("  precision of objects that are shared or moved", _far_precision(pairs))
         return routes
 
     def _parsed(self, texts: Sequence[str]) -> list[Derivation]:
@@ -166,8 +195,31 @@ def _coverage(derivations: list[Derivation]) -> str:
     return f"{np.mean([not derivation.fallback for derivation in derivations]):.1%}"
 
 
-def _arcs(derivation: Derivation) -> set[Arc]:
-    return {arc for arc in dependencies(resolve(derivation)) if arc.role in ("subject", "object")}
+def _misplaced(sentence: Sentence, derivation: Derivation) -> int:
+    """Count the wrong arguments that a derivation puts where the sentence states another."""
+    overlaps, places = aligned(derivation, sentence.words), {arc[:2] for arc in sentence.arcs}
+    return sum(
+        any((word, role) in places for word in overlaps[predicate])
+        for predicate, role, _ in invented(sentence, derivation)
+    )
+
+
+def _far_precision(pairs: list[tuple[Sentence, Derivation]]) -> str:
+    """Score the objects that stand before an active verb, or after a later verb that has them."""
+    verdicts = []
+    for sentence, derivation in pairs:
+        leaves, wrong = derivation.leaves(), invented(sentence, derivation)
+        objects = [
+            (verb, role, noun)
+            for verb, role, noun in core_arcs(derivation)
+            if role == "object" and leaves[verb].category.target.feature != "pss"
+        ]
+        verdicts += [
+            (verb, role, noun) not in wrong
+            for verb, role, noun in objects
+            if noun < verb or any(verb < later < noun == own for later, _, own in objects)
+        ]
+    return f"{np.mean(verdicts):.3f} of {len(verdicts)}"
 
 
 def _gold_arcs(tree: DependencyTree) -> set[Arc]:
@@ -194,7 +246,7 @@ def _comparable(derivation: Derivation, tree: DependencyTree) -> set[Arc]:
             tree.labels[word] in ("flat", "conj", "appos") and tree.pos[tree.heads[word]] != "VERB"
         ):
             word = tree.heads[word]
-        own = [int(str(w)) for v, r, w in gold if (v, r) == (verb, role)]
+        own = [w for v, r, w in gold if (v, r) == (verb, role)]
         if own and tree.heads[verb] == word and tree.tags[own[0]] in ("WDT", "WP"):
             word = own[0]
         is_shared = not own and tree.labels[verb].split(":")[0] in ("conj", "xcomp", "acl", "advcl")
