@@ -73,12 +73,12 @@ def _is_stressed(word: str) -> bool:
 
 
 def is_article(words: Sequence[str], index: int) -> bool:
-    """Tell the "A" of "Pay A Fine" from that of "Plan A Is Off" or "Firm A Sued Firm B"."""
+    """Tell whether an "A" is surely an article: in "Pay A Fine", but not in "Plan A Failed"."""
     following = words[index + 1].lower() if index + 1 < len(words) else "."
     verb = base_form(following, "VERB")
     if following[0] in ".?!:)'’" or following in CONJUNCTIONS or verb in AUXILIARIES:
         return False
-    return verb == following or "B" not in words
+    return verb == following
 
 
 @lru_cache(maxsize=1 << 14)

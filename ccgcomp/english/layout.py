@@ -233,7 +233,7 @@ def ends_in_passive(words: Sequence[str]) -> bool:
         return False
     has_verb = any(lemma_of(word, "VERB") in AUXILIARIES for word in before)
     has_verb |= "NOUN" in dictionary_lemmas(last) and any(map(is_inflected_verb, before[1:]))
-    return not has_verb and lemma_of(last, "VERB") not in verbs.INTRANSITIVE
+    return not has_verb and not verbs.is_intransitive(lemma_of(last, "VERB"))
 
 
 def is_listed(words: Sequence[str]) -> bool:

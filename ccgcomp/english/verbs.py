@@ -13,13 +13,6 @@ DATIVE_VERBS = words(
     " ship show sing teach tell throw toss write"
 )
 """With these verbs, "give a book to Ben" is "give Ben a book"."""
-INTRANSITIVE = words(
-    "agree appear arrive awake be come die disagree escape exist fail fall flee go grin grow laugh"
-    " listen live look nod pause proceed react relent remain resign respond retire retreat return"
-    " rise run sigh sit sleep smile stand stay stop succeed survive swim talk think travel try"
-    " turn wait wake walk work"
-)
-"""These verbs take no share in the object of "turned and left the room"."""
 ASKING = words(
     "ask care consider decide describe determine discover discuss doubt explain figure find forget"
     " guess hear imagine know learn matter predict realise realize recall remember say see show"
@@ -37,6 +30,9 @@ EITHER_COMPLEMENT = words("begin bother continue hate intend like love plan pref
 CONTROL_PREPOSITIONS = words("about against as for from in into of on over to with")
 """After one of these, a gerund may be about the verb's object: "blamed him for losing"."""
 CONTROL_FILE = "object-control.tsv"
+TRANSITIVITY_FILE = "transitivity.tsv"
+_SELDOM = 0.45
+_USUAL_TRANSITIVITY = 0.65  # most rare verbs take an object
 
 
 @cache
@@ -50,3 +46,27 @@ def object_control() -> Mapping[str, Mapping[str, int]]:
         verb, preposition, count = line.split("\t")
         table[verb][preposition] = int(count)
     return dict(table)
+
+
+def transitivity(verb: str) -> float:
+    """Return the share of a verb's uses that have an object.
+
+    >>> transitivity("arrive") < transitivity("open") < transitivity("buy")
+    True
+    """
+    return _transitivities().get(verb, _USUAL_TRANSITIVITY)
+
+
+def is_intransitive(verb: str) -> bool:
+    """Tell whether a verb seldom has an object, as the first of "turned and left the room"."""
+    return transitivity(verb) <= _SELDOM
+
+
+def intransitive_verbs() -> list[str]:
+    return list(filter(is_intransitive, _transitivities()))
+
+
+@cache
+def _transitivities() -> dict[str, float]:
+    lines = (shipped("lexicon") / "supertagger" / TRANSITIVITY_FILE).read_text("utf-8").splitlines()
+    return {verb: float(share) for verb, share in map(str.split, lines)}

@@ -11,7 +11,6 @@ from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.decoder import Scores, best_fragments, decode
 from ccgcomp.parsers.depccg_decoder import UnaryRules, decode_nbest
 from ccgcomp.parsers.lemmas import respelt
-from ccgcomp.parsers.priors import as_tagged, favour_clauses
 from ccgcomp.parsers.tokens import Tagged
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import unifies
@@ -44,10 +43,9 @@ class CcgParser(Parser):
         known = self.supertagger.categories
         words = [[word for word, _ in sentence] for sentence in sentences]
         usual = list(map(recased, words))
-        scores = self.supertagger.scores([as_tagged(with_plain_quotes(each)) for each in usual])
+        scores = self.supertagger.scores(list(map(with_plain_quotes, usual)))
         for own, each in zip(scores, usual, strict=True):
             own.words = each
-            favour_clauses(own, known)
         is_free = [not any(map(itemgetter(1), sentence)) for sentence in sentences]
         free = [s for s, plain in zip(scores, is_free, strict=True) if plain]
         parses = iter(self._decode(free, known, count, root))

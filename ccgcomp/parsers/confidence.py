@@ -1,4 +1,4 @@
-"""The chance that a parse is right: that it has every subject, object and prepositional phrase.
+"""The chance that a parse is right: that it misses no argument, and invents none.
 
 Each word adds to a risk, by its kind and by the supertagger's doubt of its category and of its
 head. The confidence is exp(-risk), so that of several sentences is the product of theirs.

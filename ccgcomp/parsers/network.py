@@ -1,6 +1,7 @@
 """The built-in supertagger's network: a BiLSTM that scores each word's category and head."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ccgcomp.english.lemmas import dictionary_lemmas, normalised
+from ccgcomp.english.verbs import transitivity
 
 FORBIDDEN = -1e4
 BANDS = (1, 2, 3, 4, 6, 9, 15)
@@ -25,13 +27,15 @@ class Sizes:
 
 
 def features(word: str) -> tuple[str, ...]:
-    """Return a word's form, endings, shape, and the parts of speech that a dictionary allows."""
+    """Return a word's form, endings, shape, possible parts of speech, and transitivity."""
     form = normalised(word) if word.isalpha() else re.sub(r"\d", "0", normalised(word))
     last = form.rpartition("-")[2]
     lemmas = dictionary_lemmas(last)
     parts = " ".join([part + "=" * (last in lemmas[part]) for part in sorted(lemmas)])
     shape = _shape(word[:20])
-    return f"={form}", f"-{form[-3:]}", f"~{form[-2:]}", f"{form[:1]}~", f"#{shape}", f"@{parts}"
+    objects = round(5 * transitivity(lemmas["VERB"][0])) if "VERB" in lemmas else ""
+    spelling = f"={form}", f"-{form[-3:]}", f"~{form[-2:]}", f"{form[:1]}~", f"#{shape}"
+    return *spelling, f"@{parts}", f"^{objects}"
 
 
 def _shape(word: str) -> str:
@@ -91,8 +95,9 @@ class Vocabulary:
     def _rows(self, word: str) -> tuple[int, ...]:
         """Return the row of a word's vector, and the rows of its spelling's features.
 
-        An unknown word with a hyphen takes the vector of its last part.
+        An unknown word with a hyphen takes the vector of its last part. All currencies are alike.
         """
+        word = "$" if len(word) == 1 and unicodedata.category(word) == "Sc" else word
         form = normalised(word)
         row = self._words.get(form) or self._words.get(form.rpartition("-")[2], 0)
         return row, *[self._spellings.get(feature, 0) for feature in features(word)]

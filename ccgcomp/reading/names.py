@@ -1,6 +1,6 @@
 """The pass that finds proper names, such as "Calder Energy", "Bank of England" and "Flight 17"."""
 
-from ccgcomp.english.casing import is_article, recased
+from ccgcomp.english.casing import recased
 from ccgcomp.english.determiners import INDEFINITE, NAME_JOINERS, NEVER_NAMES
 from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.prepositions import GENITIVE
@@ -27,7 +27,7 @@ def read_names(reading: Reading) -> None:
     for node in reversed(tokens):
         node.spelling = spellings[node.token]
         if node.spelling[:2] != node.word[:2] and not node.quantity:
-            node.is_name = _is_name(node, inner, spellings)
+            node.is_name = _is_name(node, inner)
         elif node.leaf.word.isupper() and not (is_shouted or node.quantity):  # as "PRISM" is
             node.is_name = node.category.target.bare in (N, NP) and len(node.word) > 1
     for node in reading.nodes:
@@ -50,14 +50,13 @@ def _usual_spellings(tokens: list[Node]) -> list[str]:
     return spellings
 
 
-def _is_name(node: Node, inner_capitals: set[str], spellings: list[str]) -> bool:
+def _is_name(node: Node, inner_capitals: set[str]) -> bool:
     """Judge a word with a capital, which at the start of a sentence says nothing."""
     word = node.word
     if len(word) == 1:
-        is_party = word == INDEFINITE and "B" in spellings and not is_article(spellings, node.token)
         is_noun = _part(node) == "NOUN" and not node.category.arguments
         is_label = node.before.word.isalpha() and _part(node.before) in ("NOUN", "ADJ")
-        return word != SPEAKER and (word != INDEFINITE or is_party or is_noun or is_label)
+        return word != SPEAKER and (word != INDEFINITE or is_noun or is_label)
     if node.spelling.isupper():
         return True
     if word in NEVER_NAMES:

@@ -46,6 +46,7 @@ METHODS = {
     "spellings": "ccgcomp_data.trainers.spellings:train",
     "agency": "ccgcomp_data.trainers.agency:train",
     "object-control": "ccgcomp_data.trainers.supertagger.control:train",
+    "transitivity": "ccgcomp_data.trainers.supertagger.transitivity:train",
     "supertagger": "ccgcomp_data.trainers.supertagger.method:train",
 }
 # The flags that a method does not read.
@@ -54,6 +55,7 @@ _UNUSED: dict[str, tuple[str, ...]] = {
     "events": ("lexicon", "words"),
     "pronouns": ("lexicon", "words"),
     "object-control": ("lexicon", "words"),
+    "transitivity": ("lexicon", "words"),
     "supertagger": ("corpus", "words"),
 }
 _UNUSED |= dict.fromkeys(("classify", "pairs", "agency", "spellings"), ("corpus", "words"))

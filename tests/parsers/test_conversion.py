@@ -58,6 +58,14 @@ KINDS = {
         "ann/N/2/nsubj cook/V/0/root and/C/2/cc eat/V/2/conj fish/N/4/dobj",
         "cook subject ann, eat subject ann, cook object fish, eat object fish",
     ),
+    "an object that the first verb seldom has": (
+        "ann/N/2/nsubj faint/V/0/root and/C/2/cc drop/V/2/conj tray/N/4/dobj",
+        "faint subject ann, drop subject ann, drop object tray",
+    ),
+    "a question after a condition": (
+        "if/P/3/mark ben/N/3/nsubj pay/V/7/advcl what/W/7/dobj will/MD/7/aux ann/N/7/nsubj buy/VB/0/root",
+        "pay subject ben, buy if pay, buy subject ann, buy object what",
+    ),
     "a stranded preposition": (
         "bed/N/0/root ann/N/3/nsubj sleep/V/1/relcl in/P/3/prep",
         "sleep subject ann, sleep in bed",

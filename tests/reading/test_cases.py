@@ -158,10 +158,7 @@ CHECKS = {
     "pounds": [values("3")],
 }  # fmt: skip
 FAILING = {
-    **{("object-leaks-to-first-clause", place): "parsed as a shared object" for place in range(4)},
     ("argument-cluster", 1): "a cluster is not listed among the ellipses",
-    ("comparative", 0): "the elided verb keeps its first object too",
-    ("compound", 0): "the second noun is tagged as a verb",
     ("lemma", 0): "the dictionary has two lemmas, and nothing chooses between them",
 }
 ROWS = [(kind, place) for kind, checks in CHECKS.items() for place in range(len(checks))]

@@ -92,6 +92,17 @@ def test_a_supertagger_goes_on_from_another_with_new_categories(tmp_path, settin
     assert_parses(tmp_path / "out")
 
 
+def test_old_weights_are_averaged_in(tmp_path, settings, tagger):
+    def weights(folder):
+        return BuiltinTagger.open(folder).network.biaffine.weight
+
+    for kept in (0, 0.5):
+        train(tmp_path / str(kept), lexicon=tagger, **settings | {"epochs": 1, "kept": kept})
+    old, new, both = map(weights, (tagger, tmp_path / "0", tmp_path / "0.5"))
+    assert not torch.allclose(old, new, atol=0.01)
+    assert torch.allclose(both, (old + new) / 2, atol=0.002)
+
+
 @pytest.fixture(scope="module")
 def sample(shared_data, spacy_pipeline):
     corpora = [{"path": "corpora/onestopenglish", "sentences": 500, "held_out": 20}]
@@ -142,6 +153,17 @@ def test_the_verbs_of_object_control_are_counted(tmp_path):
     )
     train(tmp_path / "out", method="object-control", corpus=tmp_path / "text.txt")
     assert (tmp_path / "out/object-control.tsv").read_text() == "blame\tfor\t2\n"
+
+
+def test_the_uses_of_verbs_with_and_without_objects_are_counted(tmp_path):
+    (tmp_path / "text.txt").write_text(
+        "She sold the van. They sold vans, which were sold again.\nHe coughed. I coughed loudly.\n"
+        "We opened a shop, which opened in May.\nI wrote a book.\n"
+    )
+    train(tmp_path / "out", method="transitivity", corpus=tmp_path / "text.txt")
+    shares = dict(map(str.split, (tmp_path / "out/transitivity.tsv").read_text().splitlines()))
+    verbs = "sell", "open", "cough", "arrive", "write"
+    assert list(map(shares.get, verbs)) == ["1.00", "0.50", "0.00", "0.00", None]
 
 
 def test_generated_sentences_use_only_the_decoders_steps():

@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from math import isqrt
 
+from ccgcomp.english.verbs import intransitive_verbs, transitivity
 from ccgcomp.parsers.dependency import DependencyTree
-from ccgcomp_data.trainers.supertagger.trees import Tree, nested
+from ccgcomp_data.trainers.supertagger.trees import Tree, nested, word
 
 SUBJECTS = ("nsubj", "nsubjpass")
 NOUNS = ("NOUN", "PROPN")
+ACTOR_ENDINGS = ("er", "or", "ist", "ian", "ant", "ee", "man")
 
 _LONGEST = 16
 _MOST_USES = 4  # of one noun as an actor, or a corpus's favourite name would be half of them
@@ -18,8 +21,8 @@ _REPORTING = ["argue", "believe", "claim", "estimate", "expect", "fear", "feel",
 _REPORTING += ["know", "say", "suspect", "think"]
 _SPEAKING = [*_REPORTING, "agree", "announce", "ask", "buy", "decide", "pay", "tell", "want"]
 _PERIODS = ("minute", "hour", "day", "week", "month", "year")
+_TIMES = (*_PERIODS, "morning", "night", "time", "today", "tomorrow", "yesterday")
 _UNITS = ("gram", "litre", "liter", "mole", "ounce", "tonne", "unit")
-_ACTOR_ENDINGS = ("er", "or", "ist", "ian", "ant", "ee", "man")
 _DEED_ENDINGS = ("tion", "sion", "ment", "val", "sal", "ure", "ase", "over", "ery")
 
 
@@ -33,9 +36,12 @@ class Clauses:
         """Clauses by the label and lemma of their subject or object."""
         self.objects: dict[str, list[Tree]] = defaultdict(list)
         """The objects of each verb."""
+        self.subjects: dict[str, list[Tree]] = defaultdict(list)
+        """The subjects that each verb has without an object."""
         self.sentences: dict[str, list[Tree]] = defaultdict(list)
         """Whole sentences, by each of their nouns that nothing follows in its phrase."""
         self._actors: Counter[str] = Counter()
+        self._roles: dict[str, Counter[str]] = defaultdict(Counter)
         for sentence in map(nested, trees):
             is_whole = bool(sentence.right) and sentence.right[-1].word == "."
             for phrase in sentence.subtrees():
@@ -45,12 +51,26 @@ class Clauses:
                     self._add_verb(phrase)
                 elif phrase.pos in NOUNS or phrase.tag == "CD":
                     self._add_noun(phrase)
+        self.pools["intransitive verb"] = [word(v, "VB", "root") for v in intransitive_verbs()]
+        for noun in {noun.word: noun for noun in self.pools["plural"]}.values():
+            roles = self._roles[noun.lemma]
+            does, undergoes = roles["nsubj"], roles["dobj"] + roles["nsubjpass"]
+            # A plural that seldom does anything is likelier to start a compound than a clause.
+            if kind := "people" * (does > 1.2 * undergoes) or "things" * (undergoes > 2 * does):
+                self.pools[kind] += [noun] * isqrt(max(does, undergoes) // 2)
 
     def _add_noun(self, noun: Tree) -> None:
         if noun.pos == "NOUN" and noun.word.isalpha() and noun.word.islower():
             self.pools["word"].append(noun._replace(left=(), right=()))
         labels = [child.label for child in noun.left]
-        if noun.pos == "NOUN" and noun.lemma.endswith(_ACTOR_ENDINGS) and noun.label == "nsubj":
+        self._roles[noun.lemma][noun.label] += 1
+        if noun.tag == "NN" and labels[-1:] == ["compound"] and noun.left[-1].pos == "NOUN":
+            head, modifier = (n._replace(left=(), right=()) for n in (noun, noun.left[-1]))
+            self.pools["compound head"].append(head)
+            self.pools["plural compound"] += [head.after(modifier)] * (modifier.tag == "NNS")
+        if noun.label == "npadvmod" and noun.lemma in _TIMES and _is_usable(_pruned(noun), 3):
+            self.pools["time"] += [_pruned(noun)] * (bool(labels) or noun.lemma not in _PERIODS)
+        if noun.pos == "NOUN" and noun.lemma.endswith(ACTOR_ENDINGS) and noun.label == "nsubj":
             self._add_actor(noun)
         is_compound = noun.pos == "NOUN" and labels in (["compound"], ["det", "compound"])
         if is_compound and noun.label == "pobj" and noun.left[-1].word.endswith("ing"):
@@ -88,7 +108,7 @@ class Clauses:
             if self._actors[noun.lemma] > _MOST_USES:
                 return
             self.pools["actor"].append(noun)
-            self.pools["role"] += [noun] * (noun.pos == "NOUN")
+            self.pools["role" if noun.pos == "NOUN" else "name"].append(noun)
 
     def _add_verb(self, verb: Tree) -> None:
         if (noun := verb.child("dobj", "nsubjpass")) and noun.pos == "NOUN":
@@ -115,6 +135,8 @@ class Clauses:
         if _is_usable(clause) and verb.label != "relcl":
             for kind in _kinds(clause):
                 self.pools[kind].append(clause)
+                if kind == "objectless":
+                    self.subjects[verb.lemma].append(clause.left[0])
             for noun in clause.left[:1] + clause.right:
                 if noun.label in (*SUBJECTS, "dobj") and noun.pos == "NOUN":
                     self.about[noun.label, noun.lemma].append(clause)
@@ -129,11 +151,13 @@ def _kinds(clause: Tree) -> list[str]:
     has_noun, has_object = clause.left[0].pos in NOUNS, labels[:1] == ["dobj"]
     is_passive = bool(clause.child("auxpass"))
     is_transitive = has_object and not is_passive and clause.right[0].pos in NOUNS
+    is_intransitive = has_noun and not is_passive and {*labels} <= {"advmod", "npadvmod", "prep"}
     holds = {
         "any": True,
         "with noun": has_noun,
         "transitive": is_transitive,
-        "intransitive": has_noun and not is_passive and {*labels} <= {"advmod", "npadvmod", "prep"},
+        "intransitive": is_intransitive,
+        "objectless": is_intransitive and (not labels or transitivity(clause.lemma) < 0.3),
         "passive": has_noun and is_passive,
         "ditransitive": labels[:2] == ["dative", "dobj"] and not clause.right[0].right,
         "phrasal": labels[:2] == ["prt", "dobj"],

@@ -1,6 +1,7 @@
 """Generated sentences, for constructions that are rare in text or that a dependency parser
 gets wrong: bare clauses, ellipsis, gapping, right node raising and argument clusters."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from random import Random
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import lemminflect
 
-from ccgcomp.english.verbs import DATIVE_VERBS
+from ccgcomp.english.verbs import DATIVE_VERBS, transitivity
 from ccgcomp.parsers.conversion.steps import backward, conjoined, forward, predicated
 from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.syntax.category import (
@@ -26,6 +27,7 @@ from ccgcomp.syntax.category import (
     verb_phrase,
 )
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
+from ccgcomp_data.trainers.supertagger.clauses import ACTOR_ENDINGS
 
 _ADVERB = modifier_of(VP, "\\")
 _TRANSITIVE = taking(VP, NP)
@@ -76,7 +78,12 @@ class Generator:
 
     def __init__(self, events: list[Event], names: list[str], random: Random) -> None:
         self.events, self.names, self.random = events, names or ["Kim"], random
-        self.verbs = sorted({event.verb for event in events})
+        self.verbs = sorted({event.verb for event in events if transitivity(event.verb) > 0.3})
+        self.verbs = self.verbs or [events[0].verb]
+        self.deeds: dict[str, list[str]] = defaultdict(list)
+        """What is done to each noun, by verbs that seldom lack an object."""
+        for event in events:
+            self.deeds[event.object.lemma] += [event.verb] * (transitivity(event.verb) > 0.6)
         self.style = "full"
         kinds: dict[Callable[[], Derivation], int] = {
             self._clause: 40,
@@ -88,7 +95,7 @@ class Generator:
             self._gapping: 9,
             self._prepositional_gapping: 3,
             self._stripping: 3,
-            self._right_node_raising: 5,
+            self._right_node_raising: 9,
             self._coordination: 9,
             self._dative: 6,
         }
@@ -204,7 +211,7 @@ class Generator:
         )
         phrase = backward(Leaf(verb_phrase("pss"), inflected(event.verb, "VBN")), agent)
         patient = self._noun_phrase(event.object)
-        if self._chance(0.7):
+        if transitivity(event.verb) > 0.5 and self._chance(0.7):
             return backward(patient, Node(modifier_of(NP, "\\"), (phrase,)))
         helper = self._finite(
             "be", event.object, self._tense(), verb_phrase("dcl", phrase.category)
@@ -257,6 +264,8 @@ class Generator:
 
     def _gapping(self) -> Derivation:
         event = self._event()
+        if self._chance(0.7):  # with no articles, "and files report" is far likelier a verb phrase
+            self.style = "full"
         subject = self._comma(self._noun_phrase(self._person(event.subject)), 0.1)
         return self._with_remnants(subject, self._noun_phrase(event.object))
 
@@ -279,9 +288,16 @@ class Generator:
         return backward(self._comma(clause, 0.1), Leaf(modifier_of(S, "\\"), "too"))
 
     def _right_node_raising(self) -> Derivation:
-        tense, events, halves = self._tense(), (self._event(), self._event()), []
+        """Build "Ann wrote and Ben signed the letter", whose first verb needs the object."""
+        tense, first, last, halves = self._tense(), self._event(), self._event(), []
+        if not (deeds := self.deeds[last.object.lemma]):
+            return self._clause()
+        events = first._replace(verb=self.random.choice(deeds)), last
         for event in events:
+            name = self.random.choice(self.names)
             subject = self._person(event.subject)
+            if not subject.lemma.endswith(ACTOR_ENDINGS) and self._chance(0.8):
+                subject = Noun(name, name, False, True, None)  # a thing would more likely not act
             verb = self._finite(event.verb, subject, tense, verb_phrase("dcl", NP))
             halves.append(predicated(self._noun_phrase(subject), verb))
         both = self._and(halves[0], halves[1], "and" if self._chance(0.8) else "but")

@@ -9,6 +9,7 @@ from ccgcomp_data.trainers.supertagger.recombination import (
     Recombiner,
     in_form,
     is_plural,
+    phrase,
 )
 from ccgcomp_data.trainers.supertagger.trees import Tree, word
 
@@ -25,18 +26,15 @@ class Ellipses(Recombiner):
             self._do_so: 2,
             self._inversion: 3,
             self._gapping: 8,
-            self._stripping: 2,
+            self._stripping: 3,
             self._sluice: 2,
+            self._cluster: 4,
+            self._comparison: 3,
         }
-
-    def _one_of(self, words: str, tag: str, label: str) -> Tree:
-        return word(self.random.choice(words.split()), tag, label)
 
     def _subject(self) -> Tree:
         return (
-            self._one_of("he she they we I it", "PRP", "nsubj")
-            if self.chance(0.4)
-            else self.actor()
+            self.one_of("he she they we I it", "PRP", "nsubj") if self.chance(0.4) else self.actor()
         )
 
     def _auxiliary(self, clause: Tree, subject: Tree) -> Tree:
@@ -53,11 +51,11 @@ class Ellipses(Recombiner):
         return helper._replace(word=form, left=(), right=())
 
     def _joined(self, first: Tree, second: Tree, conjunctions: str = "but but and") -> Tree:
-        joiner = self._one_of(conjunctions, "CC", "cc")
+        joiner = self.one_of(conjunctions, "CC", "cc")
         return first.before(*[COMMA] * self.chance(0.5), joiner, second.labelled("conj"))
 
     def _subordinated(self, first: Tree, second: Tree, openers: str) -> Tree:
-        clause = second.after(self._one_of(openers, "IN", "mark")).labelled("advcl")
+        clause = second.after(self.one_of(openers, "IN", "mark")).labelled("advcl")
         return first.before(*[COMMA] * self.chance(0.4), clause)
 
     def _stranded_auxiliary(self) -> Tree:
@@ -73,7 +71,7 @@ class Ellipses(Recombiner):
             site = word(last, "VB", "aux", lemma).after(helper)
         elif self.chance(0.3):
             site = site.before(_NOT if site.tag == "MD" or self.chance(0.4) else _SHORT_NOT)
-        site = site.after(*[self._one_of("often never usually", "RB", "advmod")] * self.chance(0.1))
+        site = site.after(*[self.one_of("often never usually", "RB", "advmod")] * self.chance(0.1))
         site = site.after(subject)
         if self.chance(0.35):
             site = site.before(self.draw("prepositional").right[-1])
@@ -106,9 +104,7 @@ class Ellipses(Recombiner):
             raise NoMaterial  # the converter reads it as a question
         if self.chance(0.5):
             return self._subordinated(clause, site, "as")
-        return self._joined(
-            clause, site.after(self._one_of("so so neither", "RB", "advmod")), "and"
-        )
+        return self._joined(clause, site.after(self.one_of("so so neither", "RB", "advmod")), "and")
 
     def _gapping(self) -> Tree:
         """Return a sentence such as "Anna went to Paris and Ben to Rome"."""
@@ -138,20 +134,67 @@ class Ellipses(Recombiner):
             remnants = self.draw(pool).before(last.labelled("orphan"))
         return self._joined(clause, remnants, "and and and and and but")
 
+    def _cluster(self) -> Tree:
+        """Return a sentence such as "Anna lent a pen to Tom and a book to Ben"."""
+        clause = self.draw("object and phrase")
+        if self.chance(0.25):  # "met Ann in Rome and Ben in Oslo"
+            things = [self.draw("name") for _ in range(2)]
+            form = self.random.choice(["in", "in", "at", "on"])
+            ends = [phrase(form, self.draw("title")) for _ in range(2)]
+        elif self.chance(0.5):
+            lemma = self.seed("sending")
+            clause = in_form(word(lemma, "VB", "root"), "VBD").after(self.actor())
+            nouns = self.clauses.objects.get(lemma, []) if self.chance(0.5) else []
+            things = [self.random.choice(nouns) if nouns else self.draw("word") for _ in range(2)]
+            ends = [phrase("to", self.draw(self.random.choice(["name", "role"]))) for _ in range(2)]
+        else:
+            form = clause.right[1].word
+            others = (self.draw("prepositional").right[-1] for _ in range(30))
+            if form not in ("to", "for") or not (
+                end := next((p for p in others if p.word == form), None)
+            ):
+                raise NoMaterial
+            things = [
+                clause.right[0],
+                self.random.choice(self.clauses.objects[clause.lemma] or clause.right[:1]),
+            ]
+            ends = [clause.right[1], end]
+        first, second = (thing._replace(right=(), label="dobj") for thing in things)
+        ends = [end.changed(lambda noun: noun._replace(right=())) for end in ends]
+        remnants = second.before(ends[1].labelled("orphan"))
+        return self._joined(clause._replace(right=(first, ends[0])), remnants, "and")
+
+    def _comparison(self) -> Tree:
+        """Return a sentence such as "Anna helps Tom more than she does Ben"."""
+        clause, subject = self.draw("transitive"), self._subject()
+        if clause.child("aux"):
+            raise NoMaterial
+        noun = self.actor() if self.chance(0.6) else clause.right[0]._replace(right=())
+        site = self._auxiliary(clause, subject).after(word("than", "IN", "mark"), subject)
+        site = site.before(*[self.actor().labelled("dobj")] * self.chance(0.5))
+        degree = self.one_of("more more less better", "RBR", "advmod")
+        return clause._replace(right=(noun.labelled("dobj"), degree, site.labelled("advcl")))
+
     def _stripping(self) -> Tree:
         if self.chance(0.25):  # as a sentence of its own
             return self.actor().before(word("too", "RB", "advmod"))
         clause = self.draw("transitive").without("prep").replacing("nsubj", self.actor())
         joined = clause.before(COMMA, word("and", "CC", "cc"), self.actor().labelled("conj"))
-        return joined.before(word("too", "RB", "advmod"))
+        well = word("well", "RB", "advmod").after(word("as", "RB", "advmod"))
+        return joined.before(well if self.chance(0.4) else word("too", "RB", "advmod"))
 
     def _sluice(self) -> Tree:
         is_noun = self.chance(0.5)
         forms = (
             ("who what which", "WP", "dobj") if is_noun else ("why how where when", "WRB", "advmod")
         )
-        verb = self._one_of("know know say remember explain", "VB", "conj")
+        verb = self.one_of("know know say remember explain", "VB", "conj")
         helper = word("did", "VBD", "aux", "do")
         negation = self.random.choice([_NOT, _SHORT_NOT])
-        second = verb.after(self._subject(), helper, negation).before(self._one_of(*forms))
+        remnant = self.one_of(*forms)
+        if is_noun and self.chance(0.4):
+            remnant = (
+                self.draw("word").labelled("dobj").after(self.one_of("which what", "WDT", "det"))
+            )
+        second = verb.after(self._subject(), helper, negation).before(remnant)
         return self._joined(self.draw("any"), second, "but")

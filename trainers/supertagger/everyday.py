@@ -11,25 +11,10 @@ from ccgcomp_data.trainers.supertagger.recombination import (
     Recombiner,
     in_form,
     is_plural,
+    phrase,
 )
 from ccgcomp_data.trainers.supertagger.trees import Tree, word
 
-# Seeds, from which the network generalises by its word vectors.
-_SEEDS = {
-    "giving": "give give pay pay send offer owe award grant charge show tell deny refund cost lend",
-    "acting": "leave call win lose pay agree object return move stop wait answer refuse resign",
-    "naming": "call call name name title dub label term appoint elect declare nickname rename",
-    "changing": "fall drop jump grow gain slip surge increase decline improve shrink double soar",
-    "altering": "reduce increase lower lift boost trim extend delay improve widen exceed",
-    "means": "air boat bus car card cheque courier fax hand letter mail phone post rail sea ship"
-    " text telephone train truck transfer ballot decree vote mistake accident default force",
-    "sort": "air bank express postal electronic registered debit direct freight",
-    "time": "Monday Tuesday Wednesday Thursday Saturday Sunday March June October noon tomorrow",
-    "margin": "margin majority vote factor third half",
-    "boundary": "start close middle beginning deadline time date morning weekend",
-    "period": "day week month quarter year season decade hour morning night",
-    "unit": "% % % percent percent points cents",
-}
 _DATIVES = sorted(DATIVE_VERBS)
 
 
@@ -56,9 +41,6 @@ class Everyday(Recombiner):
             self._lettered_list: 2,
         }
 
-    def _seed(self, kind: str) -> str:
-        return self.random.choice(_SEEDS[kind].split())
-
     def _clause(self, lemma: str, *right: Tree) -> Tree:
         """Return a clause of a verb, with some actor for its subject."""
         verb = word(lemma, "VB", "root").before(*right)
@@ -73,21 +55,11 @@ class Everyday(Recombiner):
             raise NoMaterial
         return self.random.choice(nouns).labelled("dobj")
 
-    def _amount(self, label: str) -> Tree:
-        number = self.random.choice([self.random.randrange(2, 60), self.random.randrange(99) / 10])
-        if self.chance(0.12):
-            return self.draw("money").labelled(label)
-        return word(self._seed("unit"), "NN", label).after(word(str(number), "CD", "nummod"))
-
-    def _when(self) -> Tree:
-        opener = word(self.random.choice(["this", "last", "next", "every", "each"]), "DT", "det")
-        return word(self._seed("period"), "NN", "npadvmod").after(opener)
-
     def _intransitive(self) -> Tree:
         """Return a clause such as "Ann left", whose verb could be taken for a passive."""
         clause = self.draw("intransitive")
         if self.chance(0.3):
-            clause = clause._replace(lemma=self._seed("acting"), right=clause.right[-1:])
+            clause = clause._replace(lemma=self.seed("acting"), right=clause.right[-1:])
         subject = self.actor() if self.chance(0.6) else clause.left[0]
         if self.chance(0.3):
             subject = self.draw("title")._replace(label="nsubj", left=(), right=())
@@ -99,16 +71,16 @@ class Everyday(Recombiner):
         clause = self.draw("transitive")
         noun = clause.right[0]
         if self.chance(0.5):
-            clause, noun = self._clause(self._seed("giving"), noun), self.actor()
+            clause, noun = self._clause(self.seed("giving"), noun), self.actor()
         elif noun.pos == "NOUN" and not noun.child("compound", "amod", "nummod"):
             modifier = self.draw("word").labelled("compound")
             noun = noun._replace(left=(*noun.left, modifier))
-        return clause.replacing("dobj", noun).before(*[self._when()] * self.chance(0.25))
+        return clause.replacing("dobj", noun).before(*[self.when()] * self.chance(0.25))
 
     def _naming(self) -> Tree:
         if self.chance(0.3):
             return self.draw("naming")
-        lemma, noun = self._seed("naming"), self.draw("transitive").right[0]._replace(right=())
+        lemma, noun = self.seed("naming"), self.draw("transitive").right[0]._replace(right=())
         name = self.draw("title")
         if lemma in ("appoint", "elect"):
             noun, name = self.actor().labelled("dobj"), self.draw("role").without("det", "poss")
@@ -118,22 +90,22 @@ class Everyday(Recombiner):
 
     def _change(self) -> Tree:
         """Return a clause such as "sales fell 3% last year" or "they lifted it from 1% to 2%"."""
-        start, end = (_phrase(form, self._amount("pobj")) for form in ("from", "to"))
-        by = _phrase("by", self._amount("pobj"))
+        start, end = (phrase(form, self.amount("pobj")) for form in ("from", "to"))
+        by = phrase("by", self.amount("pobj"))
         if self.chance(0.4):
-            lemma = self._seed("altering")
+            lemma = self.seed("altering")
             size = self.random.choice([(start, end), (by,), (end,)])
             return self._clause(lemma, self._object_of(lemma), *size)
-        amount = self._amount("npadvmod")
+        amount = self.amount("npadvmod")
         size = self.random.choice([(amount,), (amount,), (amount, end), (start, end), (by,), ()])
-        when = self.random.choice([self._when(), self.draw("prepositional").right[-1]])
-        subject = self._object_of(self._seed("altering")).labelled("nsubj")
-        verb = in_form(word(self._seed("changing"), "VB", "root"), "VBD")
+        when = self.random.choice([self.when(), self.draw("prepositional").right[-1]])
+        subject = self._object_of(self.seed("altering")).labelled("nsubj")
+        verb = in_form(word(self.seed("changing"), "VB", "root"), "VBD")
         return verb.after(subject).before(*size, *[when] * self.chance(0.6))
 
     def _deed(self) -> Tree:
         """Return a clause about something such as "the sale of the land by the council"."""
-        deed = self.draw("deed").before(_phrase("by", self.actor()))
+        deed = self.draw("deed").before(phrase("by", self.actor()))
         if self.chance(0.3):  # "the aim of winning", which no verb controls
             deed = self.draw("plan")
             host = self.draw("prepositional")
@@ -150,35 +122,18 @@ class Everyday(Recombiner):
         """Return a clause whose last phrase is the verb's, though it follows a noun."""
         clause = self.draw("object and phrase")
         if self.chance(0.4):  # "in the waiting room", which looks like a gerund and its object
-            place = _phrase(
-                self.random.choice(["in", "in", "at", "on"]), self.draw("-ing compound")
-            )
+            place = phrase(self.random.choice(["in", "in", "at", "on"]), self.draw("-ing compound"))
             clause = clause._replace(right=(clause.right[0], place))
         return self.passivised(clause, 0.85) if self.chance(0.5) else clause
 
     def _circumstance(self) -> Tree:
         """Return a passive with a "by" phrase that is no agent."""
-        clause = self.passivised(self.draw("transitive"), 0.1)
+        clause = self.passivised(self.draw("transitive"), 0)
         kept = tuple(c for c in clause.right if c.label != "prep" or self.chance(0.3))
-        the = word("the", "DT", "det")
-        period = _phrase("of", word(self._seed("period"), "NN", "pobj").after(the))
-        boundary = word(self._seed("boundary"), "NN", "pobj").after(the)
-        nouns = [
-            *[word(self._seed("means"), "NN", "pobj")] * 3,
-            word(self._seed("means"), "NN", "pobj").after(
-                word(self._seed("sort"), "NN", "compound")
-            ),
-            word(self._seed("time"), "NNP", "pobj"),
-            *[boundary.before(*[period] * self.chance(0.8))] * 2,
-            self._amount("pobj"),
-            word(self._seed("margin"), "NN", "pobj").after(word("a", "DT", "det")),
-            self._when(),
-            self.draw("duration"),
-        ]
-        phrase = _phrase("by", self.random.choice(nouns))
-        return clause._replace(
-            right=(*kept, self.draw("circumstance") if self.chance(0.2) else phrase)
-        )
+        phrases = [self.no_agent()]
+        if self.chance(0.25):  # "by post by the clerk"
+            phrases.append(phrase("by", self.actor()).labelled("agent"))
+        return clause._replace(right=(*kept, *phrases))
 
     def _coordinated_passives(self) -> Tree:
         first = self._passive()
@@ -193,7 +148,7 @@ class Everyday(Recombiner):
         return first.before(self.conjunction(), second.labelled("conj"))
 
     def _ditransitive(self) -> Tree:
-        lemma = self._seed("giving") if self.chance(0.8) else self.random.choice(_DATIVES)
+        lemma = self.seed("giving") if self.chance(0.8) else self.random.choice(_DATIVES)
         theme = self._object_of(lemma)
         if lemma in ("pay", "owe", "award", "charge", "refund", "cost") and self.chance(0.4):
             theme = self.draw("money").labelled("dobj")
@@ -210,8 +165,8 @@ class Everyday(Recombiner):
         gerund = in_form(self.draw("transitive"), "VBG")._replace(label="pcomp", left=())
         if self.chance(0.4):
             gerund = gerund.replacing("dobj", self.draw("plural"))
-        phrase = word(preposition, "IN", "prep").before(gerund.without("prep"))
-        clause = self._clause(lemma, self.actor().labelled("dobj"), phrase)
+        deed = word(preposition, "IN", "prep").before(gerund.without("prep"))
+        clause = self._clause(lemma, self.actor().labelled("dobj"), deed)
         is_passive = clause.lemma == lemma and self.chance(0.4)
         return self.passivised(clause, 0.7) if is_passive else clause
 
@@ -268,7 +223,7 @@ class Everyday(Recombiner):
         other = other.without("prep") if self.chance(0.7) else other
         if self.chance(0.4):  # "as prices climb", which looks like a compound
             verb = self.draw("intransitive")
-            form = word(self._seed("changing"), "VB", "root") if self.chance(0.15) else verb
+            form = word(self.seed("changing"), "VB", "root") if self.chance(0.15) else verb
             noun = (
                 self.draw("plural")
                 if self.chance(0.6)
@@ -300,7 +255,3 @@ class Everyday(Recombiner):
         if not of_verbs:
             return clause._replace(right=(whole,))
         return whole.after(clause.left[0], word(self.random.choice(["shall", "must"]), "MD", "aux"))
-
-
-def _phrase(preposition: str, noun: Tree) -> Tree:
-    return word(preposition, "IN", "prep").before(noun.labelled("pobj"))

@@ -35,6 +35,8 @@ class Supertagger(Data):
     batch_words: int = Field(default=1000, ge=1)
     learning_rate: float = Field(default=0.004, gt=0)
     dropout: float = Field(default=0.1, ge=0, lt=1)
+    kept: float = Field(default=0, ge=0, le=1)
+    """With `--lexicon`, the share of its weights that is averaged into the result."""
 
 
 def train(values: dict[str, Any], job: Job) -> str:
@@ -66,7 +68,10 @@ def train(values: dict[str, Any], job: Job) -> str:
     trainer = TaggerTrainer(
         network.to(device), vectors.to(device), vocabulary, categories, data, schedule
     )
+    first = [weight.detach().clone() for weight in network.parameters()]
     losses = fit(trainer, "supertagger", settings.epochs, job, settings)
+    for weight, before in zip(network.parameters(), first, strict=True):
+        weight.detach().lerp_(before, settings.kept if job.lexicon else 0)
     table = Rows(vectors.cpu()(torch.arange(len(vocabulary.words))).detach())
     provenance = {"seed": job.seed, "held_out_loss": losses, **settings.model_dump()}
     tagger = BuiltinTagger(network.cpu(), table, vocabulary, categories)

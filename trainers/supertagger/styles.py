@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from ccgcomp.english.determiners import ARTICLES
+from ccgcomp.english.verbs import transitivity
 from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp_data.trainers.supertagger.clauses import NOUNS, SUBJECTS, Clauses
 from ccgcomp_data.trainers.supertagger.connectives import Connectives
@@ -11,7 +12,8 @@ from ccgcomp_data.trainers.supertagger.constructions import inflected
 from ccgcomp_data.trainers.supertagger.ellipses import Ellipses
 from ccgcomp_data.trainers.supertagger.everyday import Everyday
 from ccgcomp_data.trainers.supertagger.extractions import Extractions
-from ccgcomp_data.trainers.supertagger.recombination import COMMA, NoMaterial
+from ccgcomp_data.trainers.supertagger.lookalikes import Lookalikes, Phrases
+from ccgcomp_data.trainers.supertagger.recombination import COMMA, NoMaterial, is_plural
 from ccgcomp_data.trainers.supertagger.trees import Tree, word
 
 _ARGUMENTS = (*SUBJECTS, "dobj", "dative", "pobj")
@@ -24,6 +26,7 @@ class Writer:
         self.random, self.recombiner = random, Everyday(clauses, random)
         self._extractions, self._ellipses = Extractions(clauses, random), Ellipses(clauses, random)
         self._connectives = Connectives(clauses, random)
+        self._lookalikes, self._phrases = Lookalikes(clauses, random), Phrases(clauses, random)
         self._styles: dict[Callable[[Tree], Tree], int] = {
             lambda tree: tree: 26,
             self._headline: 26,
@@ -36,7 +39,13 @@ class Writer:
     def tree(self) -> DependencyTree | None:
         """Return a new sentence, or None if the treebank lacked the clauses for the one tried."""
         try:
-            if self._chance(0.18):
+            if self._chance(0.07):
+                return self._phrases.sentence().flat()
+            if self._chance(0.33):
+                tree = self._lookalikes.sentence()
+                if self._chance(0.45):
+                    tree = self._headline(tree) if self._chance(0.3) else self._styled(tree)
+            elif self._chance(0.18):
                 tree = self._extractions.sentence()
             elif self._chance(0.11):
                 tree = self._ellipses.sentence()
@@ -44,12 +53,14 @@ class Writer:
                 tree = self._connectives.sentence()
                 tree = self._names(tree) if self._chance(0.2) else tree
             else:
-                (style,) = self.random.choices(list(self._styles), list(self._styles.values()))
-                tree = style(self.recombiner.sentence())
+                tree = self._styled(self.recombiner.sentence())
         except NoMaterial:
             return None
         is_question = bool(tree.right) and tree.right[-1].word == "?"
         return (tree if is_question else tree.before(word(".", ".", "punct"))).flat()
+
+    def _styled(self, tree: Tree) -> Tree:
+        return self.random.choices(list(self._styles), list(self._styles.values()))[0](tree)
 
     def _chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -69,18 +80,19 @@ class Writer:
         drops_helpers &= not any(child.tag in ("MD", "TO") for child in tree.left)
         # "Ann called" is far more often active than "customer called" is.
         has_name = bool(tree.left) and tree.left[0].pos in ("PROPN", "PRON")
-        drops_helpers &= not has_name or bool(tree.child("agent"))
+        is_plain = not has_name and (tree.tag == "VBG" or transitivity(tree.lemma) > 0.6)
+        drops_helpers &= is_plain or bool(tree.child("agent"))
         return tree.changed(clip)
 
     def _headline(self, tree: Tree) -> Tree:
-        def present(verb: Tree) -> Tree:
-            subject = verb.child("nsubj")
-            if verb.tag == "VBD" and verb.pos == "VERB" and subject and self._chance(0.85):
-                tag = "VBP" if subject.tag in ("NNS", "NNPS", "PRP") else "VBZ"
+        def present(verb: Tree, subject: Tree | None = None) -> Tree:
+            subject = verb.child("nsubj") or (subject if verb.label == "conj" else None)
+            if verb.tag == "VBD" and verb.pos == "VERB" and subject:
+                tag = "VBP" if is_plural(subject) else "VBZ"
                 verb = verb._replace(word=inflected(verb.lemma, tag), tag=tag)
-            return verb.changed(present)
+            return verb.changed(lambda child: present(child, subject))
 
-        return present(self._clipped(tree))
+        return present(self._clipped(tree)) if self._chance(0.85) else self._clipped(tree)
 
     def _note(self, tree: Tree) -> Tree:
         if (noun := tree.child("dobj")) and noun.pos == "NOUN" and self._chance(0.16):
@@ -109,7 +121,8 @@ class Writer:
             aside = COMMA, self.recombiner.draw("prepositional").right[-1], COMMA
 
         def bare(verb: Tree) -> Tree:
-            is_verb = verb.pos == "VERB" and verb.label in ("root", "conj")
+            is_shared = verb.label == "conj" and not verb.child(*SUBJECTS)
+            is_verb = verb.pos == "VERB" and (verb.label == "root" or is_shared)
             return verb._replace(word=verb.lemma, tag="VB") if is_verb else verb
 
         subject, *rest = tree.without("aux").left
@@ -122,7 +135,16 @@ class Writer:
         return self._headline(tree) if self._chance(0.6) else tree
 
     def _names(self, tree: Tree) -> Tree:
+        if self._chance(0.25):
+            return self._with_nouns(tree, self._letter, 0.7)
         return self._with_nouns(tree, self._coined_name, 0.5)
+
+    def _letter(self, noun: Tree) -> Tree:
+        """Return a name such as "B" or "Company A"."""
+        letter = self.recombiner.one_of("A A A A B B C D X Y", "NNP", noun.label)
+        kind = self.recombiner.draw("role" if self._chance(0.5) else "word").lemma
+        kind = kind.title() if self._chance(0.6) else kind
+        return letter.after(*[word(kind, "NNP", "compound")] * self._chance(0.7))
 
     def _with_nouns(self, tree: Tree, change: Callable[[Tree], Tree], share: float) -> Tree:
         """Change a share of the nouns that are arguments, but not those of a time or a means."""

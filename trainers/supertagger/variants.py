@@ -25,6 +25,8 @@ def retyped(example: Example, random: Random) -> Example:
         words = [word.title() if word.isalpha() else word for word in words]
     elif chance < 0.85:
         words = [words[0][:1].upper() + words[0][1:], *words[1:]]
+    if 0.16 <= chance < 0.18:  # what is left of a title's capitals, once `recased` has read it
+        words = [word.upper() if len(word) == 1 else word for word in words]
     return Example(words, categories, heads)
 
 
@@ -97,9 +99,9 @@ def subtree(children: list[list[int]], head: int) -> list[int]:
 def shortened(tree: DependencyTree, random: Random) -> Iterator[DependencyTree]:
     """Yield some of a tree's noun phrases, and now and then the tree without its articles."""
     yield from _noun_phrases(tree, random)
-    if 2 < len(tree) < 16 and random.random() < 0.3:
+    if 2 < len(tree) < 20 and random.random() < 0.4:
         tree = _without_articles(tree)
-        yield _as_lemmas(tree) if random.random() < 0.5 else tree
+        yield _as_lemmas(tree) if random.random() < 0.3 else tree
 
 
 def _noun_phrases(tree: DependencyTree, random: Random) -> Iterator[DependencyTree]:

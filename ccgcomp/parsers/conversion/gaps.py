@@ -7,6 +7,7 @@ from ccgcomp.parsers.conversion.words import HELPERS, SUBJECTS, Word
 
 _QUESTION_TAGS = ("WDT", "WP", "WP$", "WRB")
 _OBJECTS = ("dobj", "attr", "dative", "pobj", "oprd")
+_PREAMBLES = ("advcl", "discourse", "intj", "vocative")
 _CLAUSES = "root relcl ccomp pcomp advcl csubj xcomp acl parataxis conj".split()  # noqa: SIM905
 
 
@@ -28,7 +29,7 @@ def share_dependants(first: Word) -> None:
     last = conjuncts[-1]
     is_stranded = bool(_stranded(first))
     if last.child("dobj"):
-        is_shared = is_stranded or first.lemma not in verbs.INTRANSITIVE
+        is_shared = is_stranded or not verbs.is_intransitive(first.lemma)
         is_shared &= not first.child("auxpass") and not last.child("dative", "prt", "xcomp")
     else:
         is_shared = not is_stranded and all(c.label in ("prep", "agent") for c in last.right)
@@ -92,7 +93,9 @@ def _raise_report(verb: Word) -> Word:
 def _front(verb: Word) -> None:
     if verb.child("fronted"):
         return
-    words = sorted(verb.descendants(), key=lambda word: word.index)
+    # The question of "if it rains, what will you do?" starts after its first clause.
+    parts = (child for child in verb.children if child.label not in _PREAMBLES)
+    words = sorted((w for part in parts for w in part.descendants()), key=lambda word: word.index)
     opening = [word for word in words[:4] if word.index < verb.index and word.label != "joiner"]
     for word in opening:
         is_that = word.lemma == COMPLEMENTISER and verb.label == "relcl" and word is opening[0]
