@@ -51,13 +51,11 @@ def lone_relation(side: Side, edit: Edit) -> Relation:
         return "unknown"
     if _may_be_main_verb(side, run[0]) or any(_shifts_meaning(side, p, hosts) for p in run):
         return "unknown"
-    if _is_indispensable(side, edit, hosts):
-        return "unknown"
     is_alternative = connectives.ALTERNATIVE in (_joiner(side, edit), *roles)
     return "wider" if is_alternative == bool(side.index) else "narrower"
 
 
-def _is_indispensable(side: Side, edit: Edit, hosts: list[tuple[str, int]]) -> bool:
+def _is_indispensable(side: Side, edit: Edit, hosts: list[int]) -> bool:
     """Tell the phrases of "safe in small doses", "$5 a day" and "Anna and Ben earned $500"."""
     own, classes = [side.words[p] for p in edit.words[side.index]], word_classes()
     rest = [word for word in side.words if word.sentence == own[0].sentence and word not in own]
@@ -66,9 +64,10 @@ def _is_indispensable(side: Side, edit: Edit, hosts: list[tuple[str, int]]) -> b
         keys = (key for word in rest for key in (word.key, word.glue))
         if has_amount or any(key in classes.collective or key in FOCUSING for key in keys):
             return True
-    keys = (side.words[position].key for _, position in hosts)
+    keys = (side.words[position].key for position in hosts)
     is_governed = any(key in classes.opaque or key in classes.downward for key in keys)
-    return is_governed or (has_amount and own[0].is_term) or _is_rule(side, rest)
+    qualifies_amount = has_amount and (own[0].is_term or own[0].key in classes.collective)
+    return is_governed or qualifies_amount or _is_rule(side, rest)
 
 
 def _is_rule(side: Side, sentence: list[Word]) -> bool:
@@ -180,6 +179,8 @@ def _places_of_phrase(side: Side, edit: Edit) -> set[int]:
     """Return the monotonicity where a lone phrase is attached, rather than that within it."""
     run, joiner = edit.words[side.index], _joiner(side, edit)
     hosts = [position for _, position in _hosts(side, run)]
+    if _is_indispensable(side, edit, hosts):
+        return {NONE}
     if not hosts and (not joiner or any(side.words[position].negation for position in run)):
         return {UP}  # a clause above or beside those that are kept
     if not joiner:

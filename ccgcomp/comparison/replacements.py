@@ -195,6 +195,8 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         or len({LIGHT_VERBS.get(key) for key in keys} - {None}) == 2
     ):  # "made a payment", and "received a payment"
         return UNKNOWN
+    if not is_flipped and frozenset(keys) in word_classes().complements:
+        return OPPOSED
     if relation := _indefinite_relation(one, other):
         return Finding(relation)
     if classes == {"quantifier"}:
@@ -251,7 +253,7 @@ def _are_inflected_alike(one: Word, other: Word) -> bool:
 
 def _by_tables(one: Word, other: Word, known: Features) -> Finding:
     """Judge two words of the dictionary by WordNet and the table of agreement."""
-    if known["opposite"] > 0.5 or frozenset((one.key, other.key)) in word_classes().complements:
+    if known["opposite"] > 0.5:
         return OPPOSED
     if are_two_parties(one.key, other.key) or known.get("hedges", 0) > 0.5:
         return OTHER

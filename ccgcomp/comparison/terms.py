@@ -18,6 +18,7 @@ _HEADING = re.compile(
     r"|acronym|expansion|meaning|variant|canonical|relation|verdict|label|expected|note|comment)s?"
     r"(?: ?[12ab])?|first|second|other"
 )
+_VERDICTS = re.compile("relation|verdict|label|expected")
 _NOTES = re.compile("notes?|comments?")
 
 
@@ -38,7 +39,13 @@ def read_terms(path: Path) -> list[tuple[str, str, bool]]:
     header = rows.pop(0).cells if rows and _is_header(rows[0]) else []
     if not rows:
         raise CcgcompError(f"{path} lists no terms")
-    notes = {index for index, cell in enumerate(header) if _NOTES.fullmatch(_words(cell))}
+    names = list(map(_words, header))
+    has_verdicts = any(map(_VERDICTS.fullmatch, names))  # then no other column can hold one
+    notes = {
+        index
+        for index, name in enumerate(names)
+        if _NOTES.fullmatch(name) or (has_verdicts and not _HEADING.fullmatch(name))
+    }
     return [pair for row in rows for pair in _pairs(row, header, notes, f"{path}:{row.line}")]
 
 
@@ -50,7 +57,8 @@ def _relation(cell: str) -> bool | None:
 
 def _is_header(row: Row) -> bool:
     named = [_words(cell) for cell in row.filled if _relation(cell) is None]
-    return all(map(_HEADING.fullmatch, named)) and len(row.filled) > 1
+    known = sum(bool(_HEADING.fullmatch(name)) for name in named)
+    return known > 2 or (known == len(named) and len(row.filled) > 1)
 
 
 def _words(cell: str) -> str:

@@ -92,6 +92,11 @@ def test_texts_that_say_the_same(composer, first, second):
             "Ben sold Anna a van on Friday.",
             ("circumstance", "Monday", "Friday"),
         ),
+        (
+            "It is $5, including tax.",
+            "It is $5, excluding tax.",
+            ("opposite", "including", "excluding"),
+        ),
         ("The tide rose.", "The tide fell.", ("opposite", "rose", "fell")),
         ("Guests must not pay.", "Guests need not pay.", ("modality", "must", "need")),
         ("Guests must not pay.", "Guests do not have to pay.", ("modality", "must", "have")),

@@ -32,6 +32,7 @@ def test_a_glossary_changes_verdicts_only_while_it_is_given():
         "MI,heart attack\nshut,close,different\n",
         "Our terms\n\nTerm 1;Term 2;Relation\r\nMI;heart attack;Same\r\n\r\nshut;close;NEVER\r\n",
         "# terms\nsame\tMI\theart attack\nnot the same\tshut\tclose\n",
+        "id,term,other,relation\n1,MI,heart attack,same\n2,shut,close,different\n",
         "term,same as,never,notes\nMI,heart attack,,as the ward says\nshut,,close,\n",
         '{"first": "MI", "second": "heart attack", "expected": "same"}\n'
         '{"first": "shut", "second": "close", "expected": "different"}\n',
