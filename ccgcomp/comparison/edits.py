@@ -19,6 +19,7 @@ from ccgcomp.comparison.evidence import Evidence
 from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.records import Kind, Relation
 from ccgcomp.comparison.words import Mark, Word
+from ccgcomp.english.prepositions import GENITIVE
 from ccgcomp.reading.graph import CORE_ROLES
 from ccgcomp.reading.symbols import is_code
 
@@ -120,10 +121,15 @@ class Texts:
 
     def _is_noise(self, conflict: Conflict) -> bool:
         """Tell whether two parses only attach a phrase differently, though it has not moved."""
-        if is_core(conflict):
-            return False
         side, other = self.sides[conflict.side], self.sides[1 - conflict.side]
         position, governor = (code // 2 for code in conflict.words)
+        roles = {role for role, p in side.words[position].governors if p == governor}
+        counterpart = other.words[side.partners[position]]
+        roles |= {role for role, p in counterpart.governors if p == side.partners[governor]}
+        if roles == {"subject", GENITIVE} and side.words[governor].word_class == "noun":
+            return True  # "France's president", and "the president of France"
+        if is_core(conflict):
+            return False
         ours, theirs = side.words[position].marker, other.words[side.partners[position]].marker
         if ours and theirs and ours.sense == theirs.sense:
             while position and side.words[position - 1].start > ours.start:

@@ -76,6 +76,11 @@ def _polarity(change: Change) -> Finding:
         return OPPOSED if texts.strength(change.position, "synonym") > 0.5 else UNKNOWN
     if not one.negation:
         return UNKNOWN
+    if is_plain and all(
+        side.analysis.is_worded_as_question and side.words[0].key in pronouns.QUESTION_WORDS
+        for side in texts.sides
+    ):
+        return EQUIVALENT  # "why isn't it", and "why is it not"
     if is_plain and any(word.folded for side in texts.sides for word in side.words):
         return EQUIVALENT  # "did not pay", and "failed to pay"
     if change.keys <= negation.BARE and ours != theirs:
@@ -169,6 +174,9 @@ def _tense(change: Change) -> Finding:
         return UNKNOWN
     if change.texts.lost(change.position):
         return _regrouped(change)
+    is_relative = any(word.glue in pronouns.RELATIVES for word in words)
+    if is_relative and not keys and "ing" in forms and tenses == {None, "present"}:
+        return EQUIVALENT  # "foods that contain nuts", and "foods containing nuts"
     kinds = {one.node.kind, other.node.kind}
     if "ing" in forms and (
         kinds == {"verb", "adjective"} or (keys <= {INFINITIVE_KEY} and len(kinds) == 1)
@@ -249,6 +257,8 @@ def _role(change: Change) -> Finding:
         return EQUIVALENT
     if is_replaced and senses in prepositions.OPPOSITES:
         return OPPOSED
+    if senses == {connectives.RESULT, connectives.PURPOSE_PHRASE}:
+        return UNKNOWN
     if senses == connectives.INTERROGATIVES:
         is_asked = all(mark.node.before.lemma in ASKING for mark in change.all_marks)
         return EQUIVALENT if is_asked else UNKNOWN
@@ -293,9 +303,15 @@ def _is_prevented(side: Side, word: Word) -> bool:
 def _link(change: Change) -> Finding:
     keys = change.keys
     if connectives.ALTERNATIVE not in keys:
+        if not all(_only_parts(change, index) for index in (0, 1)):
+            return UNKNOWN
         if keys <= connectives.NEUTRAL:
             return EQUIVALENT
         is_light = keys <= connectives.NEUTRAL | connectives.LIGHT
+        if connectives.SEQUEL in keys:  # which says nothing only after "if"
+            is_light &= any(
+                m.key == connectives.CONDITION for m in change.texts.sides[0].analysis.marks
+            )
         return Finding(features={f"connective={key}": 1 for key in keys}) if is_light else UNKNOWN
     one, other = (word.joiner for word in change.words)
     joiners = [{w.joiner for w in side.words if w.joiner} for side in change.texts.sides]
@@ -307,6 +323,30 @@ def _link(change: Change) -> Finding:
     if {one.sense, other.sense} != connectives.JUNCTIONS:
         return OTHER
     return Finding("wider" if other.sense == connectives.ALTERNATIVE else "narrower", matters=True)
+
+
+def _only_parts(change: Change, index: int) -> bool:
+    """Tell whether a mark does the work of an "and" or a "but" that only the other text has.
+
+    Nothing does in "the car keys", nor does the comma of "my lawyer, Anna".
+    """
+    texts, glue = (
+        [side.analysis for side in change.texts.sides],
+        set(change.words[1 - index].glue.split()),
+    )
+    counts = {sum(m.key in connectives.COORDINATING_WORDS for m in text.marks) for text in texts}
+    if (len(counts) == 1 and not change.texts.is_in_order) or texts[index].sentences < texts[
+        1 - index
+    ].sentences:
+        return True  # the items have changed places, or are sentences
+    for mark in change.marks[index]:
+        if mark.key in connectives.COORDINATING_WORDS and mark.node.before.word not in ("", *STOPS):
+            heads = mark.node.conjuncts
+            is_list = len(heads) > 2 or any(head.form for head in heads)
+            parting = connectives.COORDINATING_WORDS | STOPS | {";"} | ({","} if is_list else set())
+            if glue.isdisjoint(parting) and change.words[1 - index].start:
+                return False
+    return True
 
 
 def _determiner(change: Change) -> Finding:

@@ -20,18 +20,19 @@ from ccgcomp.comparison.edits import (
     whole_name,
 )
 from ccgcomp.comparison.order import kind_of
+from ccgcomp.comparison.words import Word
 from ccgcomp.english.auxiliaries import COPULA
-from ccgcomp.english.connectives import LIST_WORDS
+from ccgcomp.english.connectives import LIGHT, LIST_WORDS, RESULTS
 from ccgcomp.english.determiners import ARTICLES, DEFINITE
 from ccgcomp.english.inflection import PAST
-from ccgcomp.english.monotonicity import FOCUSING, PAIRING, SCOPAL
+from ccgcomp.english.monotonicity import FOCUSING, PAIRING, POINTING, SCOPAL
 from ccgcomp.english.negation import NEGATORS
 from ccgcomp.english.prepositions import SETTINGS, SYMMETRIC
 from ccgcomp.english.pronouns import DEMONSTRATIVES, THIRD_PERSON
 from ccgcomp.english.punctuation import STOPS
 from ccgcomp.syntax.category import N
 
-_LOOKING_BACK = DEMONSTRATIVES.union(THIRD_PERSON)
+_LOOKING_BACK = DEMONSTRATIVES.union(THIRD_PERSON, RESULTS, LIGHT, POINTING)
 _BETWEEN_ITEMS = (LIST_WORDS - {"/"}) | STOPS
 
 
@@ -144,7 +145,7 @@ class _Move:
             has_conjunction = any(word.joiner for word in later) or last.glue in (*STOPS, ";")
             return has_conjunction and not (is_narrative and last.is_event)
         is_adverb = len(self._runs) == 2 and any(
-            all(w.word_class == "adverb" or (w.value and w.value.amount is None) for w in phrase)
+            all(_is_adverb(w) or (w.value and w.value.amount is None) for w in phrase)
             for phrase in self._phrases
         )
         is_symmetric = not self._texts.evidence.symmetric[0].isdisjoint(self._ours)
@@ -159,10 +160,13 @@ class _Move:
             for own in self._phrases
         )
         has_focus = any(own[-1].key in FOCUSING for own in self._phrases)
+        if self._is_looked_back_on():
+            return True
         if self._is_list and self._is_bare:
             tokens = (node for side in self._texts.sides for node in side.analysis.reading.tokens)
-            is_paired = any(node.word in PAIRING for node in tokens)
-            return has_focus or is_paired or self._is_sequence() or self._may_share_modifier()
+            is_paired = any(node.word in PAIRING for node in tokens) or self._has_twin_list()
+            are_steps = all(own[0].node.form == "b" for own in self._phrases)
+            return has_focus or is_paired or are_steps or self._may_share_modifier()
         return (
             has_focus
             or quantified > 1
@@ -170,13 +174,20 @@ class _Move:
             or self._changes_clause()
         )
 
-    def _is_sequence(self) -> bool:
-        """Tell whether the items are steps to take, or sentences that a pronoun looks back on."""
-        if all(own[0].node.form == "b" for own in self._phrases):
+    def _is_looked_back_on(self) -> bool:
+        """Tell whether "the latter" or, after a moved sentence, "she" or "so" needs the order."""
+        if any(word.node.word in POINTING and not word.node.hosts for word in self._side.words):
             return True
         start, last = self._phrases[0][0].sentence, self._phrases[-1][-1].sentence
-        later = (word for word in self._side.words if start < word.sentence <= last + 1)
-        return start < last and any(word.node.word in _LOOKING_BACK for word in later)
+        later = [word.node for word in self._side.words if start <= word.sentence <= last + 1]
+        nodes = (each for node in later for each in (node, node.before, node.before.before))
+        return start < last and any(node.word in _LOOKING_BACK for node in nodes)
+
+    def _has_twin_list(self) -> bool:
+        """Tell whether another list of names or values may pair off with this one."""
+        words = (w for w in self._side.words if w.sentence == self._phrases[0][0].sentence)
+        lists = [word for word in words if word.joiner and word.word_class != "verb"]
+        return len(lists) > 1 and any(word.word_class in ("name", "value") for word in lists)
 
     def _may_share_modifier(self) -> bool:
         """Tell "raw fish and eggs", in which the eggs may be raw too."""
@@ -191,13 +202,14 @@ class _Move:
         )
 
     def _changes_clause(self) -> bool:
-        """Tell whether a time or a place has passed a verb that is not its own, or two verbs."""
+        """Tell whether a time, a place or an adverb has passed a verb of another clause."""
         partners = self._side.partners
         for run in self._runs:
             opener = self._side.words[run[0]]
             is_setting = opener.marker and opener.marker.sense in SETTINGS
             is_date = opener.value and opener.value.amount is None
-            if (is_setting or is_date) and not any(map(self._is_verb, run)):
+            is_adverb = _is_adverb(opener) and len(run) == 1
+            if (is_setting or is_date or is_adverb) and not any(map(self._is_verb, run)):
                 verbs = filter(self._is_verb, self._ours)
                 passed = {p for p in verbs if (p < run[0]) != (partners[p] < partners[run[0]])}
                 own = {p for position in run for _, p in self._side.words[position].governors}
@@ -264,6 +276,11 @@ class _Move:
         states = {name: own == sorted(own) for name, own in orders.items() if len(own) > 1}
         yield from (f"{name} in order={state}" for name, state in states.items())
         yield f"values={states.get('value')} names={states.get('name')}"
+
+
+def _is_adverb(word: Word) -> bool:
+    is_frequency = word.word_class == "quantifier" and any(host.form for host in word.node.hosts)
+    return word.word_class == "adverb" or is_frequency
 
 
 def _joints(side: Side, runs: Sequence[list[int]]) -> list[list[str]]:

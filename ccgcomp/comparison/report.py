@@ -14,6 +14,7 @@ from ccgcomp.comparison.marks import mark_edits
 from ccgcomp.comparison.moves import move_edits
 from ccgcomp.comparison.records import Comparison, Difference, Span, Verdict
 from ccgcomp.comparison.replacements import replacement_edits
+from ccgcomp.comparison.scopes import scope_edits
 from ccgcomp.comparison.weights import Weights
 from ccgcomp.comparison.words import Word
 
@@ -40,6 +41,7 @@ def compared(texts: Texts, model: Weights, judge: Judge) -> Comparison:
     """Compare two texts. They are the same only if every edit is equivalent."""
     evidence, sides = texts.evidence, texts.sides
     edits = _unexcused(texts, [edit for edit in find_edits(texts) if not edit.is_equivalent], judge)
+    edits = edits or list(scope_edits(texts))
     _weigh_lone_words(texts, edits)
     _doubt_rewordings(texts, edits)
     weights = model.weigh(evidence)

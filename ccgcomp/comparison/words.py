@@ -10,7 +10,15 @@ from typing import Literal, NamedTuple
 
 from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.english import negation, prepositions
-from ccgcomp.english.auxiliaries import EPISTEMIC, INFINITIVE, MODALS, PASSIVE_GERUND, SINGULARS
+from ccgcomp.english.auxiliaries import (
+    CLIPPED,
+    EPISTEMIC,
+    INFINITIVE,
+    MODALS,
+    PASSIVE_GERUND,
+    PERFECT,
+    SINGULARS,
+)
 from ccgcomp.english.connectives import ADDITIVE, ALTERNATIVE, JUNCTIONS, PURPOSE_PHRASE
 from ccgcomp.english.determiners import ARTICLES, QUANTIFIER_SENSES, WITHIN_PHRASES
 from ccgcomp.english.inflection import HYPHENATED, PREFIXES, is_participle, is_past
@@ -183,12 +191,12 @@ class Words:
         marker = marker_of(node)
         phrase = " ".join(self._reading.text[node.start : marker.end].lower().split())
         if node.function == "tense":
-            is_present = node.word == node.lemma or not is_past(node.word) or node.lemma in MODALS
             if node.lemma == INFINITIVE:
                 return INFINITIVE_KEY
-            is_present &= node.word != PASSIVE_GERUND
-            is_clipped = node.word[0] in "'’"
-            return node.lemma if is_present or is_clipped else SINGULARS.get(node.word, node.word)
+            word = CLIPPED.get(node.word, node.word) if node.lemma == PERFECT else node.word
+            is_present = word == node.lemma or not is_past(word) or node.lemma in MODALS
+            is_plain = (is_present and word != PASSIVE_GERUND) or word[0] in "'’"
+            return node.lemma if is_plain else SINGULARS.get(word, word)
         if node.function == "polarity" and node.sense == negation.PLAIN:
             return negation.PRONOUN_SENSES.get(phrase.replace(" ", "-"), node.lemma)
         if phrase in prepositions.LOOSE:

@@ -73,3 +73,5 @@ CAUSATIVES = {
 SUBJECT_CONTROL = words("promise")
 """Verbs whose infinitive is about their subject, though they have an object."""
 SINGULARS = {"were": "was"}
+CLIPPED = {"'s": "has", "'d": "had"}
+"""What each stands for before a past participle."""

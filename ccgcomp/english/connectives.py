@@ -55,7 +55,7 @@ DISCOURSE_WORDS = words("here yet then either also however indeed")
 """These words place a clause in its text, and add no event or participant."""
 NEUTRAL = words("and but either also")
 """Between the same two phrases, one of these words says what a comma does."""
-LIGHT = words("yet then however indeed")
+LIGHT, SEQUEL = words("yet then however indeed"), "then"
 PURPOSE_PHRASE = "so that"
 OUTSIDE_SCOPE = words("because if unless although since when while")
 """The kinds of link whose clause a denial of the main clause does not reach."""

@@ -43,5 +43,6 @@ FOCUSING = words("only just merely even also too either alone especially almost 
 """What these words say depends on where they stand."""
 SCOPAL = words("all some any most few both always")
 """The senses of the quantifiers whose order bears on the meaning."""
-PAIRING = words("respectively respective former latter order sequence then")
+POINTING = words("former latter")
+PAIRING = POINTING | words("respectively respective order sequence then")
 """Beside these words, the order of a list matters."""

@@ -112,4 +112,4 @@ EXCHANGEABLE = frozenset().union(*NEAR_SENSES)
 EXCEPTING = words("except excluding until per")
 RATES = words("per for")
 LASTING = words("for since")
-GOAL = "into"
+GOAL, ATTRIBUTION = "into", "according to"

@@ -38,7 +38,7 @@ _CLOSER = re.compile(
 _SUBJECTS = NOMINATIVE | {"who", "to"}
 _PERIODS = {"day": "daily", "week": "weekly", "month": "monthly", "year": "yearly"}
 _NO_PART = "(?! (?:the|these|those|them|us) )"
-_EACH = "(?:per|each|every|(?:(?<=times )|(?<=twice )|(?<=once ))a)"
+_EACH = r"(?:per|each|every|(?:(?<=\d )|(?<=times )|(?<=twice )|(?<=once ))a)"
 _ANYWHERE = {
     "": "(?:, )?(?:too|as well|at all)(?= (?:[.,;!?] |$))|in fact",
     "many": f"(?:a lot|lots|plenty|a (?:large|great) number) of{_NO_PART}",

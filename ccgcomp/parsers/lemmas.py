@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ccgcomp.english.auxiliaries import CLIPPED, PERFECT
 from ccgcomp.english.lemmas import lemma_of
 from ccgcomp.english.punctuation import BULLET, LABEL, is_punctuation
 from ccgcomp.syntax.category import NP, Category, Functor, N, S
@@ -23,6 +24,12 @@ def lemmatised(derivation: Derivation) -> Derivation:
 def lemma(word: str, category: Category) -> str:
     if category.is_punctuation and LABEL.fullmatch(word) and not is_punctuation(word):
         return BULLET
+    if (
+        word.replace("’", "'") in CLIPPED
+        and isinstance(category, Functor)
+        and category.argument.target.feature == "pt"
+    ):
+        return PERFECT
     return lemma_of(word, part_of_speech(category))
 
 

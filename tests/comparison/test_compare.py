@@ -95,7 +95,7 @@ def test_texts_that_say_the_same(composer, first, second):
         (
             "It is $5, including tax.",
             "It is $5, excluding tax.",
-            ("opposite", "including", "excluding"),
+            ("negation", "tax", "excluding tax"),
         ),
         ("The tide rose.", "The tide fell.", ("opposite", "rose", "fell")),
         ("Guests must not pay.", "Guests need not pay.", ("modality", "must", "need")),
