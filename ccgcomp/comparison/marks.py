@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
+from ccgcomp.comparison import phrase_marks, verb_marks
 from ccgcomp.comparison.alignment import Side
-from ccgcomp.comparison.edits import EQUIVALENT, Edit, Extent, Texts, hull
+from ccgcomp.comparison.edits import EQUIVALENT, Edit, Extent, Finding, Texts, hull
 from ccgcomp.comparison.literals import is_prose
-from ccgcomp.comparison.mark_rules import KINDS, Change, judge_marks
+from ccgcomp.comparison.mark_changes import Change
+from ccgcomp.comparison.records import Kind
 from ccgcomp.comparison.words import INFINITIVE_KEY, Mark, Word, marker_of
 from ccgcomp.english import connectives, prepositions, pronouns
 from ccgcomp.english.auxiliaries import COPULA
 from ccgcomp.reading.nominals import is_denied_quantifier
 
+_FAMILIES: dict[str, tuple[Kind, Callable[[Change], Finding]]] = {
+    "polarity": ("negation", verb_marks.judge_polarity),
+    "modality": ("modality", verb_marks.judge_modality),
+    "tense": ("modality", verb_marks.judge_tense),
+    "role": ("circumstance", phrase_marks.judge_role),
+    "link": ("link", phrase_marks.judge_link),
+    "determiner": ("quantity", phrase_marks.judge_determiner),
+    "punctuation": ("link", phrase_marks.judge_punctuation),
+}
 _TESTS_OF_PLACE = 4
 _BESIDE = 4  # characters, within which a function word is shown together with its word
 
@@ -40,8 +51,9 @@ def mark_edits(texts: Texts, edits: Sequence[Edit]) -> Iterator[Edit]:
         partner = first.partners[position]
         words = first.words[position], second.words[partner]
         extents = [_extent(own, word, family) for own, word in zip(both, words, strict=True)]
-        edit = Edit("mark", KINDS[family], extents, ([position], [partner]), marks=both)
-        edit.finding = judge_marks(family, Change(texts, edit, position, words, both))
+        kind, judge = _FAMILIES[family]
+        edit = Edit("mark", kind, extents, ([position], [partner]), marks=both)
+        edit.finding = judge(Change(texts, edit, position, words, both))
         yield edit
 
 
