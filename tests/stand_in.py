@@ -26,7 +26,11 @@ WAITS = {
     *("nonzero", "argwhere", "masked_select", "unique", "unique_consecutive", "bincount"),
 }
 INDEXING = {"__getitem__", "__setitem__", "index_put_"}
-JOINING = {"stack", "cat"}
+# Only these take a scalar from the host, and never as the tensor that they change.
+TAKE_SCALARS = {
+    *("add", "sub", "rsub", "mul", "div", "truediv", "pow", "maximum", "minimum", "foreach_mul"),
+    *("eq", "ne", "lt", "le", "gt", "ge", "where", "fill", "masked_fill", "setitem", "index_put"),
+}
 ANY_DEVICES = {"copy_", "__set__", "_has_compatible_shallow_copy_type", "view_as", "expand_as"}
 
 
@@ -87,9 +91,10 @@ class StandIn(TorchFunctionMode):
     def _check(self, name, args, kwargs, tensors):
         if name in ("numpy", "__array__"):
             raise MixedDevicesError("a tensor on the device is given to NumPy")
-        on_host = [tensor for tensor in tensors if not self.holds(tensor) and tensor.dim()]
-        if name in JOINING:  # which, unlike arithmetic, takes no scalar from the host
-            on_host = [tensor for tensor in tensors if not self.holds(tensor)]
+        on_host = [tensor for tensor in tensors if not self.holds(tensor)]
+        if name.strip("_") in TAKE_SCALARS:
+            changed = args[0] if name.endswith("_") and not name.startswith("__") else None
+            on_host = [tensor for tensor in on_host if tensor.dim() or tensor is changed]
         if name in INDEXING:
             # An index on the host is copied to the device, but the reverse is an error.
             indices = tree_leaves(args[1])
