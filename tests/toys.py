@@ -114,9 +114,9 @@ def random_lexicon(model, words=WORDS, dim=DIM, optional=False):
     return Lexicon(tables)
 
 
-def composer(name, words=WORDS, dim=DIM, **params):
+def composer(name, words=WORDS, dim=DIM, optional=False, **params):
     model = load_model(name, params)
-    return Composer(model, random_lexicon(model, words, dim))
+    return Composer(model, random_lexicon(model, words, dim, optional))
 
 
 def tensor(composer_, table, word):

@@ -150,6 +150,10 @@ class Executor:
             case "parameter":
                 value = self.params[operation.detail]
                 result = value if isinstance(value, Tensor) else float(value)
+            case "basis":
+                result = (
+                    torch.arange(operation.width, device=self.indices.device) == operation.detail
+                )
             case "unknown":
                 result = self.lexicon.unknown(segment.words).index_select(0, call.rows)
             case _:

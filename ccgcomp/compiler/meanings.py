@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from ccgcomp.compiler.matrices import Matrices
 from ccgcomp.compiler.operations import (
     Operation,
     Operations,
@@ -21,7 +22,7 @@ from ccgcomp.english.punctuation import BULLET, is_punctuation
 from ccgcomp.language import terms
 from ccgcomp.language.model import Model, step_category
 from ccgcomp.language.terms import Closed, Tensor
-from ccgcomp.language.types import Space, size, uncurried
+from ccgcomp.language.types import size, uncurried
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.semantics.evaluator import Budget, Value, curry
 from ccgcomp.semantics.scheme import Plan, Scheme, plan_for
@@ -50,6 +51,7 @@ class Context:
     def __init__(self, model: Model, dim: int) -> None:
         self.model, self.operations = model, Operations(dim)
         self.expressions, self.library = Expressions(), Library()
+        self.matrices = Matrices(self.operations, self.expressions)
         self.columns = {tensor.name: column for column, tensor in enumerate(model.tensors)}
         self.entries, self.rule = cache(self._entries), cache(self._rule)
 
@@ -240,13 +242,15 @@ class Meaning(Scheme[WordKind]):
             case terms.Merge(head, atom, dependant, other):
                 values = [self._evaluate(operand, env) for operand in (head, dependant)]
                 return self._merge(atom, values[0], values[1], other)
+            case terms.Matrix(function, type_):
+                return self.context.matrices.matrix(self._evaluate(function, env), type_)
             case terms.Scheme():
                 return self._by_scheme(env[0])
 
     def _tensor(self, tensor: Tensor) -> Value:
         operations, columns = self.context.operations, self.context.columns
         *types, result = uncurried(tensor.type)
-        inputs = [space for space in types if isinstance(space, Space)]
+        inputs = list(map(self.context.matrices.space, types))
         width, is_own = size(result, operations.dim), tensor.category is not None
         has_row = self._has(tensor)
         self._is_read |= is_own and not inputs and (has_row or not tensor.is_optional)
@@ -260,7 +264,7 @@ class Meaning(Scheme[WordKind]):
         emitter = operations.source(operation, columns[tensor.name], *inputs)
 
         def apply(arguments: tuple[Value, ...]) -> Value:
-            value = self._apply(emitter, *arguments)
+            value = self._apply(emitter, *map(self.context.matrices.matrix, arguments, types))
             if is_own:
                 self._maps.append(value)
                 self._is_read |= self._stager.depth > 1  # its variables are out of reach there

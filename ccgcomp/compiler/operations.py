@@ -75,6 +75,8 @@ class Operations:
     def _emitter(self, name: str, types: tuple[Data, ...], result: Data) -> Emitter:
         if name == "first":
             return self._fieldwise(name, types, result) if isinstance(result, Record) else _first
+        if name == "given":
+            return lambda _, witness, value: None if witness is None else value
         if name == "concat":
             return self._concat(types, result)
         if isinstance(result, Record):

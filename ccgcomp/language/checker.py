@@ -66,7 +66,7 @@ class Checker:
         self, name: str, mark: str | None, of: Syntax | None, written: Syntax, other: Syntax | None
     ) -> Tensor:
         type_ = self.scope.type(self.declaration, written)
-        if not all(isinstance(part, Space) for part in types.uncurried(type_)):
+        if not types.is_tensor(type_):
             raise self.error(written, f"expected a space or a map between spaces, found {type_}")
         category = self.scope.category(self.declaration, of) if of else None
         backoff = self.closed(other, type_) if other else None
@@ -216,7 +216,7 @@ class Checker:
             return tensor, tensor.type
         if name == "scheme" and isinstance(self._own_type, Function):
             return terms.Scheme(), self._own_type
-        if name in primitives.FUNCTIONS or name == "merge":
+        if name in primitives.FUNCTIONS or name in ("merge", "matrix"):
             raise self.error(name, f"'{name}' must be given its arguments")
         if name in primitives.CONSTANTS:
             raise self.error(name, f"the type of {name} cannot be told here: write {name}(SPACE)")
@@ -239,6 +239,9 @@ class Checker:
         if name == "merge":
             self._check_count(syntax, name, 2)
             return self._merge(arguments, local)
+        if name == "matrix":
+            self._check_count(syntax, name, 1)
+            return self._matrix(arguments[0], local)
         if name in primitives.FUNCTIONS:
             self._check_count(syntax, name, primitives.FUNCTIONS[name][0])
             return self._primitive(syntax, name, arguments, local)
@@ -259,6 +262,13 @@ class Checker:
             else:
                 raise self.error(syntax, f"expected a function, found {type_}")
         return term, type_
+
+    def _matrix(self, syntax: Syntax, local: Locals) -> tuple[Term, Type]:
+        function, type_ = self.infer(syntax, local)
+        spaces = [part for part in types.uncurried(type_) if isinstance(part, Space)]
+        if len(spaces) != 2 or type_ != Function(*spaces):
+            raise self.error(syntax, f"expected a map from one space to another, found {type_}")
+        return terms.Matrix(function, type_), Product(*reversed(spaces))
 
     def _check_count(self, call: Syntax, name: str, count: int | None) -> None:
         if count not in (None, given := len(call.children) - 1):

@@ -79,6 +79,7 @@ FUNCTIONS: dict[str, tuple[int | None, Callable[..., Data]]] = {
     "dot": (2, _to_scalar),
     "exp": (1, _alike),
     "flip": (2, _weighted),
+    "given": (2, lambda _, value: value),
     "log": (1, _alike),
     "max": (2, _alike_or_scalar),
     "min": (2, _alike_or_scalar),

@@ -69,6 +69,14 @@ class Primitive:
 
 
 @dataclass(frozen=True, eq=False)
+class Matrix:
+    """The matrix of a function of this type."""
+
+    function: Term
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
 class Merge:
     """The `default` clause of `atom`, after `other` is converted to it."""
 
@@ -110,6 +118,7 @@ Term = (
     | Neutral
     | Scheme
     | Primitive
+    | Matrix
     | Merge
     | Tensor
     | Closed

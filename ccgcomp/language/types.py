@@ -127,6 +127,13 @@ def tensor_space(type_: Type) -> list[Space]:
     return [concatenation(type_)]
 
 
+def is_tensor(type_: Type) -> bool:
+    """Tell whether a type is a space, or a map between such types."""
+    if isinstance(type_, Function):
+        return is_tensor(type_.argument) and is_tensor(type_.result)
+    return isinstance(type_, Space)
+
+
 def short_name(space: Space) -> str:
     """Return a space's name, with like parts counted: 3V for V + V + V."""
     if isinstance(space, Base):

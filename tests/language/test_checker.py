@@ -53,7 +53,7 @@ def test_a_fault_has_its_line_caret_and_types(tmp_path):
         ("default = fun a -> a", "expected V -> V, found V"),
         ("output NP = fun n -> concat(n, n)", "expected V, found V + V"),
         ("atom PP : W", "expected an entry that makes any word a value of PP"),
-        ("tensor t : (V -> V) -> V", "expected a space or a map between spaces"),
+        ("tensor t : ({a: V} -> V) -> V", "expected a space or a map between spaces"),
         ("space U = 0", "expected a whole number"),
         ('import "nothing.ccg"', "no file to import"),
         ('import "mine.ccg"', "imports form a circle"),
