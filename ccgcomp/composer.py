@@ -20,10 +20,12 @@ from ccgcomp.compiler.batches import Item, batches, checked, holds_numbers
 from ccgcomp.compiler.binding import check_fit, signature_of
 from ccgcomp.compiler.executor import execute
 from ccgcomp.compiler.graph import concatenate
+from ccgcomp.compiler.networks import TokenTracer
 from ccgcomp.compiler.program import Program
 from ccgcomp.compiler.resolving import resolve_batch
 from ccgcomp.compiler.tracer import MAX_NUMBERS, Compiler, MissingTables
 from ccgcomp.composition import Composition
+from ccgcomp.drawing.network import Network
 from ccgcomp.errors import CcgcompError, LimitError, unless_error
 from ccgcomp.language.loader import load_model
 from ccgcomp.language.model import Model, check_parameter_name, check_parameter_value
@@ -313,6 +315,18 @@ class Composer:
         return Diff(
             old, new, compare, lambda words: self.lexicon.word_vectors(words).numpy(force=True)
         )
+
+    def network(self, text: Item) -> Network:
+        """Return what the model does with a text, which prints as a formula and draws as a diagram.
+
+        Args:
+            text: A phrase, a sentence or several sentences, or a derivation or its term.
+
+        >>> print(Composer.load("cube").network("children play ball"))
+        cube[play](ball, child)
+        """
+        term = text if isinstance(text, Term) else self.compose(text).term
+        return TokenTracer(self._compiler(), term).network()
 
     def compile(self, texts: Item | Iterable[Item], root: str | Category | None = None) -> Program:
         """Return the program that computes a vector for each text, for `run`.

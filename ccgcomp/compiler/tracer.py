@@ -24,6 +24,7 @@ from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import TOO_MANY_STEPS, Combination, Term, Word
 
 MAX_NUMBERS = 1 << 29  # in the graph of one text
+NO_TOKEN = -1
 
 MissingTables = dict[int, tuple[str, ...]]
 """For each token that backed off, the tables that had no row for it."""
@@ -124,7 +125,7 @@ class GraphTracer(Evaluator):
         super().__init__()
         self.compiler, self.model = compiler, compiler.model
         self.calls = [0]
-        self._rows, self._lemmas = [compiler.shared_rows], [""]
+        self._rows, self._lemmas, self._tokens = [compiler.shared_rows], [""], [NO_TOKEN]
         self._words: dict[tuple[str, str, Category], tuple[Value, tuple[str, ...]]] = {}
         self._steps: dict[object, Value] = {}
         self._missing: MissingTables = {}
@@ -177,7 +178,7 @@ class GraphTracer(Evaluator):
         known = self._words.get(key)
         if known is None:
             (staged, missing), rows = self.compiler.word(*key)
-            known = self._words[key] = self._bound(staged, leaf.lemma, rows), missing
+            known = self._words[key] = self._bound(staged, leaf.lemma, rows, word.token), missing
         if known[1]:
             self._missing[word.token] = known[1]
         return known[0]
@@ -208,10 +209,11 @@ class GraphTracer(Evaluator):
             leaf = term.leaves[token]
             (staged, missing), rows = self.compiler.word(leaf.word, leaf.lemma, None)
             self._missing[token] = missing
-            total = self.conjoin(N, total, self._bound(staged, leaf.lemma, rows))
+            total = self.conjoin(N, total, self._bound(staged, leaf.lemma, rows, token))
         return total
 
-    def _bound(self, staged: Staged, lemma: str, rows: tuple[int, ...]) -> Value:
+    def _bound(self, staged: Staged, lemma: str, rows: tuple[int, ...], token: int) -> Value:
+        self._tokens.append(token)
         self._rows.append(rows)
         self._lemmas.append(lemma)
         return staged(self.calls, self.emit, self.budget.spend, len(self._rows) - 1)
