@@ -72,7 +72,8 @@ def main(data_dir: Path, folder: Path) -> None:
 
     def cell(name: str, scorers: list[Scorer], published: str) -> str:
         data = dataset(name)
-        rhos = [statistic("spearman", data, s.score(data.pairs).scores).value for s in scorers]
+        parts = (data.scored_part(scorer.score(data.pairs).scores) for scorer in scorers)
+        rhos = [statistic("spearman", *part).value for part in parts if len(part[1]) > 2]
         return f"{rhos[0]:.2f} / {max(rhos):.2f} ({published})" if rhos else f"({published})"
 
     for number, (title, names, rows) in enumerate(TABLES):

@@ -23,7 +23,9 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/events.md"])
-def test_the_output_that_is_shown_is_real(cli, page):
+def test_the_output_that_is_shown_is_real(cli, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where there is no ./trained-lexicon
+    Path("examples").symlink_to(ROOT / "examples")
     for block in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.M):
             printed = cli(*shlex.split(command)[1:]).stdout
@@ -45,6 +47,13 @@ def test_the_readmes_picture_is_real(cli):
     assert drawn == (ROOT / "docs/derivation.svg").read_text("utf-8")
 
 
+def test_the_readmes_model_and_its_diagram_are_real(cli):
+    path = ROOT / "examples/two-maps.ccg"
+    assert blocks("README.md", "ccg") == [path.read_text("utf-8")]
+    drawn = cli("compose", "young children play ball", "--model", path, "--format", "diagram")
+    assert drawn.stdout == (ROOT / "docs/diagram.svg").read_text("utf-8")
+
+
 def test_the_tutorial(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, language in (("mine.ccg", "ccg"), ("ratings.csv", "csv")):
@@ -59,8 +68,8 @@ def test_the_tutorial(cli, tmp_path, monkeypatch):
     assert prediction[0].startswith("animal") and len(sweep) == 1 + 3 + 1
     shown = blocks("docs/tutorial.md", "text")[0].splitlines()
     for row, expected in zip(map(str.split, table[1:]), map(str.split, shown[1:]), strict=True):
-        assert row[:3] == expected[:3]
-        assert float(row[3]) == pytest.approx(float(expected[3]), abs=0.03)
+        assert row[:4] == expected[:4]
+        assert float(row[4]) == pytest.approx(float(expected[4]), abs=0.03)
     assert len(Path("labels.csv").read_text().splitlines()) == 1 + 2 * 72
 
 
@@ -69,7 +78,8 @@ def test_the_page_on_learning():
 
 
 def test_the_other_pages(tmp_path):
-    maps, shadowing, records = blocks("docs/language.md", "ccg")
+    maps, shadowing, records, spiders = blocks("docs/language.md", "ccg")
+    assert Composer.load(model_file(tmp_path, spiders)).encode("dogs who chase cats").any()
     assert Composer.load(model_file(tmp_path, shadowing)).encode("dogs bark").any()
     assert load_model(model_file(tmp_path, maps)).params["alpha"] == 0.5
     composer = Composer.load(model_file(tmp_path, records))

@@ -1,20 +1,33 @@
 """Compositions written out, in each format of `ccgcomp compose`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import IO, Any
 
 import numpy as np
 
+from ccgcomp.composer import Composer
 from ccgcomp.composition import Composition
+from ccgcomp.drawing.diagram import check_size, draw_diagrams
 from ccgcomp.drawing.escaping import printable
+from ccgcomp.drawing.formula import latex_formulas
 from ccgcomp.drawing.latex import draw_latex
 from ccgcomp.drawing.svg import draw_svg
 from ccgcomp.drawing.text import draw_text
+from ccgcomp.language.types import Record, concatenation, short_name, size, tensor_space
+from ccgcomp.lexicon.manifest import shipped_lexicon
 from ccgcomp.reading.events import event_to_json
+from ccgcomp.support.resources import is_shipped
 from ccgcomp.syntax.formats.json_lines import json_line, to_json
 
 Results = Iterable[tuple[str, Any]]
 """Each input's text, with its error or its part of the output."""
+
+_DOCUMENTS: dict[str, Callable[[list[Any]], str]] = {
+    "svg": draw_svg,
+    "latex": draw_latex,
+    "diagram": draw_diagrams,
+    "formula-latex": latex_formulas,
+}
 
 
 def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
@@ -28,16 +41,16 @@ def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
         lines = (_failure(t, part) if isinstance(part, Exception) else part for t, part in results)
     elif format_ == "term":
         lines = ("" if isinstance(part, Exception) else part for _, part in results)
-    elif format_ == "text":
+    elif format_ in ("text", "formula"):
         lines = ("\n" * bool(index) + report for index, report in enumerate(done))
     else:
         figures = list(done)
-        lines = [{"svg": draw_svg, "latex": draw_latex}[format_](figures)] if figures else []
+        lines = [_DOCUMENTS[format_](figures)] if figures else []
     for line in lines:
         file.write(line.encode(errors="replace") + b"\n")
 
 
-def rendered_as(format_: str, columns: int, composition: Composition) -> Any:
+def rendered_as(format_: str, columns: int, composer: Composer, composition: Composition) -> Any:
     """Return a composition's part of the output, for `write`."""
     match format_:
         case "npy":
@@ -48,7 +61,30 @@ def rendered_as(format_: str, columns: int, composition: Composition) -> Any:
             return printable(str(composition.term))
         case "text":
             return _report(composition, columns)
+        case "formula":
+            return str(composer.network(composition.term))
+        case "formula-latex":
+            return composer.network(composition.term)
+        case "diagram":
+            return check_size(composer.network(composition.term))
     return composition.figure()
+
+
+def legend(composer: Composer) -> list[str]:
+    """Return lines that explain a drawing's row of spaces, and name the model and the lexicon."""
+    model, folder, spaces = composer.model, composer.lexicon.folder, {}
+    for type_ in model.atoms.values():
+        fields = dict(type_.fields) if isinstance(type_, Record) else {}
+        for space in [*fields.values()] or tensor_space(type_):
+            spaces[short_name(space)] = f"has {size(space, composer.lexicon.dim):,} dimensions"
+        if fields:
+            spaces[short_name(concatenation(type_))] = f"is a record of {', '.join(fields)}"
+    lines = ["; ".join(f"{name} {meaning}" for name, meaning in spaces.items())]
+    lines.append("⊗ parts the space of a word's result from those of its arguments")
+    name = model.name if is_shipped(model.path) else model.path
+    lexicon = "the shipped lexicon" if folder == shipped_lexicon() else f"the lexicon {folder}"
+    rows = zip(("spaces", "", "model"), [*lines, f"{name}, with {lexicon}"], strict=True)
+    return [printable(f"{label:<11}{text}") for label, text in rows]
 
 
 def _failure(text: str, error: Exception) -> str:

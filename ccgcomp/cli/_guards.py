@@ -77,7 +77,7 @@ def _check_outputs(typed: Typed) -> None:
             raise CcgcompError(f"{one} is given for two outputs: choose a name for each")
     for output in outputs:
         # The shipped counts are made by a documented command, and are no part of a lexicon.
-        if is_shipped(output) and output.name != "verb-counts.npz":
+        if is_shipped(output) and not output.name.endswith("-counts.npz"):
             raise CcgcompError(f"{output}: shipped files are never written to: choose another name")
         if not output.parent.is_dir():
             raise CcgcompError(f"{output.parent}: no such folder")

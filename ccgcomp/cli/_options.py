@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from ccgcomp.lexicon.manifest import MANIFEST
 from ccgcomp.support.settings import without_clashes
 from ccgcomp.support.text_files import format_suffix
 
@@ -13,6 +14,7 @@ INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 """The type of every file that a command writes, by which `_guards` knows it for an output."""
 
+TRAINED = Path("trained-lexicon")
 TABULAR = "json", "csv", "tsv"
 """The formats of a command that gives rows."""
 
@@ -22,6 +24,11 @@ _FORMATS = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".tex": "latex
 _FORMATS |= {
     f".{name}": name for name in ("csv", "tsv", "npy", "svg", "html", "xlsx", "xls", "pdf")
 }
+
+
+def has_trained_lexicon() -> bool:
+    """Tell whether `train-lexicon` has left a whole lexicon here, under its default name."""
+    return (TRAINED / MANIFEST).is_file()
 
 
 def format_of(output: Path | None, *offered: str) -> str:

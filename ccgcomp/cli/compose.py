@@ -18,6 +18,7 @@ _FORMATS = {
     ".svg": "svg",
     ".tex": "latex",
 }
+_UNUSED = f"./{_options.TRAINED} is not in use: add --lexicon {_options.TRAINED}"
 
 
 @click.command()
@@ -32,7 +33,9 @@ _FORMATS = {
 )
 @_options.root
 @_options.composer
-@_options.formats("text", "json", "npy", "svg", "latex", "term")
+@_options.formats(
+    "text", "json", "npy", "svg", "latex", "term", "formula", "formula-latex", "diagram"
+)
 @_options.output
 @_options.workers
 @_options.cluster
@@ -54,10 +57,12 @@ def command(
     Examples:
       ccgcomp compose "children play ball"
       ccgcomp compose "dogs chase|(S\\NP)/NP cats" --model cas --set alpha=0.3
+      ccgcomp compose "children play ball" --model cube --format formula
+      ccgcomp compose "children play ball" --model cube --format diagram --output play.svg
       ccgcomp compose --input sentences.txt --output vectors.npy --workers 4
       ccgcomp compose --derivations parses.auto --format json
     """
-    from ccgcomp.cli._compositions import rendered_as, write
+    from ccgcomp.cli._compositions import legend, rendered_as, write
     from ccgcomp.cli._inputs import read_inputs
     from ccgcomp.cli._outputs import Failures, rendered, terminal_columns
     from ccgcomp.composer import Composer
@@ -68,9 +73,18 @@ def command(
         raise click.UsageError(
             f"give --format, or end --output in {', '.join(filter(None, _FORMATS))}"
         )
+    if format_ == "formula" and output and format_suffix(output) == ".tex":
+        format_ = "formula-latex"
     inputs, failures = read_inputs(texts, files, derivations, columns), Failures(len(texts))
     category = parse_category(root) if root else None
-    composer, render = Composer.load(**choices), partial(rendered_as, format_, terminal_columns())
+    composer = Composer.load(**choices)
+    render = partial(rendered_as, format_, terminal_columns(), composer)
     results = rendered(composer, render, inputs, workers, cluster, root=category)
     with failures.writing(output, seekable=format_ == "npy") as file:
         write(format_, failures.noted(results), composer.dim, file)
+        is_unused = not choices["lexicon"] and _options.has_trained_lexicon()
+        if format_ == "text" and failures.successes:
+            lines = [*legend(composer), *[f"{'':<11}{_UNUSED}"] * is_unused]
+            file.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+        elif is_unused:
+            click.echo(_UNUSED, err=True)

@@ -45,7 +45,13 @@ def _grid(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) ->
     help="Score a model at each of these values of a parameter.",
 )
 @click.option("--dev", metavar="NAME|FILE", help="Run the sweep on this, and keep only its best.")
-@_options.lexicon
+@click.option(
+    "--lexicon",
+    multiple=True,
+    type=_options.PATH,
+    metavar="DIR",
+    help="A lexicon folder, or `shipped`. May be repeated.  [default: the shipped one]",
+)
 @_options.parser
 @click.option("--parse", is_flag=True, help="Parse even the phrases whose structure is known.")
 @click.option("--metric", type=_options.choice(*_METRICS), help="[default: the dataset's own]")
@@ -74,7 +80,8 @@ def command(
     """Score models against human ratings, or classifiers against labels.
 
     A FILE is a table with two texts and a score, or with a text or two and a label. With no
-    name, what is at hand is run.
+    name, the two papers' benchmarks are fetched and scored, and ./trained-lexicon, if there is one,
+    is scored beside the shipped lexicon.
 
     \b
     Examples:
@@ -87,7 +94,7 @@ def command(
       ccgcomp eval ks2014 --model cas --sweep alpha=0,0.5,1 --dev gs2011
     """
     from ccgcomp.cli._outputs import encoded, writing
-    from ccgcomp.evaluation import datasets, evaluate, reports
+    from ccgcomp.evaluation import datasets, evaluate, reports, results, usual
 
     format_ = format_ or _options.format_of(output, *_options.TABULAR, "latex")
     kind = "csv" if format_ == "tsv" else format_
@@ -98,6 +105,9 @@ def command(
         with writing(output) as file:
             file.write(encoded(reports.listing(datasets.catalogue(data_dir), kind), format_))
         return
+    if not (names or choices["lexicon"]) and _options.has_trained_lexicon():
+        choices["lexicon"] = results.SHIPPED, _options.TRAINED
+        models = models or (*usual.MODELS, *usual.trained_models(_options.TRAINED))
     scored = evaluate(names, models, data_dir=data_dir, **choices)
     rated = [result for result in scored if not result.is_labelled]
     if not rated:
@@ -110,7 +120,3 @@ def command(
         if path:
             with writing(path) as file:
                 file.write(encoded(report(scored), written_as))
-    if not names and len(datasets.at_hand(data_dir)) == 1:
-        click.echo(
-            "No benchmark is at hand. Name one to fetch it: see ccgcomp eval --list.", err=True
-        )

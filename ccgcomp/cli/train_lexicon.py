@@ -1,11 +1,13 @@
 """`ccgcomp train-lexicon`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ccgcomp.cli import _options
+from ccgcomp.lexicon.manifest import MANIFEST
 
 _PATH = click.Path(path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
@@ -25,7 +27,7 @@ _SETTINGS = (
 
 
 @click.command()
-@click.option("--category", help="noun, adjective, verb, or a category with atomic arguments.")
+@click.option("--category", help="noun, verb, adjective, adverb, or any category.")
 @click.option(
     "--predict",
     multiple=True,
@@ -35,8 +37,8 @@ _SETTINGS = (
 @click.option(
     "--method",
     metavar="NAME",
-    help="For a --model: classify, pairs, distil or regression. For a --category: skipgram (the"
-    " default), preferences, centring, code, glove, relational or kronecker.",
+    help="For a --model: skipgram, code, classify, pairs, distil or regression. For a --category:"
+    " skipgram (the default), preferences, centring, code, glove, relational or kronecker.",
 )
 @click.option("--model", metavar="NAME|FILE.ccg", help="Learn whatever this model declares.")
 @click.option(
@@ -74,7 +76,7 @@ _SETTINGS = (
 @click.option(
     "--output",
     type=_PATH,
-    default="trained-lexicon",
+    default=_options.TRAINED,
     show_default=True,
     metavar="DIR",
     help="The folder to write, or to add to.",
@@ -99,11 +101,12 @@ def command(
     """Learn a model's tensors from examples, or a category's from a corpus.
 
     The result is a copy of --lexicon with the new tables. A model's are saved for that model
-    alone; a category's replace any of the same name. With no --corpus, verbs are trained on a
-    shipped table of their arguments.
+    alone; a category's replace any of the same name. With no --corpus, skipgram and code read
+    a shipped table of verbs and their arguments.
 
     \b
     Examples:
+      ccgcomp train-lexicon --model mine.ccg --method skipgram
       ccgcomp train-lexicon --model mine.ccg --method classify --data labelled.csv --output mine
       ccgcomp train-lexicon --model recursive --method pairs --data ratings.csv --seeds 5
       ccgcomp train-lexicon --model full-additive --method distil --corpus texts/
@@ -132,3 +135,17 @@ def command(
     listed = read_words(words) if words else None
     usage = train(output, words=listed, recipe=recipe, report=click.echo, **job, **given)
     click.echo(f"Wrote {output}. Use it with:\n  {usage}")
+    if (output / MANIFEST).exists():
+        click.echo(f"Score it with:\n  {_scoring(usage, output, flags['test'] or flags['dev'])}")
+
+
+def _scoring(usage: str, output: Path, examples: Path | None) -> str:
+    """Return the command that scores the model which another command uses."""
+    words = shlex.split(usage)
+    model = words[words.index("--model") + 1] if "--model" in words else "additive"
+    if words[1] == "predict":
+        options = [str(examples or "YOUR-TEST-FILE"), "--model", model]
+    else:
+        options = [f for name in dict.fromkeys(["additive", model]) for f in ("--model", name)]
+        options += "--lexicon", "shipped"
+    return shlex.join(["ccgcomp", "eval", *options, "--lexicon", str(output)])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccgcomp.corpus.archive import DamagedArchiveError, read_archive, write_archive
-from ccgcomp.corpus.frames import frames
+from ccgcomp.corpus.frames import frames, roles
 from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.english.lemmas import normalised
 from ccgcomp.support.resources import shipped
@@ -36,7 +36,7 @@ class Counts:
     def of(cls, shards: Iterable[Path], category: Category) -> Self:
         """Count a category's frames in some shard files."""
         index: dict[str, int] = {}
-        parts = [tally(np.zeros((0, 1 + len(category.arguments)), np.int32))]
+        parts = [tally(np.zeros((0, 1 + len(roles(category))), np.int32))]
         words = 0
         for shard in map(Shard.load, shards):
             words += len(shard)
@@ -77,7 +77,7 @@ class Counts:
         header, arrays = read_archive(path)
         try:
             category = parse_category(header["category"])
-            columns = [arrays[f"column{i}"] for i in range(1 + len(category.arguments))]
+            columns = [arrays[f"column{i}"] for i in range(1 + len(roles(category)))]
             rows = np.stack(columns, 1).astype(np.int32) - 1
             return cls(
                 category, header["lemmas"], rows, arrays["counts"].astype(np.int64), header["words"]

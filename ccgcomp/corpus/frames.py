@@ -1,7 +1,9 @@
 """Frames: the words of a category in a shard, each with the heads of its arguments.
 
 A frame is a row of token numbers: the word's, then its arguments' in the order that the category
-takes them, with -1 for one that is missing. The common categories are read off the arrays.
+takes them, with -1 for one that is missing. An argument that is a function has its head word there
+too, and an argument that is only handed on to a function, as an adverb's subject is, has no column.
+The common categories are read off the arrays.
 """
 
 import numpy as np
@@ -11,13 +13,18 @@ from ccgcomp.english.auxiliaries import SUBJECT_CONTROL
 from ccgcomp.english.nouns import TIMES_AND_AMOUNTS
 from ccgcomp.english.pronouns import RELATIVES
 from ccgcomp.errors import CcgcompError, LimitError
-from ccgcomp.syntax.category import NP, PP, VP, Category, Functor, N, S, parse_category
+from ccgcomp.language.patterns import is_variable
+from ccgcomp.semantics.scheme import plan_for
+from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S, parse_category
 
 INTRANSITIVE = VP
 TRANSITIVE = Functor(VP, "/", NP)
 DITRANSITIVE = Functor(TRANSITIVE, "/", NP)
 ADJECTIVE = Functor(N, "/", N)
 PREPOSITION = Functor(Functor(NP, "\\", NP), "/", NP)
+ADVERB = Functor(VP, "\\", VP)
+VERB_PREPOSITION = Functor(ADVERB, "/", NP)
+CONTROL = Functor(VP, "/", Functor(Atom("S", "to"), "\\", NP))
 
 NAMED = {
     "noun": N,
@@ -27,6 +34,9 @@ NAMED = {
     "intransitive": INTRANSITIVE,
     "ditransitive": DITRANSITIVE,
     "preposition": PREPOSITION,
+    "verb-preposition": VERB_PREPOSITION,
+    "adverb": ADVERB,
+    "control": CONTROL,
 }
 _ROLES: dict[Category, tuple[str, ...]] = {
     INTRANSITIVE: ("subject",),
@@ -35,28 +45,52 @@ _ROLES: dict[Category, tuple[str, ...]] = {
     ADJECTIVE: ("noun",),
     PREPOSITION: ("object", "head"),
     Functor(PP, "/", NP): ("object",),
+    VERB_PREPOSITION: ("object", "verb"),
+    ADVERB: ("verb",),
+    CONTROL: ("complement",),
 }
 _CHAIN = 4  # verbs through which a subject is handed down
 
 
 def category_named(name: str) -> Category:
-    """Return a category with atomic arguments, given a plain name or written out."""
-    key = name.strip().lower().removesuffix("s")
+    """Return a category, given a plain name or written out."""
+    key = name.strip().lower().removesuffix("s").replace("_", "-").replace(" ", "-")
     if key in NAMED:
         return NAMED[key]
     category = parse_category(name)
     if not category.arguments and category.bare not in (N, NP):
         raise CcgcompError(f"unknown category {name!r}: write one out, or use {', '.join(NAMED)}")
-    if any(argument.arguments for argument in category.arguments):
-        raise CcgcompError(f"{category} takes a function, and only atomic arguments can be trained")
-    is_plain = category.target.feature in (None, "dcl") and category.bare in _ROLES
-    return N if not category.arguments else category.bare if is_plain else category
+    if not category.arguments:
+        return N
+    if not is_trainable(category):
+        raise CcgcompError(f"{category} is a pattern: write a category, with no variable and no |")
+    plain = category.map_atoms(lambda a: a if a.name == "S" and a.feature != "dcl" else a.bare)
+    return plain if plain in _ROLES else category
+
+
+def is_trainable(pattern: Category) -> bool:
+    """Tell whether a pattern is one category, which takes arguments."""
+    is_closed = pattern.map_atoms(lambda atom: N if is_variable(atom) else atom) is pattern
+    return is_closed and bool(pattern.arguments) and "|" not in str(pattern)
+
+
+def tensed(category: Category) -> Category:
+    """Return a verb's category with the feature of a statement, and any other as it is."""
+    if isinstance(category, Functor) and plan_for(category).host is None:
+        return Functor(tensed(category.result), category.slash, category.argument)
+    return Atom("S", "dcl") if category is S else category
+
+
+def positions(category: Category) -> list[int]:
+    """Return the positions of the arguments that a category's frames have."""
+    return sorted(part.position for part in plan_for(category).parts)
 
 
 def roles(category: Category) -> tuple[str, ...]:
-    """Name a category's arguments, in the order in which it takes them."""
-    numbered = tuple(f"arg{number}" for number, _ in enumerate(category.arguments, 1))
-    return _ROLES.get(category.bare, numbered)
+    """Name the arguments of a category's frames, in the order in which it takes them."""
+    numbered = tuple(f"arg{position + 1}" for position in positions(category))
+    named = _ROLES.get(category) or _ROLES.get(category.bare, ())
+    return named if len(named) == len(numbered) else numbered
 
 
 def frames(shard: Shard, category: Category) -> Ids:
@@ -67,6 +101,15 @@ def frames(shard: Shard, category: Category) -> Ids:
     if category is ADJECTIVE:
         words = np.flatnonzero(shard.labels.among("amod") & tree.is_noun[shard.heads])
         return _rows(words, shard.heads[words])
+    if category is ADVERB:
+        is_adverb = shard.labels.among("advmod") & shard.pos.among("ADV")
+        words = np.flatnonzero(is_adverb & tree.is_verb[shard.heads])
+        return _rows(words, shard.heads[words])
+    if category is CONTROL:
+        return tree.control_verbs()
+    if category is VERB_PREPOSITION:
+        rows = tree.prepositions()
+        return rows[tree.is_verb[rows[:, 2]]]
     if category.target is not S:
         rows = tree.prepositions()
         return rows[tree.is_noun[rows[:, 2]]] if category is PREPOSITION else rows[:, :2]
@@ -89,6 +132,7 @@ class _Arcs:
     def __init__(self, shard: Shard) -> None:
         self.shard, self.heads, self.label = shard, shard.heads, shard.labels.among
         self.is_noun = shard.pos.among("NOUN", "PROPN")
+        self.is_verb = shard.pos.among("VERB")
         self.is_nominal = shard.pos.among("NOUN", "PROPN", "PRON")
         self.is_relative = shard.lemmas.among(*RELATIVES)
 
@@ -147,9 +191,17 @@ class _Arcs:
         indirect = np.where(is_passive & (obj >= 0), first, indirect)
         obj = np.where(is_passive & (obj < 0), first, obj)
         subject = np.where(is_passive, agent, first)
-        words = np.flatnonzero(self.shard.pos.among("VERB"))
+        words = np.flatnonzero(self.is_verb)
         rows = _rows(words, indirect[words], obj[words], subject[words])
         return self._with_conjuncts(self._with_conjuncts(rows, 2), 3)
+
+    def control_verbs(self) -> Ids:
+        """Return rows of a verb that has no object, and the infinitive that shares its subject."""
+        is_open = self.label("xcomp", "ccomp") & (self.dependant(self.label("nsubj"))[:-1] < 0)
+        is_infinitive = is_open & self.is_verb & self.shard.tags.among("VB", "")
+        complement, obj = self.dependant(is_infinitive)[:-1], self.nominal("dobj", "obj")[:-1]
+        words = np.flatnonzero(self.is_verb & (complement >= 0) & (obj < 0))
+        return _rows(words, complement[words])
 
     def prepositions(self) -> Ids:
         """Return rows of preposition, object, and the word that their phrase modifies."""
@@ -192,4 +244,4 @@ def _through_derivations(shard: Shard, category: Category) -> Ids:
         except LimitError:
             continue
         rows += [[index + start * (index >= 0) for index in frame] for frame in sorted(heads)]
-    return np.array(rows, np.int32).reshape(-1, 1 + len(category.arguments))
+    return np.array(rows, np.int32).reshape(-1, 1 + len(roles(category)))

@@ -30,7 +30,7 @@ def evaluate(
     models: Sequence[str | Path | Composer] = (),
     *,
     data_dir: str | Path | None = None,
-    lexicon: str | Path | None = None,
+    lexicon: str | Path | Sequence[str | Path] | None = None,
     parser: str = "builtin",
     device: Device = None,
     params: Mapping[str, float] | None = None,
@@ -45,10 +45,11 @@ def evaluate(
 
     Args:
         datasets: Names of benchmarks, or files of rated pairs or of labelled texts. By default,
-            all that are at hand.
+            the two papers' benchmarks, which are fetched, and all others that are at hand.
         models: Names or files of models. A `Composer` keeps its own lexicon, parser and parameters.
         data_dir: A folder of benchmarks, to use in place of the cache.
-        lexicon, parser, device, params: As for `Composer.load`.
+        lexicon: A folder, or several to score side by side. `shipped` names the shipped lexicon.
+        parser, device, params: As for `Composer.load`.
         parse: Whether to parse even the phrases whose structure a benchmark states.
         metric: The name of a metric, to use in place of each dataset's own.
         seed: Seeds the bootstrap.
@@ -57,27 +58,28 @@ def evaluate(
         dev: A dataset on which the sweep is run, so that only the best is scored on the others.
 
     Returns:
-        A result for each dataset and model, whose attributes are the keys of the JSON report.
-        A classifier has two: its accuracy and its macro F1.
+        A result for each dataset, model and lexicon, whose attributes are the keys of the JSON
+        report. A classifier has two: its accuracy and its macro F1.
 
     >>> [result.pairs for result in evaluate("role-swap", "additive")]
     [100]
     """
     from ccgcomp.corpus.sheets.columns import column_names
-    from ccgcomp.evaluation import results, sweeps
+    from ccgcomp.evaluation import results, sweeps, usual
     from ccgcomp.evaluation.classification import LabelledSet, load_for, score_labels
-    from ccgcomp.evaluation.datasets import at_hand
     from ccgcomp.support.progress import progress
 
     if dev and not sweep:
         raise CcgcompError("--dev chooses among the values of a --sweep, and there is none")
     folder = Path(data_dir) if data_dir else None
     names = [datasets] if isinstance(datasets, str | Path) else list(datasets)
-    names = [*([dev] if dev else []), *(name for name in names or at_hand(folder) if name != dev)]
     headings = column_names(columns)
     models = [models] if isinstance(models, str | Path) else models
-    scorers = results.load_scorers(models or results.USUAL_MODELS, lexicon, parser, device, params)
+    lexicons = [lexicon] if isinstance(lexicon, str | Path) else lexicon or [results.SHIPPED]
+    scorers = results.load_scorers(models or usual.MODELS, lexicons, parser, device, params)
     groups = sweeps.variants(scorers, sweep or {}, params or {})
+    names = names or [*usual.usual_datasets(folder)]
+    names = [*([dev] if dev else []), *(name for name in names if name != dev)]
     chosen = [load_for(scorers, name, folder, headings, metric) for name in names]
     if headings and not any(dataset.columns for dataset in chosen):
         raise CcgcompError("--columns is for a file of your own, and none is named")

@@ -19,7 +19,7 @@ from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.datasets import load_dataset, registry
 from ccgcomp.evaluation.metrics import Bootstrap, Statistic
 from ccgcomp.evaluation.pairs import Dataset
-from ccgcomp.evaluation.results import Result
+from ccgcomp.evaluation.results import Result, lexicon_name
 from ccgcomp.evaluation.scorers import ModelScorer, Scorer
 from ccgcomp.lexicon.heads import HEAD
 from ccgcomp.nn import Classifier
@@ -97,6 +97,7 @@ def score_labels(
             yield Result(
                 dataset.name,
                 scorer.name,
+                lexicon_name(scorer),
                 **bootstrap.figures(name, statistic(name, labels, predicted)),
                 pairs=len(labels),
                 coverage=covered,

@@ -1,4 +1,4 @@
-"""Datasets: the registry's benchmarks and their files, users' files, and one generated set."""
+"""Datasets: the registry's benchmarks and their files, users' files, and two sets that ship."""
 
 import logging
 import tomllib
@@ -10,17 +10,19 @@ from random import Random
 from typing import Any
 
 from ccgcomp.corpus import paraphrases
+from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.paraphrases import Edit, Triple
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
 from ccgcomp.evaluation.published import READERS
 from ccgcomp.evaluation.rating_files import read_rated_pairs
+from ccgcomp.evaluation.structures import gapped, noun
 from ccgcomp.support.resources import cache_folder, shipped
 from ccgcomp.support.text_files import format_suffix, read_text
 
 log = logging.getLogger(__name__)
 
-ROLE_SWAP = "role-swap"
+ROLE_SWAP, HELD_OUT = "role-swap", "held-out-triples"
 
 _PEOPLE = "actor baker coach dentist driver guard manager neighbour nurse pilot sailor student"
 _VERBS = "admired blamed called followed greeted helped invited praised pushed rescued sued warned"
@@ -43,16 +45,21 @@ def at_hand(data_dir: Path | None = None) -> list[str]:
     folder = _folder(data_dir)
     entries = registry()["datasets"].items()
     ready = [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
-    return [ROLE_SWAP, *ready]
+    return [ROLE_SWAP, HELD_OUT, *ready]
 
 
 def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
     """Describe each benchmark, for `eval --list`."""
     own = {"task": "a passive against swapped roles", "citation": "generated", "licence": "MIT"}
+    held_out = {
+        "task": "a verb's object against another noun",
+        "citation": "triples of UD EWT (Silveira and others 2014)",
+        "licence": "CC BY-SA 4.0",
+    }
     ready = at_hand(data_dir)
     return [
         {"dataset": name, "at_hand": name in ready} | {key: entry[key] for key in own}
-        for name, entry in {ROLE_SWAP: own, **registry()["datasets"]}.items()
+        for name, entry in {ROLE_SWAP: own, HELD_OUT: held_out, **registry()["datasets"]}.items()
     ]
 
 
@@ -61,11 +68,11 @@ def load_dataset(
 ) -> Dataset:
     """Load a benchmark by name, or a file of triples, edits, or ratings in some `columns`."""
     key, known = str(name).lower(), registry()["datasets"]
-    if key == ROLE_SWAP:
-        return role_swap()
+    if key in (ROLE_SWAP, HELD_OUT):
+        return role_swap() if key == ROLE_SWAP else held_out_triples()
     if key in known and isinstance(name, str):
         entry = known[key]
-        paths = [_file(file, data_dir) for file in entry["files"]]
+        paths = [benchmark_file(file, data_dir) for file in entry["files"]]
         if entry["reader"] == "paws":
             return of_edits(key, paraphrases.read_paws(*paths), "auc")
         if entry["reader"] == "sugarcrepe":
@@ -83,7 +90,9 @@ def load_dataset(
     elif Path(name).suffix or Path(name).exists():
         raise CcgcompError(f"{name}: no such file")
     else:
-        hint = suggestion(key, [*known, ROLE_SWAP]) or "; `ccgcomp eval --list` names them"
+        hint = (
+            suggestion(key, [*known, ROLE_SWAP, HELD_OUT]) or "; `ccgcomp eval --list` names them"
+        )
         raise CcgcompError(f"unknown dataset {str(name)!r}{hint}")
     if len({pair.mean for pair in dataset.pairs}) < 2:
         raise CcgcompError(f"{name}: there must be at least two pairs with different scores")
@@ -94,7 +103,8 @@ def _folder(data_dir: Path | None) -> Path:
     return data_dir or cache_folder() / "eval"
 
 
-def _file(name: str, data_dir: Path | None) -> Path:
+def benchmark_file(name: str, data_dir: Path | None) -> Path:
+    """Return a benchmark's file. With no folder it is the cache's, fetched if need be."""
     source = registry()["files"][name]
     path = _folder(data_dir) / name
     if path.is_file():
@@ -129,6 +139,24 @@ def role_swap() -> Dataset:
         pairs.append(Pair(sentence, f"The {other} was {verb} by the {one}.", [("", 1.0)]))
         pairs.append(Pair(sentence, f"The {other} {verb} the {one}.", [("", 0.0)]))
     return Dataset(ROLE_SWAP, pairs, "accuracy", is_generated=True)
+
+
+def held_out_triples() -> Dataset:
+    """Return a set that asks if a subject and its verb are nearer their object than another's.
+
+    The triples are of text that no shipped table was trained on.
+    """
+    counts = Counts.load(shipped("lexicon") / "held-out-counts.npz")
+    objects: dict[tuple[str, str], list[str]] = {}
+    for verb, obj, subject in (map(counts.lemmas.__getitem__, row) for row in counts.rows.tolist()):
+        objects.setdefault((subject, verb), []).append(obj)
+    random, pairs = Random(0), []
+    chosen = [random.choice(own) for own in objects.values()]
+    rivals = random.sample(chosen, len(chosen))  # so that a noun is as often wrong as right
+    for (phrase, seen), right, wrong in zip(objects.items(), chosen, rivals, strict=True):
+        for word, rating in ((right, 1.0), (wrong, 0.0)) if wrong not in seen else ():
+            pairs.append(Pair(gapped(*phrase), noun(word), [("", rating)]))
+    return Dataset(HELD_OUT, pairs, "accuracy")
 
 
 def _read_paraphrases(path: Path) -> Dataset | None:

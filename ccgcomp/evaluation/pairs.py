@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ccgcomp.syntax.derivation import Derivation
 
 
@@ -50,6 +53,13 @@ class Dataset:
     @property
     def is_structured(self) -> bool:
         return isinstance(self.pairs[0].first, Derivation)
+
+    def scored_part(self, scores: NDArray[np.float64]) -> tuple["Dataset", NDArray[np.float64]]:
+        """Return the dataset and the scores, without the pairs whose score is NaN."""
+        together = 3 if self.metric == "triples" else 1
+        is_kept = ~np.isnan(scores).reshape(-1, together).any(1).repeat(together)
+        kept = [pair for pair, has_score in zip(self.pairs, is_kept, strict=True) if has_score]
+        return self if is_kept.all() else replace(self, pairs=kept), scores[is_kept]
 
     def as_text(self) -> "Dataset":
         """Return the dataset with texts in place of its derivations."""

@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ccgcomp.drawing.escaping import csv_lines, for_latex, for_xml, printable
 from ccgcomp.evaluation.results import Result
+
+_LAST = "interval", "columns", "lexicon"  # the columns at the end of a CSV
 
 
 def as_json(results: Sequence[Result]) -> str:
@@ -19,9 +22,9 @@ def _json_lines(records: Iterable[dict[str, Any]]) -> str:
 
 def as_csv(results: Sequence[Result]) -> str:
     rows = [
-        {key: value for key, value in r.summary().items() if key not in ("interval", "columns")}
+        {key: value for key, value in r.summary().items() if key not in _LAST}
         | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
-        | {"columns": ",".join(r.columns or ())}
+        | {"columns": ",".join(r.columns or ()), "lexicon": r.lexicon}
         for r in results
     ]
     return csv_lines([list(rows[0]), *(row.values() for row in rows)])
@@ -31,17 +34,26 @@ def items_csv(results: Sequence[Result]) -> str:
     """Return each item's rating and score, or its label and prediction, as CSV."""
     last = ("label", "predicted") if all(r.is_labelled for r in results) else ("rating", "score")
     # A classifier has a result for each of two metrics, and both have the same items.
+    results = _named_apart(results)
     once = {(r.dataset, r.model) if r.is_labelled else n: r for n, r in enumerate(results)}.values()
     rows = ((r.dataset, r.model, *item) for r in once for item in r.items)
     return csv_lines([("dataset", "model", "first", "second", *last), *rows])
 
 
+def _named_apart(results: Sequence[Result]) -> Sequence[Result]:
+    """Put each result's lexicon in its model's name, if there are several lexicons."""
+    if len({result.lexicon for result in results} - {None}) < 2:
+        return results
+    return [replace(r, model=f"{r.model} ({r.lexicon})") if r.lexicon else r for r in results]
+
+
 def _table(results: Sequence[Result]) -> list[list[str]]:
-    header = "dataset,model,metric,score,95% interval,p,pairs,coverage,input,raters"
+    header = "dataset,model,lexicon,metric,score,95% interval,p,pairs,coverage,input,raters"
     rows = [
         [
             r.dataset + " (generated)" * r.generated,
             r.model,
+            r.lexicon or "",
             r.metric,
             f"{r.score:.3f}",
             f"{r.interval[0]:.2f} to {r.interval[1]:.2f}",
@@ -68,12 +80,12 @@ def aligned(rows: Sequence[Sequence[str]], right: range = range(0)) -> str:
 
 def as_text(results: Sequence[Result]) -> str:
     notes = "".join(f"\n{printable(note)}\n" for note in _column_notes(results))
-    return aligned(_table(results), right=range(3, 8)) + notes
+    return aligned(_table(results), right=range(4, 9)) + notes
 
 
 def as_latex(results: Sequence[Result]) -> str:
     notes = "".join(f"% {printable(note)}\n" for note in _column_notes(results))
-    return _tabular(_table(results), "lllrrrrrlr") + notes
+    return _tabular(_table(results), "llllrrrrrlr") + notes
 
 
 def _column_notes(results: Sequence[Result]) -> list[str]:
@@ -111,7 +123,7 @@ def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
 
 def scatter_svg(results: Sequence[Result]) -> str:
     """Plot scores against ratings, in a row for each dataset. A point names its pair on hover."""
-    side, margin = 220, 45
+    results, side, margin = _named_apart(results), 220, 45
     cell = side + 2 * margin
     rows, columns = (
         list(dict.fromkeys(getattr(r, key) for r in results)) for key in ("dataset", "model")

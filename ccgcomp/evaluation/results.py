@@ -1,5 +1,6 @@
 """Scoring datasets."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,10 +20,13 @@ from ccgcomp.evaluation.scorers import (
     Scorer,
 )
 from ccgcomp.language.loader import load_model
+from ccgcomp.lexicon.manifest import shipped_lexicon
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.support.devices import Device, pick_device
 
-USUAL_MODELS = ("default", "additive", "verb-only")
+log = logging.getLogger(__name__)
+
+SHIPPED = "shipped"
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,18 @@ class Result:
 
     dataset: str
     model: str
+    lexicon: str | None
+    """The lexicon's path, or "shipped". An encoder has none."""
     metric: str
     score: float
     interval: tuple[float, float]
     """The 95% interval of the score, by the bootstrap."""
     pairs: int
     coverage: float
-    """The share of pairs that have no unknown word. The other pairs are scored too."""
+    """The share of pairs that have no unknown word. The other pairs are scored too.
+
+    For a similarity of tensors, it is the share whose verbs have them. Only those are scored.
+    """
     input: str
     """Whether phrases came with their "structure", or as "text" for the parser."""
     generated: bool
@@ -72,11 +81,17 @@ def score(
         name = metric or dataset.metric
         for scorer in scorers:
             scores, covered = scorer.score(dataset.pairs)
-            scored = zip(dataset.pairs, scores.tolist(), strict=True)
+            part, scores = dataset.scored_part(scores)
+            if part is not dataset and len({pair.mean for pair in part.pairs}) < 2:
+                log.warning("%s has the tensors of too few verbs of %s", scorer.name, dataset.name)
+                continue
+            sampler = bootstrap if part is dataset else Bootstrap(seed)  # which gives no p-value
+            scored = zip(part.pairs, scores.tolist(), strict=True)
             yield Result(
                 dataset.name,
                 scorer.name,
-                **bootstrap.figures(name, statistic(name, dataset, scores)),
+                lexicon_name(scorer),
+                **sampler.figures(name, statistic(name, part, scores)),
                 pairs=len(scores),
                 coverage=float(covered.mean()),
                 input="structure" if dataset.is_structured else "text",
@@ -87,47 +102,66 @@ def score(
             )
 
 
+def lexicon_name(scorer: Scorer) -> str | None:
+    """Return the path of a scorer's lexicon, or `shipped`. An encoder has none."""
+    folder = getattr(getattr(getattr(scorer, "composer", scorer), "lexicon", None), "folder", None)
+    return folder and (SHIPPED if folder == shipped_lexicon() else str(folder))
+
+
 def load_scorers(
     names: Sequence[str | Path | Composer],
-    lexicon: str | Path | None = None,
+    lexicons: Sequence[str | Path] = (SHIPPED,),
     parser: str = "builtin",
     device: Device = None,
     params: Mapping[str, float] | None = None,
 ) -> list[Scorer]:
-    """Load a scorer for each name, and give each parameter to the scorers that declare it."""
-    tables, params = Lexicon.open(lexicon, pick_device(device)), params or {}
+    """Load a scorer for each name on each lexicon that has its tables, with its own parameters."""
+    folders = (None if str(each) == SHIPPED else each for each in dict.fromkeys(lexicons))
+    opened, params = [Lexicon.open(folder, pick_device(device)) for folder in folders], params or {}
     taken: set[str] = set()
 
     def own(*declared: str) -> dict[str, Any]:
         taken.update(declared)
         return {name: value for name, value in params.items() if name in declared}
 
-    def composer_of(name: str | Path) -> Composer:
+    def composer_of(name: str | Path, tables: Lexicon) -> Composer:
         model = load_model(name)
         model = load_model(name, settings) if (settings := own(*model.params)) else model
         return Composer(model, tables, parser)
+
+    def scorer_of(name: str | Path, tables: Lexicon) -> Scorer:
+        kind, _, detail = str(name).partition(":")
+        if kind == COMPARE:
+            return ComparingScorer(composer_of(detail or "default", tables), str(name))
+        if kind in tensorsim.NAMES or kind == "tensorsim":
+            settings = own("alpha", "clusters")
+            settings["clusters"] = max(1, int(settings.get("clusters", 20)))
+            fusion: tensorsim.Fusion = "middle" if kind.endswith("middle") else "late"
+            used = tensorsim.NAMES.get(kind) or detail.split(",")[:2]
+            return tensorsim.TensorScorer(
+                str(name), tables, used, fusion, parser=parser, **settings
+            )
+        composer = composer_of(name, tables)
+        is_taken = any(scorer.name == composer.model.name for scorer in scorers)
+        return ModelScorer(composer, str(name) if is_taken else None)
 
     scorers: list[Scorer] = []
     for name in names:
         kind, _, detail = str(name).partition(":")
         if isinstance(name, Composer):
             scorers.append(ModelScorer(name))
-        elif kind == COMPARE:
-            scorers.append(ComparingScorer(composer_of(detail or "default"), str(name)))
         elif kind == ENCODER or kind.startswith(f"{ENCODER}/"):
-            scorers.append(EncoderScorer(detail or kind, str(tables.device)))
-        elif kind in tensorsim.NAMES or kind == "tensorsim":
-            settings = own("alpha", "clusters")
-            settings["clusters"] = max(1, int(settings.get("clusters", 20)))
-            fusion: tensorsim.Fusion = "middle" if kind.endswith("middle") else "late"
-            used = tensorsim.NAMES.get(kind) or detail.split(",")[:2]
-            scorers.append(
-                tensorsim.TensorScorer(str(name), tables, used, fusion, parser=parser, **settings)
-            )
+            scorers.append(EncoderScorer(detail or kind, str(opened[0].device)))
         else:
-            composer = composer_of(name)
-            is_taken = any(scorer.name == composer.model.name for scorer in scorers)
-            scorers.append(ModelScorer(composer, str(name) if is_taken else None))
+            loaded, errors = [], []
+            for tables in opened:
+                try:
+                    loaded.append(scorer_of(name, tables))
+                except CcgcompError as error:
+                    errors.append(error)
+            if not loaded:
+                raise errors[-1]
+            scorers += loaded
     for name in params.keys() - taken:
         raise CcgcompError(f"no model here has a parameter {name!r}{suggestion(name, taken)}")
     return scorers

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from ccgcomp.errors import CcgcompError, LimitError, suggestion
-from ccgcomp.evaluation.results import Result
+from ccgcomp.evaluation.results import Result, lexicon_name
 from ccgcomp.evaluation.scorers import ModelScorer, Scorer
 from ccgcomp.language.model import check_parameter_value
 
@@ -50,8 +50,9 @@ def variants(
 
 def best(candidates: Sequence[Scorer], results: Sequence[Result]) -> Scorer:
     """Return the first candidate with the highest score, by the first metric of the results."""
-    scores = {each.model: each.score for each in results if each.metric == results[0].metric}
-    chosen = max(candidates, key=lambda scorer: scores[scorer.name])
+    kind = results[0].metric, lexicon_name(candidates[0])
+    scores = {each.model: each.score for each in results if (each.metric, each.lexicon) == kind}
+    chosen = max(candidates, key=lambda scorer: scores.get(scorer.name, 0))
     if len(candidates) > 1:
         log.info("%s is chosen on %s.", chosen.name, results[0].dataset)
     return chosen

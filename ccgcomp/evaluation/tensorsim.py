@@ -66,9 +66,12 @@ class TensorScorer:
         self.weights = (alpha, 1 - alpha) if len(tables) == 2 else (1.0,)
 
     def score(self, pairs: Sequence[Pair]) -> Scored:
-        """Score pairs by their verbs' tensors, or by base vectors where a verb has none."""
+        """Score pairs by their verbs' tensors, with NaN where a verb has none.
+
+        A cosine of base vectors would be on another scale, and could not be ranked among them.
+        """
         sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
-        verbs = list(zip(*(_main_verbs(side, self.parser) for side in sides), strict=True))
+        verbs = list(zip(*(main_verbs(side, self.parser) for side in sides), strict=True))
         known = {
             verb
             for verb in {verb for both in verbs for verb in both}
@@ -82,6 +85,7 @@ class TensorScorer:
             [(weighted, 1.0)] if self.fusion == "middle" else [([(t, 1.0)], w) for t, w in weighted]
         )
         scores[covered] = 0
+        scores[~covered & (list(self.tables) != [VECTORS])] = np.nan
         for mixture, weight in mixtures:
             arguments = self._arguments([table for table, _ in mixture])
             outputs = {verb: self._outputs(verb, mixture, arguments) for verb in known}
@@ -127,7 +131,7 @@ def centroids(lexicon: Lexicon, role: str, clusters: int) -> Tensor:
     return torch.from_numpy(centres).float().to(lexicon.device)
 
 
-def _main_verbs(phrases: list[str | Derivation], parser: str) -> list[str]:
+def main_verbs(phrases: list[str | Derivation], parser: str = "builtin") -> list[str]:
     """Return a phrase's main verb. A word alone is taken to be a verb."""
     texts = list({p for p in phrases if isinstance(p, str) and len(p.split()) > 1})
     trees = dict(zip(texts, load_parser(parser).parse(texts) if texts else (), strict=True))

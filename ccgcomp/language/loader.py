@@ -1,7 +1,7 @@
 """Loading a model: every declaration is checked, and then that together they are complete."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, permutations, product
 from pathlib import Path
 from typing import Any
@@ -319,3 +319,17 @@ def _concatenation(type_: Data) -> Closed:
     space = types.concatenation(type_)
     body = terms.Primitive("concat", (terms.Variable(0),), (type_,), space)
     return Closed(terms.Lambda(body), types.Function(type_, space))
+
+
+def readers_of(tables: Iterable[str]) -> list[str]:
+    """Name a few shipped models that between them read the tables which a trainer makes.
+
+    >>> readers_of(["from_subject", "from_object", "adverb"])
+    ['cas', 'tensor-skipgram']
+    """
+    unread, readers = set(tables) - {BASE_VECTORS}, []
+    for name in ("cas", "code", "cube", "relational", "tensor-skipgram", "multilinear"):
+        if read := unread.intersection(tensor.name for tensor in load_model(name).tensors):
+            readers.append(name)
+            unread -= read
+    return readers

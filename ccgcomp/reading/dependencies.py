@@ -78,9 +78,9 @@ def dependencies(term: Term) -> set[Dependency]:
 
 
 def argument_heads(term: Term, category: Category) -> set[tuple[int, ...]]:
-    """Return the token and the argument heads of each word of a category with atomic arguments.
+    """Return the token and the argument heads of each word of a category.
 
-    An argument that it lacks has the head -1.
+    An argument that it lacks has the head -1, and one that it only hands on is left out.
     """
     return _evaluated(term, category).frames
 
@@ -164,7 +164,8 @@ class HeadEvaluator(Scheme[int], Evaluator):
         own = None if word is None or plan.fills_gap else (_Head(word),)
         lemma = "" if word is None else self.lemmas[word]
         if word is not None and self.watched and matches(self.watched, plan.category):
-            tokens = ([head.token for head in heads or ()] or [-1] for heads in arguments)
+            parts = sorted(zip(plan.parts, results, strict=True), key=lambda both: both[0].position)
+            tokens = ([head.token for head in heads or ()] or [-1] for _, heads in parts)
             self.frames.update(islice(product([word], *tokens), _MOST_FRAMES))
         if own and self._is_pied_piping(plan, own):
             return self._pied_piped(plan, own, arguments, results)

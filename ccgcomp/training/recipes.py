@@ -4,6 +4,7 @@ import logging
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -22,12 +23,14 @@ from ccgcomp.training import resuming
 
 log = logging.getLogger(__name__)
 
-LEARNING_METHODS = ("classify", "pairs", "distil", "regression")
+LEARNING_METHODS = ("classify", "pairs", "distil", "regression", "skipgram", "code")
+_LEARNING = "ccgcomp.training.learning.methods"
 DATA_FILES = ("data", "dev", "test")  # the settings in which those methods take files of examples
 # Each method's `module:function`. The function takes the recipe's settings and a Job,
 # writes `job.output`, and returns a command that uses what it wrote.
 METHODS = {
-    **{name: f"ccgcomp.training.learning.methods:{name}" for name in LEARNING_METHODS},
+    **{name: f"{_LEARNING}:{name}" for name in LEARNING_METHODS},
+    # With no model, these two train tables of their own.
     "skipgram": "ccgcomp.training.skipgram.method:train",
     "code": "ccgcomp.training.code:train_code",
     "glove": "ccgcomp.training.code:train_glove",
@@ -142,6 +145,8 @@ class _Header(Settings):
     method: str = "skipgram"
     corpus: list[str] = Field(default_factory=list)
     seed: int = Field(default=0, ge=0, lt=2**32)
+    verbs_of: list[str] = Field(default_factory=list)
+    """Benchmarks whose verbs are the words to train."""
 
 
 def run(recipe: Mapping[str, Any], overrides: Mapping[str, Any], job: Job) -> str:
@@ -159,6 +164,8 @@ def run(recipe: Mapping[str, Any], overrides: Mapping[str, Any], job: Job) -> st
         for number, step in enumerate(steps)
     ]
     _refuse_unused(job, tasks)
+    if job.words and all(_trains_model(task.method, task.settings) for task in tasks):
+        raise CcgcompError("a model is trained for every word that it reads, and takes no --words")
     records = [_record(task, is_first=task is tasks[0]) for task in tasks]
     recorded = resuming.begin(job.output, records, resume=job.resume)
     usages = [_run_step(task, step) for task, step in zip(tasks, recorded, strict=True)]
@@ -182,7 +189,7 @@ def _task(settings: dict[str, Any], job: Job) -> _Task:
     if header.method not in METHODS:
         raise CcgcompError(f"unknown method {header.method!r}: choose from {', '.join(METHODS)}")
     corpus = job.corpus or tuple(job.data_dir / path for path in header.corpus)
-    if header.method in LEARNING_METHODS:
+    if _trains_model(header.method, settings):
         settings = _with_files(header.method, settings, job.data_dir)
     for path in corpus:
         if not path.exists():
@@ -191,9 +198,28 @@ def _task(settings: dict[str, Any], job: Job) -> _Task:
                 if job.corpus
                 else f"the recipe reads {path}, which is missing: give --data-dir"
             )
+    if header.verbs_of and not job.words:
+        job = replace(job, words=_verbs_of(tuple(header.verbs_of), job.data_dir / "eval"))
     # In one order however they were typed, so that the same files give the same result.
     ordered = sorted(corpus, key=lambda path: path.resolve().parts[::-1])
     return _Task(header.method, settings, replace(job, corpus=tuple(ordered), seed=header.seed))
+
+
+@cache
+def _verbs_of(benchmarks: tuple[str, ...], folder: Path) -> frozenset[str]:
+    """Return the main verbs of some benchmarks, which are fetched if there is no such folder."""
+    from ccgcomp.evaluation.datasets import load_dataset
+    from ccgcomp.evaluation.tensorsim import main_verbs
+
+    datasets = (load_dataset(name, folder if folder.is_dir() else None) for name in benchmarks)
+    return frozenset(
+        main_verbs([p for d in datasets for x in d.pairs for p in (x.first, x.second)])
+    )
+
+
+def _trains_model(method: str, settings: Mapping[str, Any]) -> bool:
+    is_learning = METHODS[method].startswith(_LEARNING)
+    return is_learning or (method in LEARNING_METHODS and "model" in settings)
 
 
 def _with_files(method: str, settings: dict[str, Any], data_dir: Path) -> dict[str, Any]:
@@ -222,7 +248,7 @@ def _record(task: _Task, *, is_first: bool) -> dict[str, str]:
     inputs = {name: value for name, value in vars(job).items() if name not in _NOT_INPUTS}
     inputs |= {"method": task.method, "corpus": corpus_files(job.corpus, quiet=True)}
     inputs["device"] = pick_device(job.device).type  # each kind draws other random numbers
-    if task.method in LEARNING_METHODS:
+    if _trains_model(task.method, task.settings):
         model = load_model(task.settings["model"])
         inputs["model"] = owner_name(model.name, model.source)
     record = {
@@ -238,6 +264,8 @@ def _run_step(task: _Task, step: resuming.Step) -> str:
     if result := step.result:
         return str(result["usage"])
     module, function = METHODS[task.method].split(":")
+    if _trains_model(task.method, task.settings):
+        module, function = _LEARNING, task.method
     train: Callable[[dict[str, Any], Job], str] = getattr(import_module(module), function)
     with step.running():
         usage = train(task.settings, replace(task.job, step=step.folder.name))

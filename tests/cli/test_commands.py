@@ -26,7 +26,7 @@ def test_compose_shows_categories_spaces_and_the_vector(cli):
         ["N", r"(S[dcl]\NP)/NP", "N"],
         ["V", "V⊗V⊗V", "V"],
     ]
-    assert lines[-1].startswith("vector     256 dimensions")
+    assert lines[-4].startswith("vector     256 dimensions")
 
 
 def test_compose_as_json(cli):
@@ -203,7 +203,8 @@ def test_train_lexicon_needs_no_corpus_and_says_what_to_run(cli, tmp_path, monke
     (tmp_path / "verbs").write_text("play\nkick\n")
     result = cli("train-lexicon", "--category", "verb", "--words", "verbs")
     assert "held-out loss" in result.stderr and "pairs/s" in result.stderr
-    usage = result.stdout.splitlines()[-1]
+    usage, _, scoring = result.stdout.splitlines()[-3:]
+    assert scoring.endswith("--model cas --lexicon shipped --lexicon trained-lexicon")
     assert usage == '  ccgcomp compose --lexicon trained-lexicon --model cas "children play ball"'
     assert "back-off" not in cli(*usage.split(maxsplit=6)[1:-1], "children play ball").stdout
 

@@ -60,12 +60,17 @@ def test_arguments_are_recovered(name, scheme):
         ("ditransitive", {("give", "dog", "bone", "man")}),
         ("preposition", {("of", "ham", "bone")}),
         ("NP/N", {("the", "man")}),
+        ("adverb", {("hard", "try")}),
+        ("control", {("try", "rest")}),
+        ("verb-preposition", {("on", "rug", "rest")}),
+        (r"(S[to]\NP)/(S[b]\NP)", {("to", "rest")}),
     ],
 )
 def test_frames_of_other_categories(name, expected):
     trees = (
         "the/D/3/det old/A/3/amod man/N/4/nsubj give/V/0/root dog/N/4/dative bone/N/4/dobj of/P/6/prep ham/N/7/pobj",
         "dog/N/2/nsubj sleep/V/0/root",
+        "try/VB/0/root hard/R/1/advmod to/TO/4/aux rest/VB/1/xcomp on/P/4/prep rug/N/5/pobj",
     )
     assert words_of(Shard.of(list(map(dependency_tree, trees))), category_named(name)) == expected
 

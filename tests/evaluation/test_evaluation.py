@@ -135,12 +135,12 @@ def test_a_file_is_fetched_once_and_checked(tmp_path, monkeypatch):
             monkeypatch.setitem(source, "url", f"http://127.0.0.1:{server.server_port}/{name}")
             with pytest.raises(CcgcompError, match=message):
                 datasets.load_dataset("simverb-dev")
-        assert datasets.at_hand() == ["role-swap"]
+        assert datasets.at_hand() == ["role-swap", "held-out-triples"]
         monkeypatch.setitem(source, "url", f"http://127.0.0.1:{server.server_port}/good")
         datasets.load_dataset("simverb-dev")
         server.shutdown()
     assert len(datasets.load_dataset("SimVerb-dev").pairs) == 2
-    assert datasets.at_hand() == ["role-swap", "simverb-dev"]
+    assert datasets.at_hand() == ["role-swap", "held-out-triples", "simverb-dev"]
 
 
 @pytest.mark.parametrize("name", tensorsim.NAMES)
@@ -169,20 +169,14 @@ def test_table_2(name):
     assert scored.covered.tolist() == [True, False]
 
 
-def test_a_bare_eval_runs_the_generated_set(cli):
-    result = cli("eval", "--format", "json")
-    rows = {row["model"]: row for row in map(json.loads, result.stdout.splitlines())}
-    assert rows["default"].keys() >= {
-        "dataset",
-        "model",
-        "metric",
-        "score",
-        "interval",
-        "pairs",
-        "coverage",
-    }
-    assert rows["default"]["generated"]
-    assert rows["default"]["score"] > 0.95 > 0.05 > rows["additive"]["score"]
+def test_a_pair_whose_verb_has_no_tensor_is_not_ranked_with_the_others(tmp_path):
+    rows = ["eat,devour,5", "eat,cook,3", "eat,build,1"]
+    results = []
+    for name, more in (("known", []), ("all", ["zork,zorks,0"])):
+        (tmp_path / f"{name}.csv").write_text("\n".join([*rows, *more]))
+        results += evaluate(tmp_path / f"{name}.csv", "matsim-late")
+    known, both = results
+    assert (both.score, both.pairs, both.coverage) == (known.score, 3, 0.75)
 
 
 def test_structure_and_parser_agree(shared_data):
@@ -257,8 +251,9 @@ def test_map_is_refused_on_graded_ratings(tmp_path):
 
 def test_reports_for_programs(cli, tmp_path):
     listed = list(map(json.loads, cli("eval", "--list", "--format", "json").stdout.splitlines()))
-    assert [(row["dataset"], row["at_hand"]) for row in listed[:2]] == [
+    assert [(row["dataset"], row["at_hand"]) for row in listed[:3]] == [
         ("role-swap", True),
+        ("held-out-triples", True),
         ("ml2008", False),
     ]
     paths = [tmp_path / folder / "r.csv" for folder in "ab"]

@@ -1,16 +1,19 @@
 import json
+import shlex
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from toys import assert_close, tree
+from trees import conllu, dependency_tree
 
 from ccgcomp import Composer
 from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.extraction import extract
 from ccgcomp.corpus.frames import TRANSITIVE
 from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import fitting, train
 from ccgcomp.training.skipgram import forms, maps
@@ -124,15 +127,11 @@ def test_a_map_learns_which_object_goes_with_a_subject(tmp_path, corpus, form, c
 def test_every_row_of_table_1_and_other_categories(
     tmp_path, corpus, nouns, category, predict, table, order
 ):
-    train(
-        tmp_path,
-        corpus=corpus,
-        lexicon=nouns,
-        category=category,
-        predict=predict,
-        subsample=0,
-        epochs=2,
-    )
+    options = {"category": category, "predict": predict, "subsample": 0, "epochs": 2}
+    usage = shlex.split(train(tmp_path, corpus=corpus, lexicon=nouns, **options))
+    assert table in [
+        tensor.name for tensor in load_model(usage[usage.index("--model") + 1]).tensors
+    ]
     listing = manifest(tmp_path)[table]
     before, *_, after = listing["provenance"]["held_out_loss"]
     assert listing["shape"] == [16] * order
@@ -239,8 +238,8 @@ def test_cubes_that_cannot_fit_are_refused_with_their_size(tmp_path, corpus, mon
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"category": "adverb"}, "unknown category"),
-        ({"category": r"(S\NP)\(S\NP)"}, "only atomic arguments"),
+        ({"category": "adverbial"}, "unknown category"),
+        ({"category": "X/X"}, "is a pattern"),
         ({"category": "verb", "predict": "object|object"}, "before the bar"),
         ({"category": "verb", "predict": "objcet|subject"}, "did you mean 'object'"),
         ({"category": "verb", "epoch": 1}, "did you mean 'epochs'"),
@@ -259,3 +258,39 @@ def test_a_recipes_steps_build_on_each_other(tmp_path, corpus):
     (tmp_path / "r.toml").write_text(f'corpus = ["{corpus.name}"]\nepochs = 1\n{steps}')
     train(tmp_path / "out", recipe=tmp_path / "r.toml", data_dir=corpus.parent)
     assert manifest(tmp_path / "out")["from_object"]["shape"] == [6, 6]
+
+
+@pytest.mark.parametrize(
+    ("category", "applied"),
+    [
+        ("adverb", "adverb[quietly]("),
+        ("verb-preposition", "verb_preposition[in](park, "),
+        ("control", "control[want]("),
+        (r"(NP\NP)/(S\NP)", "np_under_np_over_s_under_np[who]("),
+    ],
+)
+def test_a_category_that_takes_functions_is_trained_and_then_read(tmp_path, category, applied):
+    sentences = (
+        "child/N/2/nsubj play/V/0/root quietly/R/2/advmod in/P/5/case park/N/2/obl",
+        "big/A/2/amod child/N/3/nsubj want/V/0/root to/TO/5/aux play/VB/3/xcomp",
+        "big/A/2/amod dog/N/5/nsubj who/W/4/nsubj bark/V/2/relcl sleep/V/0/root",
+    )
+    (corpus := tmp_path / "text.conllu").write_text(conllu(*map(dependency_tree, sentences * 20)))
+    output = tmp_path / "out"
+    *_, model, text = shlex.split(
+        train(output, corpus=corpus, category=category, subsample=0, rank=4)
+    )
+    text = "dogs who bark" if "who" in applied else text
+    assert applied in str(Composer.load(model, output).network(text))
+
+
+def test_a_recipe_trains_the_verbs_of_its_benchmarks(tmp_path, corpus, nouns):
+    (tmp_path / "eval/SimVerb-3500").mkdir(parents=True)
+    (tmp_path / "eval/SimVerb-3500/SimVerb-500-dev.txt").write_text(
+        "eat\tdrive\tV\t1\neat\tdine\tV\t8\n"
+    )
+    (recipe := tmp_path / "r.toml").write_text(
+        'category = "verb"\nverbs_of = ["simverb-dev"]\nepochs = 1'
+    )
+    train(tmp_path / "out", recipe=recipe, data_dir=tmp_path, corpus=corpus, lexicon=nouns)
+    assert set(Lexicon.open(tmp_path / "out").tables["from_subject"].keys) == {"eat", "drive"}

@@ -2,6 +2,7 @@
 
 `experiment` parses and splits the examples, `preparation` and `starts` make the missing tables,
 and `trainer` steps the `weights` down one of the `objectives`. `methods` reads the command's files.
+`prediction` has the two papers' objectives, which train on a corpus's `clozes`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import fmean, stdev
 from typing import NamedTuple, cast
 
@@ -130,10 +131,21 @@ class Experiment:
             raise CcgcompError("there must be at least two examples to train on")
         if is_labelled:  # again, as a whole class may have been left out with its texts
             _check_labels(data)
+        test = len(data.training) + len(data.dev) + np.arange(len(data.test))
+        return self.repeat(partial(self.trainer, data, objective), seed, job, test)
+
+    def repeat(
+        self,
+        make: Callable[[int], tuple[ModelTrainer, list[str]]],
+        seed: int,
+        job: Job | None,
+        test: Batch | None = None,
+    ) -> Learnt:
+        """Run the trainer that is made for each seed, and score it on the examples `test`."""
         runs, first = [], None
         for own in range(seed, seed + self.settings.seeds):
-            trainer, made = self.trainer(data, objective, own)
-            runs.append(self._run(trainer, data, job))
+            trainer, made = make(own)
+            runs.append(self._run(trainer, test, job))
             first = first or self._learnt(trainer, made)
         assert first
         return replace(first, runs=runs)
@@ -161,7 +173,7 @@ class Experiment:
         trainer = ModelTrainer(weights, objective, texts, training, held_out, settings, seed)
         return trainer, prepared.made
 
-    def _run(self, trainer: ModelTrainer, data: Data, job: Job | None) -> Run:
+    def _run(self, trainer: ModelTrainer, test: Batch | None, job: Job | None) -> Run:
         settings = self.settings
         name = self.model.name + f" (seed {trainer.seed})" * (settings.seeds > 1)
         if not math.isfinite(trainer.held_out_loss()):
@@ -174,8 +186,7 @@ class Experiment:
         kept = lowest(curve) if patience else curve[-1]
         if not kept.epoch:
             log.warning("no epoch lowered the held-out loss: give more data, or lower the rate")
-        test = len(data.training) + len(data.dev) + np.arange(len(data.test))
-        measure = trainer.measure(test) if data.test else None
+        measure = trainer.measure(test) if test is not None and len(test) else None
         return Run(trainer.seed, curve, kept, measure, trainer.holds_out)
 
     def _learnt(self, trainer: ModelTrainer, made: list[str]) -> Learnt:

@@ -1,27 +1,37 @@
-"""The methods `classify`, `pairs`, `distil` and `regression`, from files to a lexicon."""
+"""The methods that train a model, from files to a lexicon."""
 
 import logging
 import shlex
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
+from ccgcomp.corpus.frames import TRANSITIVE
 from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.rating_files import read_rated_pairs
 from ccgcomp.language.loader import load_model
 from ccgcomp.syntax.term import Term
-from ccgcomp.training.learning import objectives
+from ccgcomp.training.learning import objectives, prediction
 from ccgcomp.training.learning.corpora import observed_phrases, sample_sentences, teacher_vectors
-from ccgcomp.training.learning.experiment import Data, Experiment
+from ccgcomp.training.learning.experiment import Data, Experiment, Learnt
 from ccgcomp.training.learning.near_misses import with_near_misses
 from ccgcomp.training.learning.objectives import Example, Objective, Setup
 from ccgcomp.training.learning.parsing import terms_of
 from ccgcomp.training.learning.saving import Destination
-from ccgcomp.training.learning.settings import Classify, Distil, Learning, Pairs, Regression
+from ccgcomp.training.learning.settings import (
+    Classify,
+    Distil,
+    Learning,
+    Pairs,
+    Predict,
+    Regression,
+)
 from ccgcomp.training.recipes import DATA_FILES, Job
+from ccgcomp.training.sources import sources_of
 
 log = logging.getLogger(__name__)
 
@@ -100,6 +110,35 @@ def regression(values: dict[str, Any], job: Job) -> str:
     return step.usage("compose", "red car")
 
 
+def skipgram(values: dict[str, Any], job: Job) -> str:
+    return _predict("skipgram", prediction.NegativeSampling, ["arguments"], values, job)
+
+
+def code(values: dict[str, Any], job: Job) -> str:
+    return _predict("code", prediction.WeightedLeastSquares, ["head", "arguments"], values, job)
+
+
+def _predict(
+    method: str,
+    objective: type[prediction.Prediction],
+    left_out: list[str],
+    values: dict[str, Any],
+    job: Job,
+) -> str:
+    step = _Step(method, Predict, values, job)
+    settings, experiment = step.settings, step.experiment
+    if any(step.files) or step.columns:
+        raise CcgcompError(f"the method {method} reads a --corpus or the shipped counts, no table")
+    parser = settings.parser if "parser" in settings.model_fields_set else "auto"
+    sources = sources_of(job, TRANSITIVE, parser)
+    has_text = any(isinstance(source, Path) for source in sources)
+    kinds = settings.predict or [*left_out, "window" if has_text else "clause"]
+    sets = prediction.corpus_clozes(sources, dict.fromkeys(kinds), experiment, settings, job.seed)
+    make = partial(prediction.cloze_trainer, experiment, sets, objective)
+    step.save(experiment.repeat(make, job.seed, job))
+    return step.usage("compose", "children play ball")
+
+
 class _Step(Generic[S]):
     """What the methods share: their flags, the lexicon that they start from, and their output."""
 
@@ -128,7 +167,9 @@ class _Step(Generic[S]):
         return sample_sentences(self.job.corpus, count, max_length, self.job.seed)
 
     def finish(self, data: Data, objective: Callable[[Setup], Objective]) -> None:
-        learnt = self.experiment.learn(data, objective, self.job.seed, self.job)
+        self.save(self.experiment.learn(data, objective, self.job.seed, self.job))
+
+    def save(self, learnt: Learnt) -> None:
         sources = [path.name for path in self.files[0]] or self.job.corpus_names
         self.destination.save(learnt, self.method, sources)
         self.job.report(learnt.summary())

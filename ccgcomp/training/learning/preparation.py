@@ -16,7 +16,7 @@ from ccgcomp.lexicon.spelling import standard_keys
 from ccgcomp.lexicon.store import Lexicon, variants
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.syntax.term import Term
-from ccgcomp.training.learning.reach import narrow, parameters_read
+from ccgcomp.training.learning.reach import names_read, narrow
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.learning.starts import blank, new_table, with_tables
 
@@ -100,7 +100,7 @@ def prepare(
     }
     graph = Composer(model, with_tables(lexicon, blanks)).compile(terms).graph
     rows = narrow(graph, lacking)
-    reached = rows.keys() | parameters_read(graph)
+    reached = names_read(graph)
     _report_unreached(model, [name for name in names if name not in reached], settings)
     for tensor in tensors:
         name = tensor.name
@@ -109,7 +109,7 @@ def prepare(
             _SHARED if name in needed else {k: lacking[name][k] for k in keys if k in lacking[name]}
         )
         if new:
-            table = new_table(tensor, new, model, lexicon, settings.rank, seed)
+            table = new_table(tensor, new, model, lexicon, settings, seed)
             lexicon, made[name] = with_tables(lexicon, {name: table}), None
     params = [name for name in names if name in reached and name in model.params]
     return Prepared(lexicon, [name for name in names if name in rows], params, list(made))
@@ -137,7 +137,7 @@ def _frequent_words(
         key = standard_keys([lemma], lexicon.vectors.index)[0] if model.respells else lemma
         totals[key] += count
         forms.setdefault(key, form)
-    return {lemma: forms[lemma] for lemma in sorted(forms) if totals[lemma] >= min_count}
+    return {lemma: forms[lemma] for lemma in sorted(forms) if lemma and totals[lemma] >= min_count}
 
 
 def _lacking(tensor: Tensor, lexicon: Lexicon, words: dict[str, str]) -> dict[str, str]:

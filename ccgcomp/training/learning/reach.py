@@ -25,6 +25,7 @@ def narrow(graph: Graph, tables: Container[str]) -> Rows:
     return reached
 
 
-def parameters_read(graph: Graph) -> set[str]:
+def names_read(graph: Graph) -> set[str]:
+    """Return the names of the tables and the parameters that a graph reads."""
     operations = (graph.operations[number] for number in np.unique(graph.nodes[:, OPERATION]))
-    return {operation.detail for operation in operations if operation.name == "parameter"}
+    return {each.detail for each in operations if each.name in ("parameter", "table")}

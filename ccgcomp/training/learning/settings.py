@@ -24,6 +24,7 @@ def _paired(value: Any) -> Any:
 
 
 _Kind = Literal["roles", "negation", "modality", "quantity", "circumstance", "opposite", "link"]
+_Context = Literal["arguments", "head", "window", "clause"]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Rates = Annotated[dict[str, Annotated[float, Field(gt=0)]], BeforeValidator(_paired)]
 
@@ -118,3 +119,23 @@ class Regression(_Corpus):
     """The most words in a phrase."""
     phrase_count: int = Field(default=3, ge=1)
     """The fewest times that a phrase must occur."""
+
+
+class Predict(Learning):
+    """The settings of `skipgram` and `code`, for a model."""
+
+    epochs: int = Field(default=4, ge=1)
+    patience: int = Field(default=2, ge=0)
+    batch_size: int = Field(default=1024, ge=1)
+    held_out: float = Field(default=0.02, ge=0, lt=1)
+    min_count: int = Field(default=5, ge=1)
+    examples: int | None = Field(default=None, ge=2)
+    """How many an epoch draws."""
+    category: str | None = None
+    """The one category whose phrases are trained on."""
+    predict: Annotated[tuple[_Context, ...], BeforeValidator(_listed)] = ()
+    contexts: Literal["fixed", "trainable"] = "fixed"
+    negatives: int = Field(default=10, ge=1, le=1000)
+    window: int = Field(default=5, ge=1, le=100)
+    max_pairs: int = Field(default=5_000_000, ge=2)
+    """The most clozes of one category and kind. Past this they are sampled evenly."""

@@ -19,10 +19,11 @@ from ccgcomp.language.model import AtomTypes, Model
 from ccgcomp.language.types import Space, uncurried
 from ccgcomp.lexicon.owners import OwnersView
 from ccgcomp.lexicon.store import Lexicon
-from ccgcomp.lexicon.tables import Dense, LowRank, NearIdentity, Table
+from ccgcomp.lexicon.tables import Dense, LowRank, NearIdentity, SharedFactor, Table
 from ccgcomp.syntax.category import Atom
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.training.fitting import check_memory, seeded
+from ccgcomp.training.learning.settings import Learning, Predict
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ def new_table(
     words: Mapping[str, str],
     model: Model,
     lexicon: Lexicon,
-    rank: int | None,
+    settings: Learning,
     seed: int,
 ) -> Table:
     """Return a tensor's table, with a new row for each lemma after any that the lexicon has.
@@ -70,7 +71,13 @@ def new_table(
     is_large = prod(shape) > _MOST_DENSE["word" if tensor.category else "shared"]
     is_large |= len(words) * prod(shape) > _MOST_DENSE["table"]
     fallback = _Fallback(tensor, words, model, lexicon) if tensor.backoff else None
-    if old is None and len(shape) > 1 and (is_large or (rank and tensor.category)):
+    rank = settings.rank
+    if old is None and len(shape) > 1 and isinstance(settings, Predict):
+        if is_large or (tensor.category and not fallback):
+            vectors = lexicon.word_vectors(list(words)).cpu() if tensor.category else None
+            table = _shared_factors(list(words), vectors, shape, rank or lexicon.dim, random)
+            return table.to(lexicon.device)
+    elif old is None and len(shape) > 1 and (is_large or (rank and tensor.category)):
         log.info("%s is held as factors of rank %d.", tensor.name, rank or _RANK)
         is_zero = fallback is not None and fallback.is_zero(random)
         return _factored(list(words), shape, rank or _RANK, is_zero, random).to(lexicon.device)
@@ -104,6 +111,29 @@ def _factored(
     factors[0] *= 0 if is_zero else _SPREAD if is_square else 1
     form = NearIdentity if is_square else LowRank
     return form(keys, {f"axis{axis}": factor for axis, factor in enumerate(factors)})
+
+
+def _shared_factors(
+    keys: list[str],
+    vectors: Tensor | None,
+    shape: Sequence[int],
+    rank: int,
+    random: torch.Generator,
+) -> Table:
+    """Return small random maps with shared factors, which words weigh by their base vectors.
+
+    So like words start with like maps, and a rare word keeps much of what the others teach.
+    """
+    factors = [torch.randn(rank, size, generator=random) / size**0.5 for size in shape]
+    factors[0] *= _SPREAD
+    weights = torch.ones(len(keys), rank)
+    if vectors is not None:
+        projection = torch.nn.init.orthogonal_(
+            torch.empty(vectors.shape[1], rank), generator=random
+        )
+        weights = rank**0.5 * torch.nn.functional.normalize(vectors @ projection)
+    arrays = {f"axis{axis}": factor for axis, factor in enumerate(factors)}
+    return SharedFactor(keys, {**arrays, "weights": weights * (prod(shape[1:]) / rank) ** 0.5})
 
 
 class _Fallback:

@@ -11,7 +11,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ccgcomp.compiler.binding import signature_of
 from ccgcomp.compiler.executor import Executor, Params, execute
+from ccgcomp.compiler.graph import Graph, Indices
 from ccgcomp.compiler.program import Program
 from ccgcomp.composer import Composer
 from ccgcomp.lexicon.tables import Table
@@ -34,23 +36,27 @@ class Minibatch(NamedTuple):
 
 
 class Weights:
-    """Copies of some tables' rows and of some parameters, entered in an optimiser."""
+    """Copies of some tables' rows and of some parameters, entered in an optimiser.
+
+    The rows are those that a program reads or, with no program, all.
+    """
 
     def __init__(
         self,
         composer: Composer,
-        program: Program,
+        program: Program | None,
         tensors: list[str],
         params: list[str],
         optimiser: Adam,
         settings: Learning,
     ) -> None:
-        self.composer, self.signature, self.optimiser = composer, program.signature, optimiser
-        self.graph = program.graph.subgraph(program.graph.roots)
+        graph = (composer.compile([]) if program is None else program).graph
+        self.composer, self.optimiser, self.graph = composer, optimiser, graph.subgraph(graph.roots)
+        self.signature = signature_of(composer.model, composer.lexicon)
         device = composer.lexicon.device
-        self._rows = {
-            n: torch.from_numpy(r).to(device) for n, r in narrow(self.graph, tensors).items()
-        }
+        every = {name: np.arange(len(composer.lexicon.tables[name].keys)) for name in tensors}
+        read = every if program is None else narrow(self.graph, tensors)
+        self._rows = {name: torch.from_numpy(rows).to(device) for name, rows in read.items()}
         self._tables: dict[str, Table] = {}
         for name, rows in self._rows.items():
             whole = composer.lexicon.tables[name]
@@ -80,7 +86,11 @@ class Weights:
         device = self.composer.lexicon.device
         if self._whole:  # which is run sooner than a part of it is scheduled
             return Minibatch(self._whole, {}, torch.from_numpy(texts).to(device))
-        graph, roots, rows = self.graph, self.graph.roots[texts], {}
+        return self.minibatch_of(self.graph, self.graph.roots[texts])
+
+    def minibatch_of(self, graph: Graph, roots: Indices) -> Minibatch:
+        """Return the minibatch of some roots of a graph, whose rows are those of the copies."""
+        device, rows = self.composer.lexicon.device, {}
         if self._large:
             graph = graph.subgraph(roots)
             roots, rows = graph.roots, narrow(graph, self._large)

@@ -28,6 +28,7 @@ from ccgcomp.training.skipgram.nouns import NounTrainer
 from ccgcomp.training.skipgram.objective import Objective
 from ccgcomp.training.skipgram.pairs import Pairs, collect
 from ccgcomp.training.skipgram.settings import Skipgram
+from ccgcomp.training.skipgram.usage import usage
 from ccgcomp.training.sources import base_lexicon, sources_of
 
 log = logging.getLogger(__name__)
@@ -66,8 +67,8 @@ def train(values: dict[str, Any], job: Job) -> str:
         owners = "" if table.keys == [""] else f" of {category}"
         type_ = " -> ".join("V" * len(table.shape))
         log.info("A model declares it as: tensor %s%s : %s", name, owners, type_)
-    model = "cas" if "from_subject" in tables else "cube" if "cube" in tables else "YOURS.ccg"
-    return f'ccgcomp compose --lexicon {output} --model {model} "children play ball"'
+    model, text = usage(dict(zip(names, chosen, strict=True)), job.output)
+    return f'ccgcomp compose --lexicon {output} --model {shlex.quote(model)} "{text}"'
 
 
 def _train_nouns(settings: Skipgram, job: Job) -> None:

@@ -51,7 +51,7 @@ class Objective:
             return _VERB_TABLES[str(self)]
         names = (name for name, category in frames.NAMED.items() if category is self.category)
         spelt = str(self.category).replace("/", " over ").replace("\\", " under ")
-        word = next(names, None) or "_".join(re.findall(r"\w+", spelt.lower()))
+        word = next(names, "").replace("-", "_") or "_".join(re.findall(r"\w+", spelt.lower()))
         if self.category is not frames.TRANSITIVE and self == usual(self.category)[0]:
             return word
         sources = ["from", *self.inputs] if self.inputs else []

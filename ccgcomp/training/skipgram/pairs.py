@@ -1,8 +1,8 @@
 """Training pairs: a word with its inputs, and a context that they were seen with."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +25,7 @@ class NoPairsError(CcgcompError):
     """The corpus has no usable example."""
 
 
-@dataclass(frozen=True)
-class Pairs:
+class Pairs(NamedTuple):
     words: list[str]
     rows: Ids
     """The word's index in `words`, then the base vectors' rows for the inputs and the context.
