@@ -9,6 +9,7 @@ from ccgcomp.composer import Composer
 from ccgcomp.composition import Composition
 from ccgcomp.drawing.diagram import check_size, draw_diagrams
 from ccgcomp.drawing.escaping import printable
+from ccgcomp.drawing.figure import Figure
 from ccgcomp.drawing.formula import latex_formulas
 from ccgcomp.drawing.latex import draw_latex
 from ccgcomp.drawing.svg import draw_svg
@@ -50,7 +51,9 @@ def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
         file.write(line.encode(errors="replace") + b"\n")
 
 
-def rendered_as(format_: str, columns: int, composer: Composer, composition: Composition) -> Any:
+def rendered_as(
+    format_: str, columns: int, composer: Composer, composition: Composition, *, monotonicity: bool
+) -> Any:
     """Return a composition's part of the output, for `write`."""
     match format_:
         case "npy":
@@ -60,14 +63,14 @@ def rendered_as(format_: str, columns: int, composer: Composer, composition: Com
         case "term":
             return printable(str(composition.term))
         case "text":
-            return _report(composition, columns)
+            return _report(composition, composition.figure(monotonicity=monotonicity), columns)
         case "formula":
             return str(composer.network(composition.term))
         case "formula-latex":
             return composer.network(composition.term)
         case "diagram":
             return check_size(composer.network(composition.term))
-    return composition.figure()
+    return composition.figure(monotonicity=monotonicity)
 
 
 def legend(composer: Composer) -> list[str]:
@@ -114,8 +117,8 @@ def _record(result: Composition) -> dict[str, Any]:
     }
 
 
-def _report(result: Composition, columns: int) -> str:
-    lines = [draw_text(result.figure(), columns), ""]
+def _report(result: Composition, figure: Figure, columns: int) -> str:
+    lines = [draw_text(figure, columns), ""]
     for index, (predicate, role, argument) in enumerate(result.relations):
         lines.append(
             printable(f"{'' if index else 'relations':<11}{predicate} --{role}--> {argument}")

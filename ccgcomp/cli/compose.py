@@ -32,6 +32,11 @@ _UNUSED = f"./{_options.TRAINED} is not in use: add --lexicon {_options.TRAINED}
     help="Trees in AUTO, depccg JSON, C&C XML, Jigg XML or Boxer Prolog.",
 )
 @_options.root
+@click.option(
+    "--monotonicity",
+    is_flag=True,
+    help="Show under each word whether a wider word (up) or a narrower (down) keeps the text true.",
+)
 @_options.composer
 @_options.formats(
     "text", "json", "npy", "svg", "latex", "term", "formula", "formula-latex", "diagram"
@@ -45,6 +50,7 @@ def command(
     columns: str,
     derivations: tuple[Path, ...],
     root: str | None,
+    monotonicity: bool,
     format_: str | None,
     output: Path | None,
     workers: int,
@@ -78,7 +84,7 @@ def command(
     inputs, failures = read_inputs(texts, files, derivations, columns), Failures(len(texts))
     category = parse_category(root) if root else None
     composer = Composer.load(**choices)
-    render = partial(rendered_as, format_, terminal_columns(), composer)
+    render = partial(rendered_as, format_, terminal_columns(), composer, monotonicity=monotonicity)
     results = rendered(composer, render, inputs, workers, cluster, root=category)
     with failures.writing(output, seekable=format_ == "npy") as file:
         write(format_, failures.noted(results), composer.dim, file)

@@ -27,6 +27,7 @@ RELATIVES = words("who whom whose which that")
 PIED_PIPED = words("which whom")
 """The relative pronouns that can follow a preposition."""
 EXISTENTIAL = "there"
+PLACES = words("here there")
 SUBJECTS, EXPLETIVES = NOMINATIVE | {EXISTENTIAL}, frozenset({NEUTER, EXISTENTIAL})
 ANIMATE = (NOMINATIVE | ACCUSATIVE) - {NEUTER}
 ADVERBIAL = words("here there now then today tonight tomorrow yesterday")

@@ -112,7 +112,8 @@ def _is_content(node: Node) -> bool:
         if following.word in _AFTER_NO_ARTICLE and following.after.word != "-":
             return True
     is_object = node.before.word in (prepositions.DATIVE, prepositions.SOURCE)
-    is_place = node.word == pronouns.EXISTENTIAL and (is_object or node.category.bare is not NP)
+    is_place = node.word == pronouns.EXISTENTIAL and node.category.bare is not NP
+    is_place |= is_object and node.word in pronouns.PLACES
     if is_place or _asks(node):
         return True
     if node.lemma in auxiliaries.ALSO_MAIN_VERBS:

@@ -96,6 +96,8 @@ def test_contradictions_and_relations(composer):
 def test_the_commands_show_it(cli):
     printed = cli("compare", "Anna bought a van.", "Anna bought a red van.").stdout
     assert 'added: "red" (narrower)' in printed and "the second is narrower" in printed
+    drawn = cli("compose", "Every dog barks", "--monotonicity").stdout.splitlines()
+    assert ["up", "down", "up"] in map(str.split, drawn)
     record = json.loads(cli("compose", "Every dog barks", "--format", "json").stdout)
     assert [token["monotonicity"] for token in record["tokens"]] == ["up", "down", "up"]
 

@@ -99,11 +99,7 @@ def test_ten_edits_are_all_listed(composer):
         ("We leave in two hours.", "We leave for two hours."),
         ("Book the flight for Paris.", "Book the flight in Paris."),
         ("I will have paid.", "I will pay."),
-        pytest.param(
-            "Go from here to there.",
-            "Go from there to here.",
-            marks=pytest.mark.xfail(strict=True, reason='"to there" is parsed as two adverbs'),
-        ),
+        ("Go from here to there.", "Go from there to here."),
         ("Run git branch -d main.", "Run git branch -D main."),
         ("Open /home/Anna.", "Open /home/anna."),
         ("Set userId to 5.", "Set userID to 5."),
