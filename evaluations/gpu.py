@@ -141,7 +141,7 @@ def _model(kind: str, world: World, **options: Any) -> list[float]:
     swaps = [c._replace(subject=c.object, object=c.subject).derivation() for c in clauses]
     examples: dict[str, Any] = {
         "labels": {"loss": "classify", "texts": texts, "targets": topics.astype(str)},
-        "labelled pairs": {"loss": "classify", "texts": pairs, "targets": agree.astype(str)},
+        "labelled-pairs": {"loss": "classify", "texts": pairs, "targets": agree.astype(str)},
         "ratings": {"loss": "pairs", "texts": pairs, "targets": 1.0 + 4 * agree},
         "paraphrases": {
             "loss": "pairs",
@@ -157,8 +157,17 @@ def _model(kind: str, world: World, **options: Any) -> list[float]:
     return [epoch.held_out_loss for epoch in learnt.curve]
 
 
+def _prediction(method: str, world: World, **options: Any) -> list[float]:
+    """Learn the world's model by one of the two papers' objectives."""
+    settings: dict[str, Any] = {"method": method, "model": world.model, "lexicon": world.lexicon}
+    settings |= {"patience": 0, "batch_size": len(world.clauses) // 20}
+    train(output := world.output(), corpus=[world.corpus], **settings | options)
+    learnt = next(table for name, table in read_manifest(output).items() if name.endswith(":W"))
+    return learnt.provenance["held_out_loss"]
+
+
 _MAP = {"category": "verb", "predict": "object|subject"}
-_EXAMPLES = ("labels", "labelled pairs", "ratings", "paraphrases", "distil", "regression")
+_EXAMPLES = ("labels", "labelled-pairs", "ratings", "paraphrases", "distil", "regression")
 # Each takes a world and settings such as `device`, and gives the loss before training and after.
 TRAINERS: dict[str, Callable[..., list[float]]] = {
     "noun": partial(_table, "vector", {"category": "noun", "subsample": 0}),
@@ -171,6 +180,7 @@ TRAINERS: dict[str, Callable[..., list[float]]] = {
     "preferences": partial(_table, "wants_object", {"method": "preferences"}),
     "supertagger": _supertagger,
     **{kind: partial(_model, kind) for kind in _EXAMPLES},
+    **{f"model-{method}": partial(_prediction, method) for method in ("skipgram", "code")},
 }
 
 
