@@ -1,11 +1,14 @@
 """`python -m evaluations.gpu`: each trainer's loss on a device against the CPU's."""
 
+from importlib.resources import files
+
 import pytest
 import torch
 from click.testing import CliRunner
 from stand_in import GPUS, stand_in_gpu
 
 from ccgcomp.compiler import resolving
+from ccgcomp.support import resources
 from ccgcomp.training.learning import weights
 from ccgcomp.training.optimiser import Adam
 from ccgcomp_data.evaluations.gpu import TRAINERS, World, check, main
@@ -16,11 +19,19 @@ def world(tmp_path_factory):
     return World(tmp_path_factory.mktemp("world"), sentences=2000, dim=16)
 
 
+@pytest.fixture(autouse=True)
+def no_parser_or_shipped_table(monkeypatch, tmp_path):
+    monkeypatch.setattr(resolving, "load_parser", None)
+    absent = tmp_path / "lexicon"
+    monkeypatch.setattr(
+        resources, "files", lambda name: absent if "lexicon" in name else files(name)
+    )
+
+
 @pytest.mark.parametrize("gpu", GPUS)
 @pytest.mark.parametrize("name", TRAINERS)
 def test_the_gpus_path_reaches_the_cpus_loss(world, monkeypatch, name, gpu):
     monkeypatch.setattr(weights, "_FEW_NUMBERS", 1000)  # so that some tables step by rows
-    monkeypatch.setattr(resolving, "load_parser", None)
     on_cpu = TRAINERS[name](world, device="cpu")
     with gpu():
         on_gpu = TRAINERS[name](world, device="cuda")

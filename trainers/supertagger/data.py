@@ -91,7 +91,7 @@ class TrainingSet:
         self._trees = trees
         self._events = [event for tree in trees for event in events_of(tree)]
         self._names = sorted({tree.words[0] for tree in trees if tree.tags[0] == "NNP"})
-        self._clauses = Clauses(trees if data.styled_words else ())
+        self._clauses = Clauses(trees) if trees and data.styled_words else None
 
     @property
     def words(self) -> int:
@@ -107,6 +107,7 @@ class TrainingSet:
             some = _tries(lambda: random.choice(trees), data.phrase_words)
             short = (short for tree in some for short in variants.shortened(tree, random))
             examples += self._kept(map(convert, short), data.phrase_words)
+        if self._clauses is not None:
             styled = _tries(Writer(self._clauses, random).tree, data.styled_words)
             examples += self._kept(map(convert, filter(None, styled)), data.styled_words)
         if self._events:
