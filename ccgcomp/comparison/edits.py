@@ -26,7 +26,7 @@ from ccgcomp.reading.symbols import is_code
 Extent = tuple[int, int]
 
 _CORE = frozenset(f"role={role}" for role in CORE_ROLES)
-_SURE_PARSE = 0.85
+_SURE_PARSE = 0.7
 _SHORT = 8  # content words
 _NEAR = 4  # words, within which an unchanged stretch of text has an unchanged meaning
 

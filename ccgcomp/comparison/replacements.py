@@ -212,6 +212,7 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         is_slip = known.get("spelt alike", 0) > 0.5 and one.is_ordinary != other.is_ordinary
         agrees = max(known.get("synonym", 0), known.get("wider", 0), known["refers"], is_slip)
         is_of_a_kind = len(classes) == 1 or (classes <= OPEN_CLASSES and known["in place"] == 1)
+        is_of_a_kind |= "value" in classes and UNIVERSAL in keys  # "all", and "half"
         return OTHER if is_of_a_kind and agrees < 0.5 else UNKNOWN
     if is_turned:
         return UNKNOWN
