@@ -8,6 +8,7 @@ from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import is_said_elsewhere
 from ccgcomp.comparison.edits import EQUIVALENT, OTHER, Edit, Finding, Texts, hull
 from ccgcomp.comparison.records import Kind
+from ccgcomp.comparison.replacements import indefinite_relation
 from ccgcomp.comparison.words import Word
 from ccgcomp.english import pronouns
 from ccgcomp.english.auxiliaries import COPULA
@@ -115,12 +116,23 @@ def _replaced_phrase(texts: Texts, *runs: list[int]) -> Edit:
     finding = Finding()
     if texts.glossary and texts.glossary.keeps_apart(*keys):
         finding = OTHER
+    elif _have_one_role(texts, *phrases) and (
+        relation := indefinite_relation(phrases[0][0], phrases[1][0])
+    ):
+        finding = Finding(relation)
     elif all(map(_may_be_judged, phrases)):
         is_listed = frozenset(keys) in word_classes().synonyms
         features = {"phrase": 1.0, f"pair={'/'.join(keys)}": 1}
         finding = EQUIVALENT if is_listed else Finding(features=features)
     kind: Kind = "opposite" if is_predicate else "participant"
     return Edit("word", kind, [*map(hull, phrases)], (runs[0], runs[1]), finding)
+
+
+def _have_one_role(texts: Texts, ours: list[Word], theirs: list[Word]) -> bool:
+    """Tell whether two phrases are single words with the same roles under the same words."""
+    partners = texts.sides[0].partners
+    roles = [(role, partners[position]) for role, position in ours[0].governors]
+    return len(ours) == len(theirs) == 1 and roles == theirs[0].governors != []
 
 
 def _may_be_judged(words: list[Word]) -> bool:

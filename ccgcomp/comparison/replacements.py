@@ -197,7 +197,7 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         return UNKNOWN
     if not is_flipped and frozenset(keys) in word_classes().complements:
         return OPPOSED
-    if relation := _indefinite_relation(one, other):
+    if relation := indefinite_relation(one, other):
         return Finding(relation)
     if classes == {"quantifier"}:
         scale = next((each for each in SCALES if set(keys) <= set(each)), None)
@@ -282,9 +282,12 @@ def _lexical_relation(one: Word, other: Word, known: Features) -> Relation | Non
     return "wider" if is_wider else "narrower"
 
 
-def _indefinite_relation(one: Word, other: Word) -> Relation | None:
-    """Say that "someone" is wider than "a man", and "something" than "a ball"."""
+def indefinite_relation(one: Word, other: Word) -> Relation | None:
+    """Say that "someone" is wider than "a man", and "some" than "two"."""
     for noun, pronoun in ((one, other), (other, one)):
+        count = noun.value if noun.value and not (noun.value.unit or noun.value.bound) else None
+        if count and (count.amount or 0) > 1 and pronoun.node.word == EXISTENTIAL:
+            return "wider" if noun is one else "narrower"
         is_plain = noun.word_class == "noun" and noun.node.quantifier in (None, EXISTENTIAL)
         if is_plain and pronouns.QUANTIFIED.get(pronoun.node.word) == EXISTENTIAL:
             kinds = COLLECTIVE_PLURALS.get(noun.key, noun.key), *hypernyms(noun.key, "n")

@@ -44,6 +44,8 @@ def test_monotonicity(composer, marked):
         ("Anna bought a poodle.", "Anna bought a dog."),
         ("Anna did not buy a dog.", "Anna did not buy a poodle."),
         ("Anna bought a red van.", "Anna bought a van."),
+        ("Two men are rowing.", "Some men are rowing."),
+        ("The woman is slicing a pear.", "Someone is slicing a pear."),
         ("Every guest paid.", "Every young guest paid."),
         ("All the guests paid.", "Some of the guests paid."),
         ("The hall seats over 30 people.", "The hall seats over 20 people."),

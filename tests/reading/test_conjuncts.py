@@ -27,6 +27,16 @@ def summary(event):
         ("The house has no porch and a small attic.", "not have(house porch) have(house attic)"),
         ("The house has no porch and no attic.", "not have(house porch attic)"),
         ("The house has a porch but no attic or cellar.", "have(house porch) not have(house attic cellar)"),
+        pytest.param(
+            "It has a garden but no garage or shed",
+            "have(it garden) not have(it garage shed)",
+            marks=pytest.mark.xfail(strict=True, reason='"shed" is tagged as a verb'),
+        ),
+        pytest.param(
+            "No clerk signed",
+            "not sign(clerk)",
+            marks=pytest.mark.xfail(strict=True, reason="with no stop, it is parsed as a phrase"),
+        ),
         ("No dogs but two cats live here.", "not live(dog here) live(cat here)"),
         ("He spoke to the manager but to no clerk.", "speak(he manager) not speak(he clerk)"),
         ("She invited Tom but not Ben or Sue.", "invite(she tom) not invite(she ben sue)"),
