@@ -141,7 +141,7 @@ def _report_speed(composer: Composer, paws: Pairs, news: list[str]) -> None:
     judge(paws[:4])
     everyone = list(combinations(news, 2))
     for name, pairs, target in (
-        ("PAWS", paws[100:600], "6"),
+        ("PAWS", paws[100:600], "12"),
         ("all pairs of news", everyone, "30"),
     ):
         ours = len(pairs) / timed(partial(_compared, composer, pairs))[1]
