@@ -11,14 +11,13 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.records import Comparison
 from ccgcomp.compiler.batches import Item, batches, checked, holds_numbers
 from ccgcomp.compiler.binding import check_fit, signature_of
-from ccgcomp.compiler.executor import execute
+from ccgcomp.compiler.executor import Executor
 from ccgcomp.compiler.graph import concatenate
 from ccgcomp.compiler.networks import TokenTracer
 from ccgcomp.compiler.program import Program
@@ -33,14 +32,17 @@ from ccgcomp.language.types import size
 from ccgcomp.lexicon.owners import owner_name
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name
+from ccgcomp.support.arrays import as_array, as_tensor, is_tensor, library
 from ccgcomp.support.collector import collector_paused
-from ccgcomp.support.devices import Device, pick_device, survive_fork
+from ccgcomp.support.devices import Device, survive_fork
 from ccgcomp.support.progress import progress
 from ccgcomp.support.workers import spread
 from ccgcomp.syntax.category import Category, parse_category
 from ccgcomp.syntax.term import Term
 
 if TYPE_CHECKING:
+    import torch
+
     from ccgcomp.comparison.comparer import Comparer
     from ccgcomp.comparison.documents.changes import Change, Diff
     from ccgcomp.comparison.documents.markup import Layout
@@ -100,7 +102,7 @@ class Composer:
         >>> Composer.load("cas", params={"alpha": 0.3}).dim
         256
         """
-        return cls(load_model(model, params), Lexicon.open(lexicon, pick_device(device)), parser)
+        return cls(load_model(model, params), Lexicon.open(lexicon, device), parser)
 
     def __getstate__(self) -> dict[str, Any]:
         self._compiler()  # which reads the model's tables, so that they travel too
@@ -174,7 +176,7 @@ class Composer:
             rows = _quantised(rows, precision)
         result: Any = rows
         if convert_to_tensor or not convert_to_numpy:
-            tensor = torch.from_numpy(rows).to(self.lexicon.device)
+            tensor = as_tensor(rows, self.lexicon.device)
             result = tensor if convert_to_tensor else list(tensor)
         return result[0] if isinstance(texts, Item) else result
 
@@ -237,8 +239,8 @@ class Composer:
         if left.shape[1] != right.shape[1]:
             raise CcgcompError(f"the vectors have {left.shape[1]} and {right.shape[1]} dimensions")
         cosines = (left @ right.T).clip(-1, 1)
-        tensors = [side for side in (first, second) if isinstance(side, torch.Tensor)]
-        return torch.from_numpy(cosines).to(tensors[0].device) if tensors else cosines
+        tensors = [side for side in (first, second) if is_tensor(side)]
+        return as_tensor(cosines, tensors[0].device) if tensors else cosines
 
     def compare(
         self,
@@ -312,9 +314,7 @@ class Composer:
             bar = partial(progress, desc="comparing", total=len(pairs), delay=2, leave=False)
             return bar(results) if show_progress_bar else results
 
-        return Diff(
-            old, new, compare, lambda words: self.lexicon.word_vectors(words).numpy(force=True)
-        )
+        return Diff(old, new, compare, partial(self.lexicon.word_vectors, convert_to_numpy=True))
 
     def network(self, text: Item) -> Network:
         """Return what the model does with a text, which prints as a formula and draws as a diagram.
@@ -361,18 +361,21 @@ class Composer:
         Gradients reach the tables that are trainable (see `ccgcomp.nn.ComposerModule`), and any
         parameter that is given as a tensor which requires them.
 
+        >>> import torch
         >>> composer = Composer.load("cas")
         >>> alpha = torch.tensor(0.5, requires_grad=True)
         >>> composer.run(composer.compile("owls hunt mice"), {"alpha": alpha}).sum().backward()
         >>> alpha.grad.shape
         torch.Size([])
         """
+        from ccgcomp.compiler.gradients import execute  # only now, as torch is slow to import
+
         if not isinstance(program, Program):
             raise TypeError(f"expected a program from `compile`, found {type(program).__name__}")
         program.signature.check(signature_of(self.model, self.lexicon))
         for name, value in (params or {}).items():
             check_parameter_name(self.model.name, self.model.params, name)
-            if not (isinstance(value, torch.Tensor) and value.numel() == 1):
+            if not (is_tensor(value) and value.numel() == 1):
                 check_parameter_value(name, value)
         survive_fork()
         rows = execute(program, self.lexicon, {**self.model.params, **(params or {})}, self.dim)
@@ -446,8 +449,15 @@ class Composer:
         """Return a row for each text of a batch, and its back-offs or its error."""
         compiler = self._compiler()
         graph, outcomes = compiler.trace(terms)
-        with torch.no_grad():
-            vectors = self.run(Program.of(graph, graph.roots, compiler.signature)).cpu().numpy()
+        program = Program.of(graph, graph.roots, compiler.signature)
+        if self.lexicon.is_on_cpu:
+            run = Executor(program, self.lexicon, self.model.params, self.dim)
+            vectors = run.forward(fused=True)
+        else:
+            import torch
+
+            with torch.no_grad():
+                vectors = as_array(self.run(program))
         for index in np.flatnonzero(~np.isfinite(vectors).all(1)).tolist():
             text = item if isinstance(item := batch[index], str) else item.text
             message = f"model {self.model.name} gives numbers that are not finite"
@@ -458,9 +468,9 @@ class Composer:
         """Return a new array of some vectors, or of some texts' vectors."""
         if isinstance(side, Iterator):
             side = list(side)
-        if isinstance(side, list) and side and isinstance(side[0], torch.Tensor):
-            side = torch.stack(side)
-        if isinstance(side, torch.Tensor):
+        if isinstance(side, list) and side and is_tensor(side[0]):
+            side = library(side[0]).stack(side)
+        if is_tensor(side):
             side = side.detach().float().cpu().numpy()
         return np.array(side if holds_numbers(side) else self.encode(side), np.float32, ndmin=2)
 

@@ -48,9 +48,8 @@ class ComposerModule(nn.Module):
             for array in known[name].arrays.values():
                 array.make_trainable()
         self._saved: set[Path] = set()
-        self.tables = nn.ModuleList(
-            known[name] for name in dict.fromkeys([VECTORS, *used, *self.trained])
-        )
+        self._names = list(dict.fromkeys([VECTORS, *used, *self.trained]))
+        self.tables = nn.ModuleList(known[name].module() for name in self._names)
 
     def forward(self, texts: Iterable[Item] | Program) -> Tensor:
         """Return a differentiable row for each text. A program, compiled once, is quickest.
@@ -76,12 +75,7 @@ class ComposerModule(nn.Module):
         """
         lexicon = self.composer.lexicon
         is_new = VECTORS in self.trained or lexicon.folder is None
-        own = set(self.tables)
-        names = (
-            [name for name in lexicon.tables if lexicon.tables[name] in own]
-            if is_new
-            else self.trained
-        )
+        names = [name for name in lexicon.tables if name in self._names] if is_new else self.trained
         for name in self.trained:
             lexicon.tables[name].provenance["fine_tuned"] = True
         stored = str if is_new else lexicon.stored_name

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from ccgcomp.comparison.agreement import Floats
 from ccgcomp.comparison.words import Word
@@ -37,12 +36,10 @@ class WordVectors:
             elif is_opaque:
                 kept[key] = unit(np.asarray(from_spelling(spelling, lexicon.dim), np.float32))
             else:
-                kept[key] = unit(lexicon.unknown([spelling])[0].detach().cpu().numpy())
+                kept[key] = unit(lexicon.unknown([spelling], convert_to_numpy=True)[0])
         if rows:
-            vectors = lexicon.vectors.dense(
-                torch.tensor(list(rows.values()), device=lexicon.device)
-            )
-            kept.update(zip(rows, unit(vectors.detach().cpu().numpy()), strict=True))
+            vectors = lexicon.vectors.dense(np.array(list(rows.values())))
+            kept.update(zip(rows, unit(vectors), strict=True))
         return np.array([kept[key] for key in keys], np.float32).reshape(-1, lexicon.dim)
 
 

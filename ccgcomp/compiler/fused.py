@@ -1,6 +1,6 @@
 """The commonest operations as kernels, which read and write the CPU's buffers in place.
 
-Through torch, each would copy its operands and its result, and cost several calls.
+Through numpy or torch, each would copy its operands and its result, and cost several calls.
 """
 
 from collections.abc import Mapping

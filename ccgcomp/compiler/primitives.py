@@ -1,97 +1,114 @@
-"""The torch function of each primitive.
+"""The function of each primitive, for numpy's arrays and torch's tensors alike.
 
 An operand has a row for each node of a batch, so a matrix comes flattened. A function that must
 unflatten one takes its number of columns after the operands.
 """
 
+import operator
 from collections.abc import Callable
-from typing import Any
 
-import torch
-from torch import Tensor
+from ccgcomp.support.arrays import Array, detached, flat, is_tensor, library
 
 _TINY = 1e-30
 
 
-def unit(vectors: Tensor) -> Tensor:
+def _shared(name: str) -> Callable[..., Array]:
+    """Return a function that both libraries have under one name."""
+    return lambda *operands: getattr(library(operands[0]), name)(*operands)
+
+
+def _norm(a: Array) -> Array:
+    return library(a).linalg.vector_norm(a, axis=1, keepdims=True)
+
+
+def _greatest(a: Array) -> Array:
+    return library(a).amax(detached(a), 1, keepdims=True)
+
+
+def _unit(a: Array) -> Array:
     """Return rows of length one. They are scaled first, as their squares might underflow."""
-    vectors = vectors / vectors.detach().abs().amax(-1, keepdim=True).clamp_min(_TINY)
-    return torch.nn.functional.normalize(vectors, dim=-1)
+    a = a / _greatest(abs(a)).clip(min=_TINY)
+    return a / _norm(a).clip(min=1e-12)
 
 
-def _flip(share: Tensor, vectors: Tensor) -> Tensor:
+def _relu(a: Array) -> Array:
+    return library(a).where(a <= 0, 0, a)
+
+
+def _sigmoid(a: Array) -> Array:
+    xp = library(a)
+    return xp.exp(-xp.logaddexp(xp.zeros_like(a), -a))
+
+
+def _softmax(a: Array) -> Array:
+    powers = library(a).exp(a - _greatest(a))
+    return powers / powers.sum(1, keepdims=True)
+
+
+def _flip(share: Array, a: Array) -> Array:
     """Negate a share of the dimensions, spread evenly, as the first may carry the most."""
-    marks = (torch.arange(vectors.shape[1] + 1, device=vectors.device) * share + 1e-4).floor()
-    return torch.where(marks.diff() > 0, -vectors, vectors)
+    xp = library(a)
+    marks = xp.floor(xp.arange(a.shape[1] + 1, dtype=a.dtype, device=a.device) * share + 1e-4)
+    return xp.where(xp.diff(marks) > 0, -a, a)
 
 
-def _matrices(rows: Tensor, columns: int) -> Tensor:
+def _matrices(rows: Array, columns: int) -> Array:
     return rows.reshape(len(rows), -1, columns)
 
 
-def _matmul(a: Tensor, b: Tensor, columns: int) -> Tensor:
-    return (_matrices(a, columns) @ b.reshape(len(b), columns, -1)).flatten(1)
+def _diag(a: Array) -> Array:
+    xp = library(a)
+    return flat(xp.where(xp.eye(a.shape[1], dtype=xp.bool, device=a.device), a[:, None], 0))
 
 
-class _MatrixRoot(torch.autograd.Function):
-    """The square root of a symmetric matrix, with any negative eigenvalue taken for zero.
-
-    Autograd's own gradient divides by the gaps between eigenvalues, so it fails on the identity.
-    """
-
-    @staticmethod
-    def forward(ctx: Any, matrices: Tensor) -> Tensor:
-        ctx.save_for_backward(matrices)
-        values, vectors = torch.linalg.eigh(matrices)
-        root: Tensor = vectors * values.relu().sqrt()[:, None] @ vectors.mT
-        return root
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> Tensor:
-        values, vectors = torch.linalg.eigh(*ctx.saved_tensors)
-        roots, negative = values.relu().sqrt(), (-values).relu()
-        sums = roots[:, :, None] + roots[:, None]
-        floor = 1e-8 * values[:, -1:, None].abs() + _TINY  # the slope at zero is infinite
-        slopes = sums / (sums**2 + negative[:, :, None] + negative[:, None] + floor)
-        pulled: Tensor = vectors @ (slopes * (vectors.mT @ gradients[0] @ vectors)) @ vectors.mT
-        return pulled
+def _root(matrices: Array) -> Array:
+    """Return the square roots of symmetric matrices, with any negative eigenvalue taken for 0."""
+    xp = library(matrices)
+    values, vectors = xp.linalg.eigh(matrices)
+    return vectors * xp.sqrt(_relu(values))[:, None] @ vectors.mT
 
 
-def _sqrtm(rows: Tensor, columns: int) -> Tensor:
-    matrices = _matrices(rows, columns).double().nan_to_num(0, 0, 0)  # or `eigh` would raise
-    root: Tensor = _MatrixRoot.apply((matrices + matrices.mT) / 2)
-    return root.flatten(1).to(rows).where(rows.isfinite(), torch.nan)
+def _sqrtm(rows: Array, columns: int) -> Array:
+    xp = library(rows)
+    matrices = _matrices(xp.where(xp.isfinite(rows), rows, 0), columns)  # or `eigh` would raise
+    if is_tensor(matrices):
+        from ccgcomp.compiler.matrix_root import MatrixRoot
+
+        root = MatrixRoot.apply((matrices.double() + matrices.mT) / 2, _root).to(rows)
+    else:
+        root = _root((matrices.astype(float) + matrices.mT) / 2).astype(rows.dtype)
+    return xp.where(xp.isfinite(rows), flat(root), xp.nan)
 
 
-PRIMITIVES: dict[str, Callable[..., Tensor]] = {
-    "add": torch.add,
-    "subtract": torch.sub,
-    "negate": torch.neg,
-    "multiply": torch.mul,
-    "divide": torch.div,
-    "max": torch.maximum,
-    "min": torch.minimum,
-    "abs": torch.abs,
-    "exp": torch.exp,
-    "log": torch.log,
-    "relu": torch.relu,
-    "sigmoid": torch.sigmoid,
-    "sqrt": torch.sqrt,
-    "tanh": torch.tanh,
-    "unit": unit,
+PRIMITIVES: dict[str, Callable[..., Array]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "negate": operator.neg,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "max": _shared("maximum"),
+    "min": _shared("minimum"),
+    "abs": abs,
+    "exp": _shared("exp"),
+    "log": _shared("log"),
+    "relu": _relu,
+    "sigmoid": _sigmoid,
+    "sqrt": _shared("sqrt"),
+    "tanh": _shared("tanh"),
+    "unit": _unit,
     "flip": _flip,
-    "softmax": lambda a: a.softmax(1),
-    "broadcast": lambda scalar, width: scalar.expand(-1, width),
-    "sum": lambda a: a.sum(1, keepdim=True),
-    "norm": lambda a: torch.linalg.vector_norm(a, dim=1, keepdim=True),
-    "mix": lambda weight, a, b: torch.lerp(b, a, weight),
-    "dot": lambda a, b: (a * b).sum(1, keepdim=True),
-    "concat": lambda *parts: torch.cat(parts, 1),
-    "outer": lambda a, b: (a[:, :, None] * b[:, None, :]).flatten(1),
-    "contract": lambda m, v: (m.unflatten(1, (-1, v.shape[1])) @ v[:, :, None])[:, :, 0],
-    "diag": lambda a: torch.diag_embed(a).flatten(1),
-    "matmul": _matmul,
+    "softmax": _softmax,
+    "broadcast": lambda scalar, width: library(scalar).broadcast_to(scalar, (len(scalar), width)),
+    "sum": lambda a: a.sum(1, keepdims=True),
+    "norm": _norm,
+    "mix": lambda weight, a, b: weight * a + (1 - weight) * b,
+    "dot": lambda a, b: (a * b).sum(1, keepdims=True),
+    "concat": lambda *parts: library(parts[0]).concat(parts, axis=1),
+    "outer": lambda a, b: flat(a[:, :, None] * b[:, None, :]),
+    "contract": lambda m, v: (_matrices(m, v.shape[1]) @ v[:, :, None])[:, :, 0],
+    "diag": _diag,
+    "matmul": lambda a, b, columns: flat(_matrices(a, columns) @ b.reshape(len(b), columns, -1)),
     "sqrtm": _sqrtm,
-    "trace": lambda m, columns: m[:, :: columns + 1].sum(1, keepdim=True),
-    "transpose": lambda m, columns: _matrices(m, columns).mT.flatten(1),
+    "trace": lambda m, columns: m[:, :: columns + 1].sum(1, keepdims=True),
+    "transpose": lambda m, columns: flat(_matrices(m, columns).mT),
 }

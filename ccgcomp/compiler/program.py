@@ -8,15 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from ccgcomp.compiler.binding import Signature
 from ccgcomp.compiler.graph import OPERANDS, OPERATION, ROW, Graph, Indices, concatenate
+from ccgcomp.support.arrays import Array, as_array, as_tensor, is_tensor
 from ccgcomp.support.kernels import jit
+
+if TYPE_CHECKING:
+    import torch
 
 _SEGMENT_NUMBERS = 1 << 23  # few enough that the allocator reuses one segment's buffers
 
@@ -53,7 +56,7 @@ class Program:
     signature: Signature
     graph: Graph
     segments: tuple[Segment, ...]
-    indices: torch.Tensor
+    indices: Array
     """For each batch, its tables' rows and each operand's slots; then its segment's roots'."""
 
     @classmethod
@@ -68,11 +71,11 @@ class Program:
             indices.append(own)
             start, roots = segment.end, roots[segment.texts :]
         whole = concatenate(parts or [graph.subgraph(roots)])
-        return cls(signature, whole, tuple(segments), torch.from_numpy(np.concatenate(indices)))
+        return cls(signature, whole, tuple(segments), np.concatenate(indices))
 
     def to(self, device: torch.device | str) -> Program:
         """Return the same program with its indices on a device, where they go in one copy."""
-        return replace(self, indices=self.indices.to(device))
+        return replace(self, indices=as_tensor(self.indices, device))
 
     def __len__(self) -> int:
         return len(self.graph.roots)
@@ -81,10 +84,10 @@ class Program:
         self, texts: int | slice | Sequence[int] | NDArray[Any] | torch.Tensor
     ) -> Program:
         """Return the program of some texts: one, a slice, a list of positions, or a mask."""
-        index: Any = texts.cpu().numpy() if isinstance(texts, torch.Tensor) else texts
+        index: Any = as_array(texts) if is_tensor(texts) else texts
         roots = self.graph.roots[list(index) if isinstance(index, tuple) else index]
         program = Program.of(self.graph, np.array(roots).ravel(), self.signature)
-        return program.to(self.indices.device)
+        return program.to(self.indices.device) if is_tensor(self.indices) else program
 
     def __repr__(self) -> str:
         batches = sum(len(segment.batches) for segment in self.segments)

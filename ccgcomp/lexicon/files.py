@@ -14,10 +14,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, cast
 
-import torch
 from filelock import FileLock
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.numpy import load_file
 
 from ccgcomp.lexicon.manifest import (
     APTS,
@@ -32,6 +31,7 @@ from ccgcomp.lexicon.manifest import (
 )
 from ccgcomp.lexicon.owners import split_name
 from ccgcomp.lexicon.tables import FORMS, Dense, Table
+from ccgcomp.support.arrays import Array, as_array
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.rows import Precision, Rows
 
@@ -46,8 +46,8 @@ def read_table(folder: Path, listing: Listing) -> Table:
     except FileNotFoundError:
         raise LexiconError(f"{path} is missing from the lexicon") from None
     try:
-        stored = load_file(path)
-        keys = json.loads(stored.pop("keys").numpy().tobytes())
+        stored = _load(path)
+        keys = json.loads(as_array(stored.pop("keys")).tobytes())
         arrays = {n: Rows(t, stored.get(f"{n}.scales")) for n, t in stored.items() if "." not in n}
         table = FORMS[listing.form](keys, arrays, listing.provenance)
         if is_whole and table.is_consistent() and list(table.shape) == listing.shape:
@@ -55,6 +55,15 @@ def read_table(folder: Path, listing: Listing) -> Table:
     except (KeyError, SafetensorError, TypeError, ValueError):
         pass
     raise LexiconError(f"{path} is damaged or cut short")
+
+
+def _load(path: Path) -> dict[str, Array]:
+    try:
+        return load_file(path)
+    except TypeError:  # numpy has no bfloat16, in which a module may have been trained
+        import safetensors.torch
+
+        return safetensors.torch.load_file(path)
 
 
 def check_writable(folder: Path, base: str | None) -> dict[str, Listing]:
@@ -197,6 +206,8 @@ def write_extended(
 
 
 def _appended(table: Table, addition: Dense, record: Mapping[str, Any]) -> Dense:
+    import torch
+
     old = table.arrays["weights"]
     precision = cast(Precision, str(old.values.dtype).removeprefix("torch."))
     keys = [key for key in addition.keys if key not in table.index]
@@ -251,6 +262,9 @@ def _stem(name: str) -> str:
 
 
 def _encode(name: str, table: Table) -> bytes:
+    import torch
+    from safetensors.torch import save
+
     keys = bytearray(json.dumps(table.keys, separators=(",", ":")).encode())
     stored = {"keys": torch.frombuffer(keys, dtype=torch.uint8)}
     for part, rows in table.arrays.items():

@@ -1,13 +1,14 @@
 """A lexicon in memory: look-up, and vectors for words that it lacks."""
 
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from pathlib import Path
-from typing import Self
+from __future__ import annotations
 
-import torch
-from torch import Tensor
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
 
 from ccgcomp.lexicon.files import read_table
 from ccgcomp.lexicon.manifest import VECTORS, Listing, read_manifest, shipped_lexicon
@@ -15,19 +16,25 @@ from ccgcomp.lexicon.owners import PARAMETERS, OwnersView, find_owner
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.tables import Table
 from ccgcomp.lexicon.unknown import unknown_vectors
+from ccgcomp.support.arrays import Array, as_tensor
+from ccgcomp.support.devices import Device, pick_device
+
+if TYPE_CHECKING:
+    import torch
 
 
 class _Folder(Mapping[str, Table]):
     """Tables that are read when first used, since a model needs only some."""
 
-    def __init__(self, folder: Path, device: torch.device) -> None:
+    def __init__(self, folder: Path, device: torch.device | None) -> None:
         self.folder, self.device = folder, device
         self.listings: dict[str, Listing] = read_manifest(folder)
         self.read: dict[str, Table] = {}
 
     def __getitem__(self, name: str) -> Table:
         if name not in self.read:
-            self.read[name] = read_table(self.folder, self.listings[name]).to(self.device)
+            table = read_table(self.folder, self.listings[name])
+            self.read[name] = table.to(self.device) if self.device else table
         return self.read[name]
 
     def __contains__(self, name: object) -> bool:
@@ -52,12 +59,13 @@ class Lexicon:
         self._whole: Lexicon | None = None
 
     @classmethod
-    def open(cls, folder: str | Path | None = None, device: torch.device | str = "cpu") -> Self:
+    def open(cls, folder: str | Path | None = None, device: Device = None) -> Self:
         """Open a lexicon's folder, or by default the shipped lexicon."""
         folder = Path(folder or shipped_lexicon())
-        return cls(_Folder(folder, torch.device(device)), folder)
+        is_cpu = device is None or str(device).lower() == "cpu"
+        return cls(_Folder(folder, None if is_cpu else pick_device(device)), folder)
 
-    def for_model(self, owner: str) -> "Lexicon":
+    def for_model(self, owner: str) -> Lexicon:
         """Return the lexicon as one model sees it, with what was learnt for that model."""
         whole = self._whole or self
         known = find_owner(owner, whole.tables)
@@ -65,7 +73,8 @@ class Lexicon:
             return whole
         view = Lexicon(OwnersView(whole.tables, known), self.folder)
         if table := view.tables.get(PARAMETERS):
-            view.params = dict(zip(table.keys, table.whole()[:, 0].tolist(), strict=True))
+            values = table.dense(np.arange(len(table.keys)))[:, 0].tolist()
+            view.params = dict(zip(table.keys, values, strict=True))
         view._whole = whole
         return view
 
@@ -77,30 +86,42 @@ class Lexicon:
     def device(self) -> torch.device:
         return self.vectors.arrays["weights"].values.device
 
+    @property
+    def is_on_cpu(self) -> bool:
+        """Whether the device is the CPU, which is told without torch."""
+        return getattr(self.vectors.arrays["weights"].held.values, "is_cpu", True)
+
     def find(self, table: str, *spellings: str) -> int | None:
         """Return the row of the first spelling that has one, or else of a variant of one."""
         return self.tables[table].find(variants(*spellings)) if table in self.tables else None
 
-    def unknown(self, words: Sequence[str]) -> Tensor:
+    def unknown(self, words: Sequence[str], *, convert_to_numpy: bool = False) -> Array:
         """Return vectors made from the known words in each word, and from its spelling.
 
         They are as long as a known word's, and the same on every machine.
         """
-        vectors = unknown_vectors([standard(_lower(word)) for word in words], self.vectors)
-        return vectors * self._typical_length
+        spellings, place = (
+            [standard(_lower(word)) for word in words],
+            self._placer(convert_to_numpy),
+        )
+        return unknown_vectors(spellings, self.vectors, place) * self._typical_length
 
-    def word_vectors(self, words: Sequence[str]) -> Tensor:
-        """Return the base vector of each word, known or not, as the rows of a tensor.
+    def word_vectors(self, words: Sequence[str], *, convert_to_numpy: bool = False) -> Array:
+        """Return the base vector of each word, known or not, as the rows of a tensor or an array.
 
         >>> Lexicon.open().word_vectors(["dog", "Norvex"]).shape
         torch.Size([2, 256])
         """
         rows = [self.find(VECTORS, word) for word in words]
-        index = torch.tensor([row or 0 for row in rows], dtype=torch.long, device=self.device)
-        vectors = self.vectors.dense(index)
+        index = np.array([row or 0 for row in rows], np.int64)
+        vectors = self.vectors.dense(self._placer(convert_to_numpy)(index))
         missing = [position for position, row in enumerate(rows) if row is None]
-        vectors[missing] = self.unknown([words[position] for position in missing])
+        unknown = [words[position] for position in missing]
+        vectors[missing] = self.unknown(unknown, convert_to_numpy=convert_to_numpy)
         return vectors
+
+    def _placer(self, convert_to_numpy: bool) -> Callable[[Array], Array]:
+        return np.asarray if convert_to_numpy else partial(as_tensor, device=self.device)
 
     @cached_property
     def terms(self) -> dict[str, list[list[str]]]:
@@ -115,8 +136,8 @@ class Lexicon:
     @cached_property
     def _typical_length(self) -> float:
         count = len(self.vectors.keys)
-        sample = torch.arange(0, count, max(1, count // 500), device=self.device)
-        return float(self.vectors.dense(sample).detach().norm(dim=1).median()) or 1.0
+        sample = self.vectors.dense(np.arange(0, count, max(1, count // 500)))
+        return float(np.sort(np.linalg.norm(sample, axis=1))[(len(sample) - 1) // 2]) or 1.0
 
 
 def variants(*spellings: str) -> list[str]:

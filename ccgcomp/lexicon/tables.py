@@ -4,45 +4,59 @@ A shape is the result's size and then the arguments', last taken first. So a ver
 (sentence, subject, object), and is applied to the object and then the subject.
 """
 
+from __future__ import annotations
+
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from math import prod
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-import torch
-from torch import Tensor, nn
-from torch.nn.functional import linear
+import numpy as np
 
+from ccgcomp.support.arrays import Array, as_tensor, flat, library
 from ccgcomp.support.rows import Precision, Rows
 
-Parts = Mapping[str, Tensor]
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+Parts = Mapping[str, Array]
 """Of each array of a table, the rows of some lemmas; or all of it, if lemmas share it."""
 
 
-class Table(nn.Module):
-    """A tensor for each key. A tensor that all words share has the one key ""."""
+class Table:
+    """A tensor for each key. A tensor that all words share has the one key "".
+
+    Given numpy's arrays, a method gives arrays, and given torch's tensors, tensors.
+    """
 
     form: ClassVar[str]
 
     def __init__(
         self,
         keys: Sequence[str],
-        arrays: Mapping[str, Tensor | Rows],
+        arrays: Mapping[str, Array | Rows],
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
-        super().__init__()
         self.keys = list(keys)
         self.provenance = dict(provenance or {})
-        self.arrays: dict[str, Rows] = {}
-        for name, array in arrays.items():
-            self.arrays[name] = array if isinstance(array, Rows) else Rows(array)
-            self.add_module(name, self.arrays[name])
+        self.arrays = {name: a if isinstance(a, Rows) else Rows(a) for name, a in arrays.items()}
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, so that equal tables pickle alike."""
-        state = super().__getstate__()
-        return {name: value for name, value in state.items() if not _is_cached(self, name)}
+        return {name: value for name, value in vars(self).items() if not _is_cached(self, name)}
+
+    def module(self) -> nn.Module:
+        """Return a torch module of the table's own numbers."""
+        from torch import nn
+
+        return nn.ModuleDict({name: array.module for name, array in self.arrays.items()})
+
+    def to(self, device: Any) -> Self:
+        """Move the table to a device."""
+        self.module().to(device)
+        return self
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -72,45 +86,45 @@ class Table(nn.Module):
         """Tell whether every key uses the whole of an array, rather than a row of it."""
         return False
 
-    def contract(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract(self, parts: Parts, *arguments: Array) -> Array:
         """Return each selected tensor, applied to its own row of each argument."""
-        groups = [argument.unsqueeze(1) for argument in arguments]
-        return self.contract_groups(parts, *groups).squeeze(1)
+        groups = [argument[:, None] for argument in arguments]
+        return self.contract_groups(parts, *groups)[:, 0]
 
-    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Array) -> Array:
         """Apply each selected tensor to a group of vectors: arguments are (rows, group, size)."""
         raise NotImplementedError
 
-    def expand(self, parts: Parts) -> Tensor:
+    def expand(self, parts: Parts) -> Array:
         """Return each selected tensor in full."""
         raise NotImplementedError
 
-    def select(self, rows: Tensor) -> Parts:
-        arrays = self.arrays.items()
-        return {name: array(None if self.is_shared(name) else rows) for name, array in arrays}
+    def select(self, rows: Array) -> Parts:
+        read: Any = Rows.numpy if isinstance(rows, np.ndarray) else Rows.__call__
+        return {n: read(a, None if self.is_shared(n) else rows) for n, a in self.arrays.items()}
 
     @cached_property
     def numbers_per_row(self) -> int:
         """How many numbers `select` copies for each row."""
         arrays = self.arrays.items()
-        return sum(a.values.shape[1:].numel() for name, a in arrays if not self.is_shared(name))
+        return sum(prod(a.shape[1:]) for name, a in arrays if not self.is_shared(name))
 
-    def forward(self, rows: Tensor, *arguments: Tensor) -> Tensor:
+    def __call__(self, rows: Tensor, *arguments: Tensor) -> Tensor:
         """Return each row's tensor, applied to its own row of each argument."""
         step = max(1, (1 << 20) // max(1, self.numbers_per_row))
         chunks = zip(*(tensor.split(step) for tensor in (rows, *arguments)), strict=True)
-        return torch.cat([self.contract(self.select(some), *own) for some, *own in chunks])
+        return library(rows).concat([self.contract(self.select(r), *own) for r, *own in chunks])
 
-    def dense(self, rows: Tensor) -> Tensor:
+    def dense(self, rows: Array) -> Array:
         """Return each row's tensor in full."""
         return self.expand(self.select(rows))
 
     def whole(self) -> Tensor:
         """Return every row's tensor."""
         device = next(iter(self.arrays.values())).values.device
-        return self.dense(torch.arange(len(self.keys), device=device))
+        return self.dense(as_tensor(np.arange(len(self.keys)), device))
 
-    def stored_as(self, precision: Precision) -> "Table":
+    def stored_as(self, precision: Precision) -> Table:
         arrays = {name: array.stored_as(precision) for name, array in self.arrays.items()}
         return type(self)(self.keys, arrays, self.provenance)
 
@@ -122,35 +136,35 @@ class Dense(Table):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(self.arrays["weights"].values.shape[1:])
+        return self.arrays["weights"].shape[1:]
 
     def is_consistent(self) -> bool:
-        return bool(self.shape) and len(self.arrays["weights"].values) == len(self.keys)
+        return bool(self.shape) and self.arrays["weights"].shape[0] == len(self.keys)
 
     def is_shared(self, array: str) -> bool:
         return len(self.keys) == 1
 
-    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Array) -> Array:
         result = parts["weights"]
         if not arguments:
-            return result.flatten(1).unsqueeze(1)
+            return flat(result)[:, None]
         count = len(result)  # of matrices: at first one for a whole group, or for all groups
         for argument in arguments:
             rows, group, size = argument.shape
             if count == 1:
-                result = linear(argument, result.reshape(-1, size))
+                result = _by_matrix(argument, result.reshape(-1, size).mT)
             else:
                 vectors = argument if count == rows else argument.reshape(count, 1, size)
-                result = vectors.bmm(result.reshape(count, -1, size).mT)
+                result = vectors @ result.reshape(count, -1, size).mT
             count = rows * group
-        return result if len(result) == rows else result.view(rows, group, -1)
+        return result if len(result) == rows else result.reshape(rows, group, -1)
 
-    def expand(self, parts: Parts) -> Tensor:
+    def expand(self, parts: Parts) -> Array:
         return parts["weights"]
 
-    def dense(self, rows: Tensor) -> Tensor:
-        weights: Tensor = self.arrays["weights"](rows)
-        return weights
+    def dense(self, rows: Array) -> Array:
+        weights = self.arrays["weights"]
+        return weights.numpy(rows) if isinstance(rows, np.ndarray) else weights(rows)
 
 
 class _Factored(Table):
@@ -166,14 +180,14 @@ class _Factored(Table):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(factor.values.shape[-1] for factor in self.factors)
+        return tuple(factor.shape[-1] for factor in self.factors)
 
-    def _outer(self, first: Tensor, others: Sequence[Tensor]) -> Tensor:
+    def _outer(self, first: Array, others: Sequence[Array]) -> Array:
         """Sum the outer products of a (rows, rank, size) factor and others of any batch shape."""
         *middle, last = others
         for factor in middle:
-            first = (first[..., :, None] * factor[..., None, :]).flatten(2)
-        return (first.transpose(1, 2) @ last).unflatten(1, self.shape[:-1])
+            first = flat(first[..., :, None] * factor[..., None, :], 2)
+        return (first.mT @ last).reshape(len(first), *self.shape)
 
 
 class LowRank(_Factored):
@@ -182,17 +196,17 @@ class LowRank(_Factored):
     form = "low-rank"
 
     def is_consistent(self) -> bool:
-        starts = {factor.values.shape[:-1] for factor in self.factors}
+        starts = {factor.shape[:-1] for factor in self.factors}
         return len(self.factors) > 1 and [(s[0], len(s)) for s in starts] == [(len(self.keys), 2)]
 
-    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Array) -> Array:
         result, *inputs = (parts[axis] for axis in self.axes)
-        weights = result.new_ones(())
+        weights: Array = 1
         for factor, argument in zip(reversed(inputs), arguments, strict=True):
             weights = weights * (argument @ factor.mT)
         return weights @ result
 
-    def expand(self, parts: Parts) -> Tensor:
+    def expand(self, parts: Parts) -> Array:
         first, *others = (parts[axis] for axis in self.axes)
         return self._outer(first, others)
 
@@ -205,12 +219,12 @@ class NearIdentity(LowRank):
     def is_consistent(self) -> bool:
         return super().is_consistent() and self.shape == self.shape[:1] * 2
 
-    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Array) -> Array:
         return super().contract_groups(parts, *arguments) + arguments[0]
 
-    def expand(self, parts: Parts) -> Tensor:
+    def expand(self, parts: Parts) -> Array:
         change = super().expand(parts)
-        return change + torch.eye(self.shape[0], device=change.device)
+        return change + library(change).eye(self.shape[0], dtype=change.dtype, device=change.device)
 
 
 class SharedFactor(_Factored):
@@ -219,22 +233,28 @@ class SharedFactor(_Factored):
     form = "shared-factor"
 
     def is_consistent(self) -> bool:
-        wanted = {(len(self.keys), *factor.values.shape[:-1]) for factor in self.factors}
-        return len(self.factors) > 1 and wanted == {tuple(self.arrays["weights"].values.shape)}
+        wanted = {(len(self.keys), *factor.shape[:-1]) for factor in self.factors}
+        return len(self.factors) > 1 and wanted == {self.arrays["weights"].shape}
 
     def is_shared(self, array: str) -> bool:
         return array != "weights"
 
-    def contract_groups(self, parts: Parts, *arguments: Tensor) -> Tensor:
+    def contract_groups(self, parts: Parts, *arguments: Array) -> Array:
         result, *inputs = (parts[axis] for axis in self.axes)
         weights = parts["weights"][:, None]
         for factor, argument in zip(reversed(inputs), arguments, strict=True):
-            weights = weights * (argument @ factor.T)
-        return weights @ result
+            weights = weights * _by_matrix(argument, factor.mT)
+        return _by_matrix(weights, result)
 
-    def expand(self, parts: Parts) -> Tensor:
+    def expand(self, parts: Parts) -> Array:
         first, *others = (parts[axis] for axis in self.axes)
         return self._outer(parts["weights"][:, :, None] * first, others)
+
+
+def _by_matrix(groups: Array, matrix: Array) -> Array:
+    """Multiply every vector of every group by one matrix, in one product and not one a group."""
+    product = groups.reshape(-1, len(matrix)) @ matrix
+    return product.reshape(*groups.shape[:-1], matrix.shape[1])
 
 
 def _is_cached(table: Table, name: str) -> bool:

@@ -3,18 +3,16 @@
 import hashlib
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn.functional import normalize
 
 from ccgcomp.english.inflection import FUSED_PREFIXES, SUFFIXES
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.tables import Table
+from ccgcomp.support.arrays import Array, detached, is_tensor, library
 
 _LONGEST = 60  # letters of a word that are read
 _CHUNK = re.compile(r"[^\W\d_]+|[0-9]+")
@@ -34,21 +32,29 @@ class Parts(NamedTuple):
     """How much of the word's vector they give, from 0 to 1."""
 
 
-def unknown_vectors(words: Sequence[str], known: Table) -> Tensor:
-    """Return a unit vector for each word in lower case, given the vectors of the known words."""
+def unknown_vectors(words: Sequence[str], known: Table, place: Callable[[Array], Array]) -> Array:
+    """Return a unit vector for each word in lower case, given the vectors of the known words.
+
+    `place` turns a numpy array into what the work is done on: itself, or a tensor on a device.
+    """
     splits, dim = [parts_of(word, known.index) for word in words], known.shape[0]
     spelt = np.array([from_spelling(word, dim) for word in words], np.float32).reshape(-1, dim)
-    vectors = torch.from_numpy(spelt).to(known.arrays["weights"].values.device)
     cells = [(index, *cell) for index, parts in enumerate(splits) for cell in parts.weights.items()]
     if not cells:
-        return vectors
-    owners, rows, weights = (
-        torch.tensor(each).to(vectors.device) for each in zip(*cells, strict=True)
-    )
-    parts = normalize(known.dense(rows).detach()) * weights[:, None]
-    meanings = normalize(torch.zeros_like(vectors).index_add_(0, owners, parts))
-    shares = vectors.new_tensor([[parts.share] for parts in splits])
-    return normalize(shares.sqrt() * meanings + (1 - shares).sqrt() * vectors)
+        return place(spelt)
+    owners, rows, weights = map(np.array, zip(*cells, strict=True))
+    parts = _unit(detached(known.dense(place(rows)))) * place(np.float32(weights[:, None]))
+    meanings = place(np.zeros_like(spelt))
+    if is_tensor(meanings):
+        meanings.index_add_(0, place(owners), parts)
+    else:
+        np.add.at(meanings, owners, parts)
+    shares = np.array([[parts.share] for parts in splits], np.float32)
+    return _unit(place(np.sqrt(shares)) * _unit(meanings) + place(np.sqrt(1 - shares) * spelt))
+
+
+def _unit(rows: Array) -> Array:
+    return rows / library(rows).linalg.vector_norm(rows, axis=1, keepdims=True).clip(min=1e-12)
 
 
 def parts_of(word: str, rows: Mapping[str, int]) -> Parts:

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.numpy import load_file, save
 
 from ccgcomp.errors import CcgcompError
 from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.decoder import Scores
 from ccgcomp.parsers.inference import CompiledNetwork
-from ccgcomp.parsers.network import Network, Sizes, Vocabulary
+from ccgcomp.parsers.network import Sizes, Vocabulary, Weights
+from ccgcomp.support.arrays import as_array
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.rows import Rows
@@ -27,14 +27,15 @@ TAGGER_FILE = "supertagger.safetensors"
 class BuiltinTagger:
     def __init__(
         self,
-        network: Network,
+        weights: Weights,
+        sizes: Sizes,
         vectors: Rows,
         vocabulary: Vocabulary,
         categories: Sequence[Category],
     ) -> None:
-        self.network, self.vectors = network.eval(), vectors
+        self.weights, self.sizes, self.vectors = weights, sizes, vectors
         self.vocabulary, self.categories = vocabulary, categories
-        self._compiled = CompiledNetwork(network), vectors().numpy(force=True)
+        self._compiled = CompiledNetwork(weights, sizes.layers)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -42,32 +43,34 @@ class BuiltinTagger:
             raise CcgcompError(f"{folder} is not a supertagger: it has no {TAGGER_FILE}")
         try:
             stored = load_file(folder / TAGGER_FILE)
-            header = json.loads(stored.pop("header").numpy().tobytes())
+            header = json.loads(stored.pop("header").tobytes())
             vectors = Rows(stored.pop("vectors"), stored.pop("scales"))
             vocabulary = Vocabulary(header["words"], header["spellings"])
             categories = [parse_category(text) for text in header["categories"]]
-            network = Network(Sizes(**header["sizes"]), len(vocabulary.spellings), len(categories))
-            network.load_state_dict(stored)
-        except (KeyError, RuntimeError, SafetensorError, TypeError, ValueError):
+            sizes = Sizes(**header["sizes"])
+            shapes = {name: array.shape for name, array in stored.items()}
+            if shapes != sizes.shapes(len(vocabulary.spellings), len(categories)):
+                raise ValueError("the kernels would read beyond an array")
+        except (KeyError, SafetensorError, TypeError, ValueError):
             raise CcgcompError(f"{folder / TAGGER_FILE} is damaged or cut short") from None
-        return cls(network, vectors, vocabulary, categories)
+        weights = {name: array.astype(np.float32) for name, array in stored.items()}
+        return cls(weights, sizes, vectors, vocabulary, categories)
 
-    def save(self, folder: Path, sizes: Sizes, provenance: Mapping[str, Any]) -> None:
+    def save(self, folder: Path, provenance: Mapping[str, Any]) -> None:
         header = {
-            "sizes": asdict(sizes),
+            "sizes": asdict(self.sizes),
             "provenance": provenance,
             "categories": list(map(str, self.categories)),
             "words": self.vocabulary.words,
             "spellings": self.vocabulary.spellings,
         }
-        text = bytearray(json.dumps(header, separators=(",", ":")).encode())
+        text = json.dumps(header, separators=(",", ":")).encode()
         vectors = self.vectors.stored_as("int8")
-        assert vectors.scales is not None
-        stored = {name: weights.half() for name, weights in self.network.state_dict().items()}
-        stored |= {"vectors": vectors.values, "scales": vectors.scales}
-        stored["header"] = torch.frombuffer(text, dtype=torch.uint8)
+        stored: dict[str, Any] = {name: w.astype(np.float16) for name, w in self.weights.items()}
+        stored |= {"vectors": as_array(vectors.values), "scales": as_array(vectors.scales)}
+        stored["header"] = np.frombuffer(text, np.uint8)
         with replacing(folder / TAGGER_FILE) as partial:  # `save_file` would ignore the umask
-            partial.write_bytes(save({name: t.cpu().contiguous() for name, t in stored.items()}))
+            partial.write_bytes(save({name: np.ascontiguousarray(a) for name, a in stored.items()}))
 
     def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
         """Score each word's categories and heads. No sentence's scores depend on another."""
@@ -78,9 +81,8 @@ class BuiltinTagger:
         words = [word for index in order for word in sentences[index]]
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
         rows = np.array(list(map(self.vocabulary.rows, numbers)))
-        network, vectors = self._compiled
-        tags, heads = network(
-            vectors[rows[:, 0]],
+        tags, heads = self._compiled(
+            self.vectors.numpy(rows[:, 0]),
             rows[:, 1:].copy(),
             np.fromiter(map(numbers.__getitem__, words), np.int64, len(words)),
             lengths,

@@ -1,4 +1,4 @@
-"""The forward pass of a trained `Network`, compiled, for sentences of any lengths at once.
+"""The forward pass of a trained network, compiled, for sentences of any lengths at once.
 
 numba's cache watches only this file, so it must change whenever `products` does.
 """
@@ -10,7 +10,7 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
-from ccgcomp.parsers.network import BANDS, FORBIDDEN, Network
+from ccgcomp.parsers.network import BANDS, FORBIDDEN, Weights
 from ccgcomp.parsers.products import LEVELS, Linear, multiply, quantised
 from ccgcomp.support.kernels import in_threads, kernel, subroutine, thread_count
 
@@ -40,16 +40,14 @@ class _Buffers(NamedTuple):
 class CompiledNetwork:
     """A copy of a network's weights that gives log-probabilities, without torch or the GIL."""
 
-    def __init__(self, network: Network) -> None:
-        stored = {name: t.numpy(force=True) for name, t in network.state_dict().items()}
-
+    def __init__(self, stored: Weights, layers: int) -> None:
         def linear(*names: str) -> Linear:
             parts = ([stored[f"{name}.{part}"] for name in names] for part in ("weight", "bias"))
             return quantised(*map(np.concatenate, parts))
 
         self._lstm = tuple(
             quantised(stored[f"lstm.weight_{name}"], stored[f"lstm.bias_{name}"])
-            for layer in range(network.lstm.num_layers)
+            for layer in range(layers)
             for direction in ("", "_reverse")
             for name in (f"ih_l{layer}{direction}", f"hh_l{layer}{direction}")
         )

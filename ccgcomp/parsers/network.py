@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+from numpy.typing import NDArray
 
 from ccgcomp.english.lemmas import dictionary_lemmas, normalised
 from ccgcomp.english.verbs import transitivity
@@ -15,6 +16,9 @@ from ccgcomp.english.verbs import transitivity
 FORBIDDEN = -1e4
 BANDS = (1, 2, 3, 4, 6, 9, 15)
 """The greatest distance from a word to its head in each band but the last."""
+
+Weights = Mapping[str, NDArray[np.float32]]
+"""A network's arrays, under the names that torch gives them."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,25 @@ class Sizes:
     hidden: int = 160
     layers: int = 2
     arc: int = 96
+
+    def shapes(self, spellings: int, categories: int) -> dict[str, tuple[int, ...]]:
+        """Return the shape of each of the weights."""
+        width, gates = 2 * self.hidden, 4 * self.hidden
+        layers = {
+            "tag.{}": (categories, width),
+            "arcs.{}": (2 * self.arc, width),
+            "biaffine.{}": (self.arc, self.arc),
+            "distance.{}": (len(BANDS) + 1, self.arc),
+        }
+        for layer, direction in product(range(self.layers), ("", "_reverse")):
+            inputs = width if layer else self.vector + self.spelling
+            layers[f"lstm.{{}}_ih_l{layer}{direction}"] = gates, inputs
+            layers[f"lstm.{{}}_hh_l{layer}{direction}"] = gates, self.hidden
+        return {
+            "spelling.weight": (spellings, self.spelling),
+            **{name.format("weight"): shape for name, shape in layers.items()},
+            **{name.format("bias"): shape[:1] for name, shape in layers.items()},
+        }
 
 
 def features(word: str) -> tuple[str, ...]:
@@ -44,43 +67,6 @@ def _shape(word: str) -> str:
         return "Xx" if word[0].isupper() else "x"
     kinds = re.sub(r"[^\W\d]", lambda letter: "xX"[letter[0].isupper()], word)
     return re.sub(r"\d+", "0", re.sub(r"(.)\1+", r"\1", kinds))
-
-
-class Network(nn.Module):
-    """Sentences of a batch have one length, so no padding makes one depend on another."""
-
-    def __init__(self, sizes: Sizes, spellings: int, categories: int, dropout: float = 0.0) -> None:
-        super().__init__()
-        self.sizes, width = sizes, 2 * sizes.hidden
-        self.spelling = nn.EmbeddingBag(spellings, sizes.spelling, mode="sum", padding_idx=0)
-        self.lstm = nn.LSTM(
-            sizes.vector + sizes.spelling,
-            sizes.hidden,
-            sizes.layers,
-            batch_first=True,
-            bidirectional=True,
-        )
-        self.dropout = nn.Dropout(dropout)
-        self.tag = nn.Linear(width, categories)
-        self.arcs = nn.Linear(width, 2 * sizes.arc)
-        self.biaffine = nn.Linear(sizes.arc, sizes.arc)
-        self.distance = nn.Linear(sizes.arc, len(BANDS) + 1)
-        nn.init.normal_(self.spelling.weight[1:], std=0.1)
-
-    def forward(self, vectors: Tensor, spellings: Tensor) -> tuple[Tensor, Tensor]:
-        """Return logits: tags as (batch, words, categories), heads as (batch, words, 1 + words)."""
-        batch, length, _ = vectors.shape
-        spelt = self.spelling(spellings.flatten(0, 1)).unflatten(0, (batch, length))
-        states = self.dropout(self.lstm(self.dropout(torch.cat([vectors, spelt], 2)))[0])
-        dependants, heads = nn.functional.elu(self.arcs(states)).chunk(2, 2)
-        arcs = self.biaffine(dependants) @ heads.transpose(1, 2)
-        positions = torch.arange(length, device=vectors.device)
-        apart = positions[:, None] - positions
-        bands = torch.bucketize(apart, positions.new_tensor(BANDS))
-        arcs = arcs + self.distance(dependants).gather(2, bands.expand(batch, -1, -1))
-        # The first word heads the sentence, and any other's head is to its left.
-        root = torch.where(positions == 0, 0.0, FORBIDDEN).expand(batch, -1)[:, :, None]
-        return self.tag(states), torch.cat([root, arcs.masked_fill(apart <= 0, FORBIDDEN)], 2)
 
 
 class Vocabulary:

@@ -1,14 +1,20 @@
-"""Where torch runs: the device that `--device` names, and its threads."""
+"""Where work runs: the device that `--device` names, and on how many threads."""
+
+from __future__ import annotations
 
 import os
-
-import torch
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
 
 from ccgcomp.errors import CcgcompError
 
+if TYPE_CHECKING:
+    import torch
+
 _FIRST_PROCESS = os.getpid()
 
-Device = str | torch.device | None
+Device: TypeAlias = "str | torch.device | None"
 
 
 def pick_device(name: Device = None) -> torch.device:
@@ -17,6 +23,8 @@ def pick_device(name: Device = None) -> torch.device:
     >>> pick_device(None), pick_device("CPU")
     (device(type='cpu'), device(type='cpu'))
     """
+    import torch
+
     name = name.lower() if isinstance(name, str) else name
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else None
@@ -32,6 +40,24 @@ def pick_device(name: Device = None) -> torch.device:
 
 
 def survive_fork() -> None:
-    """Keep a forked process to one thread, as OpenMP would wait for its parent's for ever."""
-    if os.getpid() != _FIRST_PROCESS and torch.get_num_threads() > 1:
+    """Keep torch to one thread in a fork, as OpenMP would wait for its parent's for ever."""
+    torch = sys.modules.get("torch")
+    if torch and os.getpid() != _FIRST_PROCESS and torch.get_num_threads() > 1:
         torch.set_num_threads(1)
+
+
+def most_threads() -> int:
+    """Return as many threads as torch may use or, without it, `OMP_NUM_THREADS` or every core."""
+    if os.getpid() != _FIRST_PROCESS:
+        return 1
+    if get_num_threads := getattr(sys.modules.get("torch"), "get_num_threads", None):
+        return get_num_threads()
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return int(asked) if asked.isdecimal() else _cores()
+
+
+@cache
+def _cores() -> int:
+    from loky import cpu_count
+
+    return cpu_count()

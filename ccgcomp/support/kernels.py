@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
-import torch
 from numba import njit
+
+from ccgcomp.support.devices import most_threads
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -35,8 +36,8 @@ def subroutine(function: F) -> F:
 
 
 def thread_count(work: int, least: int) -> int:
-    """Return as many threads as torch may use, or fewer, so that each has the `least` work."""
-    return max(1, min(torch.get_num_threads(), work // least))
+    """Return as many threads as may be used, or fewer, so that each has the `least` work."""
+    return 1 if work < 2 * least else max(1, min(most_threads(), work // least))
 
 
 def in_threads(function: Callable[[T], object], shares: Sequence[T]) -> None:

@@ -9,7 +9,7 @@ from toys import DEVICES, MODELS, WORDS, assert_close, composer, model_file, tre
 
 from ccgcomp import CcgcompError, Composer
 from ccgcomp.compiler import program as programs
-from ccgcomp.compiler.executor import Executor
+from ccgcomp.compiler.gradients import TensorExecutor
 from ccgcomp.nn import ComposerModule
 
 TREES = [
@@ -30,7 +30,7 @@ def test_a_program_is_kept_moved_and_run_again(device):
     expected = own.encode(TREES)
     ComposerModule(own, []).to(device)
     program = pickle.loads(pickle.dumps(own.compile(TREES))).to(device)
-    assert program.indices.dtype == torch.int32 and program.indices.dim() == 1
+    assert program.to("cpu").indices.dtype == torch.int32 and program.indices.ndim == 1
     for _ in range(2):
         assert_close(own.run(program).cpu().numpy(), expected)
 
@@ -102,7 +102,7 @@ def test_gradients_agree_with_plain_autograd(name, monkeypatch):
     }
     program, inputs = own.compile(TREES), [*module.parameters(), *params.values()]
     weights = torch.randn(len(TREES), own.dim, generator=torch.Generator().manual_seed(0))
-    plain = Executor(program, own.lexicon, params, own.dim).forward()
+    plain = TensorExecutor(program, own.lexicon, params, own.dim).forward()
     torch.testing.assert_close(own.run(program, params), plain)  # the kernel against torch
     swept, expected = (
         torch.autograd.grad(rows, inputs, weights, materialize_grads=True)

@@ -7,7 +7,7 @@ import scipy.special
 import torch
 from toys import DIM, assert_close, composer, model_file, tensor, tree
 
-from ccgcomp.compiler.executor import Executor
+from ccgcomp.compiler.gradients import TensorExecutor
 from ccgcomp.compiler.primitives import PRIMITIVES
 from ccgcomp.errors import CcgcompError
 from ccgcomp.language.source import ModelError
@@ -70,6 +70,7 @@ def test_an_operation_gives_numpys_result(tmp_path, expression):
     model = evaluating(tmp_path, expression)
     expected = eval(FORMULAS[expression], {"np": np, "scipy": scipy, "DIM": DIM, **values(model)})
     assert_close(model.encode(tree("dog|N")), np.ravel(expected))
+    assert_close(model.run(model.compile(tree("dog|N")))[0], np.ravel(expected))  # and in torch
 
 
 @pytest.mark.parametrize("expression", FORMULAS)
@@ -79,7 +80,7 @@ def test_the_reverse_sweep_gives_autograds_gradient(tmp_path, expression):
     for array in arrays:
         array.make_trainable()
     weights, program = [array.values for array in arrays], model.compile([tree("dog|N")])
-    plain = Executor(program, model.lexicon, {}, model.dim).forward()
+    plain = TensorExecutor(program, model.lexicon, {}, model.dim).forward()
     direction = torch.randn(plain.shape, generator=torch.Generator().manual_seed(0))
     swept, expected = (
         torch.autograd.grad(rows, weights, direction, materialize_grads=True)

@@ -13,10 +13,11 @@ import torch
 from ccgcomp.parsers import decoder, grammar, load_parser
 from ccgcomp.parsers.builtin import BuiltinTagger
 from ccgcomp.parsers.ccg import CcgParser
-from ccgcomp.parsers.network import Network, Sizes, Vocabulary, features
+from ccgcomp.parsers.network import Sizes, Vocabulary, features
 from ccgcomp.parsers.rule_table import RuleTable, masks
 from ccgcomp.support.rows import Rows
 from ccgcomp.syntax.category import NP, PP, N
+from ccgcomp_data.trainers.supertagger.network import Network
 
 TEXTS = [
     *Path(__file__)
@@ -38,16 +39,19 @@ def odd_tagger():
         ["", *words], ["", *sorted({f for w in words for f in features(w)[1:]})]
     )
     network = Network(Sizes(6, 5, 7, 3, 9), len(vocabulary.spellings), 3)
-    return BuiltinTagger(network, Rows(torch.randn(len(words) + 1, 6)), vocabulary, [N, NP, PP])
+    vectors = Rows(torch.randn(len(words) + 1, 6))
+    return BuiltinTagger(network.weights(), network.sizes, vectors, vocabulary, [N, NP, PP])
 
 
 @pytest.mark.parametrize("make", [lambda: load_parser().supertagger, odd_tagger])
 @torch.no_grad()
 def test_scores_are_the_networks(make):
     tagger = make()
+    network = Network(tagger.sizes, len(tagger.vocabulary.spellings), len(tagger.categories))
+    network.load_state_dict({name: torch.from_numpy(a) for name, a in tagger.weights.items()})
     for words, scores in zip(SENTENCES, tagger.scores(SENTENCES), strict=True):
         rows = torch.tensor([list(map(tagger.vocabulary.rows, words))])
-        logits = tagger.network(tagger.vectors(rows[:, :, 0]), rows[:, :, 1:])
+        logits = network(tagger.vectors(rows[:, :, 0]), rows[:, :, 1:])
         for ours, theirs in zip((scores.tags, scores.heads), logits, strict=True):
             expected = theirs[0].log_softmax(1).clamp_min(-15)
             np.testing.assert_allclose(ours.clip(-15), expected, atol=0.03)

@@ -12,13 +12,14 @@ from torch import Tensor, nn
 from ccgcomp.english.lemmas import normalised
 from ccgcomp.lexicon.vector_files import read_vectors
 from ccgcomp.parsers.builtin import BuiltinTagger
-from ccgcomp.parsers.network import Network, Sizes, Vocabulary, features
+from ccgcomp.parsers.network import Sizes, Vocabulary, features
 from ccgcomp.support.devices import pick_device
 from ccgcomp.support.rows import Rows
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.fitting import fit
 from ccgcomp.training.recipes import Job
 from ccgcomp_data.trainers.supertagger.data import Data, TrainingSet
+from ccgcomp_data.trainers.supertagger.network import Network
 from ccgcomp_data.trainers.supertagger.trainer import Schedule, TaggerTrainer, WordVectors
 
 log = logging.getLogger("ccgcomp.trainers")
@@ -54,7 +55,7 @@ def train(values: dict[str, Any], job: Job) -> str:
         start = BuiltinTagger.open(job.lexicon)
         spellings = list(dict.fromkeys([*start.vocabulary.spellings, *spellings]))
         vocabulary = Vocabulary(start.vocabulary.words, spellings)
-        sizes, vectors = start.network.sizes, WordVectors(start.vectors(), None)
+        sizes, vectors = start.sizes, WordVectors(start.vectors(), None)
         network = Network(sizes, len(spellings), len(categories), settings.dropout)
         _inherit(network, categories, start)
     else:
@@ -74,8 +75,8 @@ def train(values: dict[str, Any], job: Job) -> str:
         weight.detach().lerp_(before, settings.kept if job.lexicon else 0)
     table = Rows(vectors.cpu()(torch.arange(len(vocabulary.words))).detach())
     provenance = {"seed": job.seed, "held_out_loss": losses, **settings.model_dump()}
-    tagger = BuiltinTagger(network.cpu(), table, vocabulary, categories)
-    tagger.save(job.output, sizes, provenance)
+    tagger = BuiltinTagger(network.weights(), sizes, table, vocabulary, categories)
+    tagger.save(job.output, provenance)
     return f'ccgcomp parse --parser {shlex.quote(f"builtin:{job.output}")} "dogs chase cats"'
 
 
@@ -85,7 +86,7 @@ def _inherit(network: Network, categories: list[Category], start: BuiltinTagger)
 
     A new category starts as a less likely copy of one that differs only in features, if any does.
     """
-    weights = start.network.state_dict()
+    weights = {name: torch.from_numpy(array) for name, array in start.weights.items()}
     rows = {category.bare: row for row, category in reversed(list(enumerate(start.categories)))}
     rows |= {category: row for row, category in enumerate(start.categories)}
     order = [rows.get(category, rows.get(category.bare, -1)) for category in categories]

@@ -10,12 +10,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ccgcomp.parsers.network import Network, Vocabulary
+from ccgcomp.parsers.network import Vocabulary
 from ccgcomp.syntax.category import Category
 from ccgcomp.training.fitting import Trainer
 from ccgcomp.training.optimiser import Adam
 from ccgcomp_data.trainers.supertagger.data import TrainingSet
 from ccgcomp_data.trainers.supertagger.examples import Example
+from ccgcomp_data.trainers.supertagger.network import Network
 from ccgcomp_data.trainers.supertagger.precision import mixed_precision
 
 _IGNORED = -100

@@ -53,7 +53,7 @@ class Destination:
         run, start = learnt.runs[0], self.start
         losses = [run.curve[0].held_out_loss, run.kept.held_out_loss]
         provenance = self.job.provenance(method, losses, self.settings) | {"corpus": sources}
-        tables = {name: table.cpu() for name, table in learnt.tables.items()}
+        tables = {name: table.to("cpu") for name, table in learnt.tables.items()}
         if learnt.params:
             values = torch.tensor(list(learnt.params.values()))[:, None]
             tables[PARAMETERS] = Dense(list(learnt.params), {"weights": values})

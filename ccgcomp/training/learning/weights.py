@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ccgcomp.compiler.binding import signature_of
-from ccgcomp.compiler.executor import Executor, Params, execute
+from ccgcomp.compiler.executor import Params
+from ccgcomp.compiler.gradients import TensorExecutor, execute
 from ccgcomp.compiler.graph import Graph, Indices
 from ccgcomp.compiler.program import Program
 from ccgcomp.composer import Composer
@@ -118,7 +119,9 @@ class Weights:
         if minibatch.texts is None:
             return execute(*inputs), list(uses.values())
         # With buffers so small, autograd's own backward pass is quicker than the executor's.
-        return Executor(*inputs).forward().index_select(0, minibatch.texts), list(uses.values())
+        return TensorExecutor(*inputs).forward().index_select(0, minibatch.texts), list(
+            uses.values()
+        )
 
     def params(self) -> dict[str, float]:
         return {name: float(value.detach()) for name, value in self._params().items()}

@@ -116,7 +116,7 @@ def _train_map(
     table = trainer.form.table(pairs.words)
     more = {"predict": str(objective), "pairs": len(pairs.rows)}
     table.provenance = job.provenance("skipgram", losses, settings) | more
-    tables = {name: table.cpu().stored_as(settings.precision)}
+    tables = {name: table.to("cpu").stored_as(settings.precision)}
     if len(objective.inputs) == 1 and objective.predicts_arguments:
         tables[f"{name}_mean"] = _mean(tables[name], pairs, lexicon)
     return tables
