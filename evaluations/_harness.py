@@ -11,6 +11,7 @@ from typing import TypeVar
 import click
 
 T = TypeVar("T")
+Clock = Callable[[], float]
 
 data_dir = click.option(
     "--data-dir",
@@ -20,11 +21,26 @@ data_dir = click.option(
 )
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def processor_time() -> float:
+    """Return the processor's seconds on this process, and on those that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+clock = click.option(
+    "--processor-time",
+    "clock",
+    is_flag=True,
+    callback=lambda _, __, is_set: processor_time if is_set else time.perf_counter,
+    help="Count processor time, for a busy machine. Set OMP_NUM_THREADS=1 too.",
+)
+
+
+def timed(work: Callable[[], T], clock: Clock = time.perf_counter) -> tuple[T, float]:
     """Return what some work gives, and its seconds."""
     gc.collect()  # so that the work does not pay for what came before it
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+    start = clock()
+    return work(), clock() - start
 
 
 def peak_megabytes(who: int = resource.RUSAGE_SELF) -> float:

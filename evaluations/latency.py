@@ -1,31 +1,33 @@
-"""How soon the commands answer."""
+"""How soon the commands answer, and in how much memory."""
 
 import resource
 import subprocess
 import sys
+from statistics import median
 
 import click
 
-from evaluations._harness import peak_megabytes, report, timed
+from evaluations._harness import Clock, clock, peak_megabytes, report, timed
+
+_PAIR = "The court fined the company in May.", "In May the firm was fined by the court."
+_ROUNDS = 5
 
 
 @click.command()
-def main() -> None:
+@clock
+def main(clock: Clock) -> None:
     def seconds(*arguments: str) -> float:
-        command = [sys.executable, *arguments]
-        return min(timed(lambda: subprocess.check_output(command))[1] for _ in range(3))
+        return timed(lambda: subprocess.check_output([sys.executable, *arguments]), clock)[1]
 
     for command in ("--help", "type N/N"):
-        report(
-            f"seconds for ccgcomp {command}",
-            f"{seconds('-m', 'ccgcomp', *command.split()):.2f}",
-            "0.4",
-        )
-    ratio = seconds("-m", "ccgcomp", "compose", "children play ball") / seconds(
-        "-c", "import torch"
-    )
-    report("a first compose, over importing torch", f"{ratio:.2f}", "2.5")
-    report("its peak memory, MB", f"{peak_megabytes(resource.RUSAGE_CHILDREN):.0f}", "700")
+        least = min(seconds("-m", "ccgcomp", *command.split()) for _ in range(3))
+        report(f"seconds for ccgcomp {command}", f"{least:.2f}", "0.4")
+    compare = "-m", "ccgcomp", "compare", *_PAIR
+    seconds(*compare)
+    peak = peak_megabytes(resource.RUSAGE_CHILDREN)  # before any child that imports torch
+    ratio = median(seconds(*compare) / seconds("-c", "import torch") for _ in range(_ROUNDS))
+    report("a whole compare command, over importing torch", f"{ratio:.2f}", "1.2")
+    report("its peak memory, MB", f"{peak:.0f}", "400")
 
 
 if __name__ == "__main__":
