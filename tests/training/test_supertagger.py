@@ -94,7 +94,7 @@ def test_a_supertagger_goes_on_from_another_with_new_categories(tmp_path, settin
 
 def test_old_weights_are_averaged_in(tmp_path, settings, tagger):
     def weights(folder):
-        return BuiltinTagger.open(folder).network.biaffine.weight
+        return torch.from_numpy(BuiltinTagger.open(folder).weights["biaffine.weight"])
 
     for kept in (0, 0.5):
         train(tmp_path / str(kept), lexicon=tagger, **settings | {"epochs": 1, "kept": kept})
