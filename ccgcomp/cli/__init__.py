@@ -8,7 +8,9 @@ category  NP/N
 size      2 x 2 = 4
 """
 
+import atexit
 import errno
+import gc
 import io
 import logging
 import pkgutil
@@ -95,6 +97,13 @@ def _unwind_when_ended(context: click.Context) -> None:
                 context.call_on_close(partial(signal.signal, number, signal.SIG_DFL))
 
 
+def _collect_rarely(context: click.Context) -> None:
+    """Spare a command the search for garbage among its modules and tables, which all live on."""
+    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="ccgcomp")
 def main() -> None:
@@ -109,6 +118,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks some character
     _unwind_when_ended(click.get_current_context())
+    _collect_rarely(click.get_current_context())
     logger = logging.getLogger("ccgcomp")
     logger.handlers = [_StandardError()]
     logger.setLevel(logging.INFO)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def collector_paused() -> Iterator[None]:
     """Put off garbage collection while many objects are made that form no cycles.
 
-    Making them would set off full collections, each of which walks all of torch and spaCy.
+    Making them would set off full collections, each of which walks every module and table.
     """
     if not gc.isenabled():  # perhaps by another thread, which may enable it at any moment
         yield

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 
 from ccgcomp.support.devices import most_threads
 
@@ -16,12 +19,21 @@ _KERNEL: dict[str, Any] = {"fastmath": True, "_nrt": False}
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _Cache(FunctionCache):
+    """numba's cache on disk, read without first importing all that only compiling needs."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def jit(function: F, **options: Any) -> F:
     """Compile a function at its first call, to run without the GIL, and keep the code on disk."""
-    try:
-        return cast(F, njit(cache=True, **_OPTIONS, **options)(function))
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(F, njit(**_OPTIONS, **options)(function))
+    compiled: Any = njit(**_OPTIONS, **options)(function)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's cache can be written
+        compiled._cache = _Cache(function)
+    return cast(F, compiled)
 
 
 def kernel(function: F) -> F:
