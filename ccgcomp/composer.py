@@ -54,6 +54,7 @@ Vectors = NDArray[np.float32]
 Pair = tuple[Item | Composition, Item | Composition]
 
 _PAIRS_AT_ONCE = 64
+_WORTH_WORKERS = 12  # batches, of which half take as long as a process takes to start
 
 
 class Composer:
@@ -164,7 +165,7 @@ class Composer:
             rows = np.array([unless_error(self._rows([texts])[0])])
         else:
             items = batches(checked(texts), self.dim, batch_size)
-            vectors = _raising(spread(self._rows, items, workers, cluster))
+            vectors = _raising(spread(self._rows, items, workers, cluster, least=_WORTH_WORKERS))
             if show_progress_bar:
                 total = len(texts) if isinstance(texts, Sized) else None
                 vectors = progress(vectors, desc="encoding", total=total, unit=" texts")
@@ -217,7 +218,8 @@ class Composer:
         ['S[dcl]']
         """
         work = partial(self._compositions, root=_category(root))
-        results = spread(work, batches(checked(texts), self.dim, batch_size), workers, cluster)
+        items = batches(checked(texts), self.dim, batch_size)
+        results = spread(work, items, workers, cluster, least=_WORTH_WORKERS)
         return results if return_errors else _raising(results)
 
     def similarity(self, first: Any, second: Any) -> Any:
@@ -284,7 +286,8 @@ class Composer:
         """
         stream = map(_checked_pair, pairs)
         groups = iter(lambda: list(islice(stream, _PAIRS_AT_ONCE)), [])
-        results = spread(partial(self._comparisons, glossary=glossary), groups, workers, cluster)
+        work = partial(self._comparisons, glossary=glossary)
+        results = spread(work, groups, workers, cluster, least=_WORTH_WORKERS)
         return results if return_errors else _raising(results, what="pair")
 
     def diff(

@@ -8,6 +8,7 @@ import sys
 from contextlib import closing
 from functools import partial
 from itertools import count, islice
+from operator import call
 
 import numpy as np
 import pytest
@@ -46,7 +47,8 @@ def cluster():
         yield own.scheduler_address
 
 
-def test_workers_give_one_processs_results_in_order():
+def test_workers_give_one_processs_results_in_order(monkeypatch):
+    monkeypatch.setattr("ccgcomp.composer._WORTH_WORKERS", 2)
     composer = Composer.load()
     assert_close(composer.encode(LINES, batch_size=2, workers=2), composer.encode(LINES))
     texts = [*LINES[:3], "", *LINES[3:]]
@@ -60,6 +62,12 @@ def test_workers_read_only_a_few_batches_ahead():
     with closing(spread(list, ([number] for number in numbers), workers=2)) as results:
         assert list(islice(results, 3)) == [0, 1, 2]
     assert next(numbers) < 10
+
+
+def test_workers_start_only_for_enough_batches():
+    work = partial(map, call)
+    assert set(spread(work, [[os.getpid]] * 3, workers=2, least=4)) == {os.getpid()}
+    assert os.getpid() not in set(spread(work, [[os.getpid]] * 4, workers=2, least=4))
 
 
 def test_every_core_means_those_that_the_process_may_use(monkeypatch):

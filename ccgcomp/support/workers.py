@@ -53,12 +53,15 @@ def spread(
     cluster: str | None = None,
     *,
     fork: bool = False,
+    least: int = 2,
 ) -> Generator[R | WorkerDied, None, None]:
     """Yield the result for each item of each batch, keeping only a few batches in memory.
 
     `work` is pickled once, and a worker keeps it for later calls. A batch whose worker dies is
     run again, and then in halves, so that no item is lost but one that is the cause. Closing the
     iterator early stops the workers at once.
+
+    Fewer batches than `least` are done here, sooner than processes could start and do them.
 
     With `fork`, workers are copies of this process where that is safe. They have nothing to import,
     but end with the call, so this suits a command that makes only one.
@@ -72,9 +75,9 @@ def spread(
     if cluster and workers > 1:
         raise CcgcompError("a cluster has its own workers: give a cluster or workers, not both")
     batches = iter(batches)
-    first = list(islice(batches, 2 if workers > 1 else 0))
+    first = list(islice(batches, least if workers > 1 else 0))
     batches = chain(first, batches)
-    if not (cluster or first[1:]):  # one batch is done here sooner than a process could start
+    if not (cluster or len(first) == least):
         for batch in batches:
             yield from _run(work, batch)
         return
