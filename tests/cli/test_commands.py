@@ -47,6 +47,7 @@ def test_compose_as_json(cli):
         "backoff": None,
         "start": 0,
         "end": 8,
+        "monotonicity": "none",
     }
     assert {token["backoff"] for token in record["tokens"]} == {None}
     assert record["relations"][0] == {"predicate": "play", "role": "subject", "argument": "child"}
@@ -163,9 +164,11 @@ def test_search_knows_roles_and_reuses_its_vectors(cli, tmp_path, monkeypatch):
     )
     first = records(cli(*command))
     assert [hit["line"] for hit in first] == [4, 1, 3]
-    sizes, run = [], Composer.run
+    sizes, composed = [], Composer._composed
     monkeypatch.setattr(
-        Composer, "run", lambda self, program: sizes.append(len(program)) or run(self, program)
+        Composer,
+        "_composed",
+        lambda self, batch, terms: sizes.append(len(batch)) or composed(self, batch, terms),
     )
     assert records(cli(*command)) == first
     assert sizes == [1, 4]  # the query, and then the query and its best lines, to compare them
