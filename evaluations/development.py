@@ -13,12 +13,12 @@ from ccgcomp.evaluation.metrics import statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.reports import aligned
 from ccgcomp.evaluation.scorers import ModelScorer
-from ccgcomp.evaluation.structures import modified, noun, subject_verb, transitive, verb_object
 from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.syntax.derivation import Derivation
 from evaluations._harness import data_dir
 from evaluations._parsed import parsed_dataset
+from evaluations.structures import modified, noun, subject_verb, transitive, verb_object
 
 _LABELLED = Path(__file__).with_name("model-labelled")
 _BENCHMARKS = "simverb-dev", "sick-trial", "stsb-dev", "sts3k-dev"

@@ -1,4 +1,4 @@
-"""Search and explanation. They take a composer and texts, and give lines, or words' effects.
+"""Search, neighbours and explanation take a composer and texts, and give lines or words.
 
 >>> from ccgcomp import Composer
 >>> from ccgcomp.analysis.explanation import effects

@@ -94,7 +94,7 @@ def command(
       ccgcomp eval ks2014 --model cas --sweep alpha=0,0.5,1 --dev gs2011
     """
     from ccgcomp.cli._outputs import encoded, writing
-    from ccgcomp.evaluation import datasets, evaluate, reports, results, usual
+    from ccgcomp.evaluation import datasets, evaluate, reports, results
 
     format_ = format_ or _options.format_of(output, *_options.TABULAR, "latex")
     kind = "csv" if format_ == "tsv" else format_
@@ -107,7 +107,7 @@ def command(
         return
     if not (names or choices["lexicon"]) and _options.has_trained_lexicon():
         choices["lexicon"] = results.SHIPPED, _options.TRAINED
-        models = models or (*usual.MODELS, *usual.trained_models(_options.TRAINED))
+        models = models or (*results.USUAL_MODELS, *results.trained_models(_options.TRAINED))
     scored = evaluate(names, models, data_dir=data_dir, **choices)
     rated = [result for result in scored if not result.is_labelled]
     if not rated:

@@ -53,9 +53,9 @@ def command(
     """
     import json
 
+    from ccgcomp.analysis import neighbours
     from ccgcomp.composer import Composer
     from ccgcomp.drawing.escaping import printable
-    from ccgcomp.evaluation import neighbours
     from ccgcomp.lexicon.manifest import shipped_lexicon
 
     if apt:

@@ -1,4 +1,4 @@
-"""Files of texts that say the same, or nearly: PAWS, SugarCrepe++, triples, edits, inferences."""
+"""Files of texts that say the same, or nearly: triples, edits, inferences and SugarCrepe++."""
 
 import json
 import unicodedata
@@ -94,8 +94,8 @@ def read_edits(path: Path) -> list[Edit]:
 def read_inferences(path: Path, is_rated: bool = False) -> list[tuple[str, str, bool]]:
     """Read premises and hypotheses, each pair with whether it is labelled `entailment`.
 
-    A table with no column of such labels gives none. So does one that has a column of scores, as
-    SICK's has, unless `is_rated`. A pair labelled "-", on which raters disagreed, is left out.
+    A table gives no pairs if it has no such labels or, unless `is_rated`, if it has scores too, as
+    SICK has. A pair labelled "-", on which raters disagreed, is left out.
     """
     try:
         sheet = read_sheet(path)
@@ -117,18 +117,6 @@ def read_inferences(path: Path, is_rated: bool = False) -> list[tuple[str, str, 
             expected = "expected entailment, neutral, contradiction or not_entailment"
             raise CcgcompError(f"{path}:{row.line}: {expected}, found {label!r}")
     return [(row.cells[first], row.cells[second], label in _FOLLOWS) for row, label in rows]
-
-
-def read_paws(path: Path) -> list[Edit]:
-    """Read a published file of PAWS, whose quotation marks are all part of its texts."""
-    edits = []
-    for number, line in enumerate(read_text(path).rstrip().split("\n")[1:], 2):
-        match line.strip().split("\t"):
-            case [_, first, second, "0" | "1" as label]:
-                edits.append(Edit(first, second, label == "1"))
-            case _:
-                raise CcgcompError(f"{path}:{number}: not a row of PAWS")
-    return edits
 
 
 def read_sugarcrepe(path: Path) -> list[Triple]:

@@ -65,8 +65,9 @@ def evaluate(
     [100]
     """
     from ccgcomp.corpus.sheets.columns import column_names
-    from ccgcomp.evaluation import results, sweeps, usual
+    from ccgcomp.evaluation import results, sweeps
     from ccgcomp.evaluation.classification import LabelledSet, load_for, score_labels
+    from ccgcomp.evaluation.datasets import usual_datasets
     from ccgcomp.support.progress import progress
 
     if dev and not sweep:
@@ -76,9 +77,9 @@ def evaluate(
     headings = column_names(columns)
     models = [models] if isinstance(models, str | Path) else models
     lexicons = [lexicon] if isinstance(lexicon, str | Path) else lexicon or [results.SHIPPED]
-    scorers = results.load_scorers(models or usual.MODELS, lexicons, parser, device, params)
+    scorers = results.load_scorers(models or results.USUAL_MODELS, lexicons, parser, device, params)
     groups = sweeps.variants(scorers, sweep or {}, params or {})
-    names = names or [*usual.usual_datasets(folder)]
+    names = names or [*usual_datasets(folder)]
     names = [*([dev] if dev else []), *(name for name in names if name != dev)]
     chosen = [load_for(scorers, name, folder, headings, metric) for name in names]
     if headings and not any(dataset.columns for dataset in chosen):

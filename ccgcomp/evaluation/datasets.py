@@ -1,32 +1,22 @@
-"""Datasets: the registry's benchmarks and their files, users' files, and two sets that ship."""
+"""Datasets: the registry's benchmarks, whose readers are in `evaluations/`, and users' files."""
 
 import logging
 import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import permutations
+from importlib import import_module
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from ccgcomp.corpus import paraphrases
-from ccgcomp.corpus.counts import Counts
 from ccgcomp.corpus.paraphrases import Edit, Triple
 from ccgcomp.errors import CcgcompError, suggestion
-from ccgcomp.evaluation.pairs import Dataset, Pair, pooled
-from ccgcomp.evaluation.published import READERS
+from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.rating_files import read_rated_pairs
-from ccgcomp.evaluation.structures import gapped, noun
 from ccgcomp.support.resources import cache_folder, shipped
 from ccgcomp.support.text_files import format_suffix, read_text
 
 log = logging.getLogger(__name__)
-
-ROLE_SWAP, HELD_OUT = "role-swap", "held-out-triples"
-
-_PEOPLE = "actor baker coach dentist driver guard manager neighbour nurse pilot sailor student"
-_VERBS = "admired blamed called followed greeted helped invited praised pushed rescued sued warned"
-_SENTENCES = 50
 
 
 @cache
@@ -44,22 +34,26 @@ def at_hand(data_dir: Path | None = None) -> list[str]:
     """Name the datasets that need no download."""
     folder = _folder(data_dir)
     entries = registry()["datasets"].items()
-    ready = [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
-    return [ROLE_SWAP, HELD_OUT, *ready]
+    return [name for name, entry in entries if all((folder / f).is_file() for f in entry["files"])]
+
+
+def usual_datasets(data_dir: Path | None) -> list[str]:
+    """Fetch the two papers' benchmarks, unless there is a folder, and name all that are at hand."""
+    try:
+        for name in () if data_dir else registry()["papers"]:
+            for file in registry()["datasets"][name]["files"]:
+                benchmark_file(file, None)
+    except CcgcompError as error:  # at the first, as each may wait long for a network
+        log.warning("only the sets at hand are scored, and not all the papers': %s", error)
+    return at_hand(data_dir)
 
 
 def catalogue(data_dir: Path | None = None) -> list[dict[str, Any]]:
     """Describe each benchmark, for `eval --list`."""
-    own = {"task": "a passive against swapped roles", "citation": "generated", "licence": "MIT"}
-    held_out = {
-        "task": "a verb's object against another noun",
-        "citation": "triples of UD EWT (Silveira and others 2014)",
-        "licence": "CC BY-SA 4.0",
-    }
-    ready = at_hand(data_dir)
+    ready, keys = at_hand(data_dir), ("task", "citation", "licence")
     return [
-        {"dataset": name, "at_hand": name in ready} | {key: entry[key] for key in own}
-        for name, entry in {ROLE_SWAP: own, HELD_OUT: held_out, **registry()["datasets"]}.items()
+        {"dataset": name, "at_hand": name in ready} | {key: entry[key] for key in keys}
+        for name, entry in registry()["datasets"].items()
     ]
 
 
@@ -68,31 +62,17 @@ def load_dataset(
 ) -> Dataset:
     """Load a benchmark by name, or a file of triples, edits, or ratings in some `columns`."""
     key, known = str(name).lower(), registry()["datasets"]
-    if key in (ROLE_SWAP, HELD_OUT):
-        return role_swap() if key == ROLE_SWAP else held_out_triples()
     if key in known and isinstance(name, str):
-        entry = known[key]
-        paths = [benchmark_file(file, data_dir) for file in entry["files"]]
-        if entry["reader"] == "paws":
-            return of_edits(key, paraphrases.read_paws(*paths), "auc")
-        if entry["reader"] == "sugarcrepe":
-            return of_triples(key, paraphrases.read_sugarcrepe(*paths))
-        if entry["reader"] == "inferences":
-            return of_inferences(key, paraphrases.read_inferences(paths[0], is_rated=True))
-        ratings = READERS[entry["reader"]](paths)
-        # Where a file has a row for each pair, a pair that comes twice counts twice, as published.
-        has_raters = any(rating.rater for rating in ratings)
-        pairs = pooled(ratings) if has_raters else [Pair(a, b, [("", x)]) for a, b, x, _ in ratings]
-        dataset = Dataset(key, pairs, "map" if entry["reader"] == "relpron" else "spearman")
+        paths = [benchmark_file(file, data_dir) for file in known[key]["files"]]
+        published = import_module("ccgcomp_data.evaluations.published")
+        dataset: Dataset = published.load(key, known[key]["reader"], paths)
     elif Path(name).is_file():
         own = None if columns else _read_paraphrases(Path(name))
         dataset = own or read_rated_pairs(Path(name), columns)
     elif Path(name).suffix or Path(name).exists():
         raise CcgcompError(f"{name}: no such file")
     else:
-        hint = (
-            suggestion(key, [*known, ROLE_SWAP, HELD_OUT]) or "; `ccgcomp eval --list` names them"
-        )
+        hint = suggestion(key, known) or "; `ccgcomp eval --list` names them"
         raise CcgcompError(f"unknown dataset {str(name)!r}{hint}")
     if len({pair.mean for pair in dataset.pairs}) < 2:
         raise CcgcompError(f"{name}: there must be at least two pairs with different scores")
@@ -127,36 +107,6 @@ def benchmark_file(name: str, data_dir: Path | None) -> Path:
             f"{source['url']} is not the file expected: its SHA-256 differs"
         ) from None
     return path
-
-
-def role_swap() -> Dataset:
-    """Generate a set that asks if a sentence is nearer its passive than its roles swapped."""
-    random = Random(0)
-    pairs = []
-    for one, other in random.sample(list(permutations(_PEOPLE.split(), 2)), _SENTENCES):
-        verb = random.choice(_VERBS.split())
-        sentence = f"The {one} {verb} the {other}."
-        pairs.append(Pair(sentence, f"The {other} was {verb} by the {one}.", [("", 1.0)]))
-        pairs.append(Pair(sentence, f"The {other} {verb} the {one}.", [("", 0.0)]))
-    return Dataset(ROLE_SWAP, pairs, "accuracy", is_generated=True)
-
-
-def held_out_triples() -> Dataset:
-    """Return a set that asks if a subject and its verb are nearer their object than another's.
-
-    The triples are of text that no shipped table was trained on.
-    """
-    counts = Counts.load(shipped("lexicon") / "held-out-counts.npz")
-    objects: dict[tuple[str, str], list[str]] = {}
-    for verb, obj, subject in (map(counts.lemmas.__getitem__, row) for row in counts.rows.tolist()):
-        objects.setdefault((subject, verb), []).append(obj)
-    random, pairs = Random(0), []
-    chosen = [random.choice(own) for own in objects.values()]
-    rivals = random.sample(chosen, len(chosen))  # so that a noun is as often wrong as right
-    for (phrase, seen), right, wrong in zip(objects.items(), chosen, rivals, strict=True):
-        for word, rating in ((right, 1.0), (wrong, 0.0)) if wrong not in seen else ():
-            pairs.append(Pair(gapped(*phrase), noun(word), [("", rating)]))
-    return Dataset(HELD_OUT, pairs, "accuracy")
 
 
 def _read_paraphrases(path: Path) -> Dataset | None:

@@ -63,7 +63,8 @@ class Dataset:
 
     def as_text(self) -> "Dataset":
         """Return the dataset with texts in place of its derivations."""
-        return replace(self, pairs=[Pair(*pair.texts, pair.ratings) for pair in self.pairs])
+        pairs = [Pair(*pair.texts, pair.ratings, pair.is_inference) for pair in self.pairs]
+        return replace(self, pairs=pairs)
 
 
 def text_of(phrase: str | Derivation) -> str:

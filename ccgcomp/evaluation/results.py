@@ -1,4 +1,4 @@
-"""Scoring datasets."""
+"""Models by name, loaded as scorers, and their results on datasets."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,14 +19,17 @@ from ccgcomp.evaluation.scorers import (
     ModelScorer,
     Scorer,
 )
-from ccgcomp.language.loader import load_model
-from ccgcomp.lexicon.manifest import shipped_lexicon
+from ccgcomp.language.loader import load_model, readers_of
+from ccgcomp.language.source import shipped_models
+from ccgcomp.lexicon.manifest import read_manifest, shipped_lexicon
+from ccgcomp.lexicon.owners import split_name
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.support.devices import Device, pick_device
 
 log = logging.getLogger(__name__)
 
 SHIPPED = "shipped"
+USUAL_MODELS = ("default", "additive", "verb-only")
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Result:
     coverage: float
     """The share of pairs that have no unknown word. The other pairs are scored too.
 
-    For a similarity of tensors, it is the share whose verbs have them. Only those are scored.
+    For a similarity of tensors, it is the share whose verbs have them. No other is scored.
     """
     input: str
     """Whether phrases came with their "structure", or as "text" for the parser."""
@@ -165,3 +168,17 @@ def load_scorers(
     for name in params.keys() - taken:
         raise CcgcompError(f"no model here has a parameter {name!r}{suggestion(name, taken)}")
     return scorers
+
+
+def trained_models(folder: Path) -> list[str]:
+    """Name the models that read what a lexicon has and the shipped lexicon lacks.
+
+    A model of the user's own is found if its file is in the current folder.
+    """
+    shipped = {(name, each.checksum) for name, each in read_manifest(shipped_lexicon()).items()}
+    new = [
+        name for name, each in read_manifest(folder).items() if (name, each.checksum) not in shipped
+    ]
+    owners = dict.fromkeys(split_name(name)[0].rpartition("@")[0] for name in new)
+    files = (f"{owner}.ccg" if Path(f"{owner}.ccg").is_file() else owner for owner in owners)
+    return [*(f for f in files if f.endswith(".ccg") or f in shipped_models()), *readers_of(new)]

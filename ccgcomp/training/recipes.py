@@ -23,9 +23,11 @@ from ccgcomp.training import resuming
 
 log = logging.getLogger(__name__)
 
+_TRAINERS = import_module("ccgcomp_data.trainers")
+
 LEARNING_METHODS = ("classify", "pairs", "distil", "regression", "skipgram", "code")
 _LEARNING = "ccgcomp.training.learning.methods"
-DATA_FILES = ("data", "dev", "test")  # the settings in which those methods take files of examples
+DATA_FILES = ("data", "dev", "test")  # the settings that name files of examples
 # Each method's `module:function`. The function takes the recipe's settings and a Job,
 # writes `job.output`, and returns a command that uses what it wrote.
 METHODS = {
@@ -37,32 +39,14 @@ METHODS = {
     "kronecker": "ccgcomp.training.analytic:train_kronecker",
     "relational": "ccgcomp.training.analytic:train_relational",
     "centring": "ccgcomp.training.analytic:train_centring",
-    "preferences": "ccgcomp_data.trainers.preferences:train",
-    "base-vectors": "ccgcomp_data.trainers.base_vectors:train",
-    "events": "ccgcomp_data.trainers.events.method:train",
-    "agreement": "ccgcomp_data.trainers.comparison.agreement:train",
-    "hypernyms": "ccgcomp_data.trainers.comparison.hypernyms:train",
-    "judge": "ccgcomp_data.trainers.comparison.judge:train",
-    "comparison": "ccgcomp_data.trainers.comparison.method:train",
-    "pronouns": "ccgcomp_data.trainers.pronouns.method:train",
-    "vocabulary": "ccgcomp_data.trainers.vocabulary:train",
-    "spellings": "ccgcomp_data.trainers.spellings:train",
-    "agency": "ccgcomp_data.trainers.agency:train",
-    "object-control": "ccgcomp_data.trainers.supertagger.control:train",
-    "transitivity": "ccgcomp_data.trainers.supertagger.transitivity:train",
-    "supertagger": "ccgcomp_data.trainers.supertagger.method:train",
+    **_TRAINERS.METHODS,
 }
 # The flags that a method does not read.
 _UNUSED: dict[str, tuple[str, ...]] = {
-    "base-vectors": ("lexicon", "words"),
-    "events": ("lexicon", "words"),
-    "pronouns": ("lexicon", "words"),
-    "object-control": ("lexicon", "words"),
-    "transitivity": ("lexicon", "words"),
-    "supertagger": ("corpus", "words"),
+    **dict.fromkeys(("classify", "pairs"), ("corpus", "words")),
+    **dict.fromkeys(("distil", "regression"), ("words",)),
+    **_TRAINERS.UNUSED_FLAGS,
 }
-_UNUSED |= dict.fromkeys(("classify", "pairs", "agency", "spellings"), ("corpus", "words"))
-_UNUSED |= dict.fromkeys(("distil", "regression", "vocabulary"), ("words",))
 # The fields of a Job that say where and how it runs, and so may change before a resume.
 _NOT_INPUTS = ("output", "lexicon", "data_dir", "resume", "cluster", "step", "report")
 

@@ -13,12 +13,13 @@ from scipy.stats import pearsonr, spearmanr
 from toys import random_lexicon
 
 from ccgcomp.errors import CcgcompError
-from ccgcomp.evaluation import datasets, evaluate, structures, tensorsim
+from ccgcomp.evaluation import datasets, evaluate, tensorsim
 from ccgcomp.evaluation.metrics import agreement, statistic
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.results import score
 from ccgcomp.evaluation.scorers import Scored
 from ccgcomp.language.loader import load_model
+from ccgcomp_data.evaluations import structures
 
 SIZES = {
     "ml2008": 120, "ml2010-an": 108, "ml2010-nn": 108, "ml2010-vo": 108, "gs2011": 199, "ks2013": 194,
@@ -269,3 +270,11 @@ def test_reports_for_programs(cli, tmp_path):
     assert (
         float(rows[0]["interval_low"]) <= float(rows[0]["score"]) <= float(rows[0]["interval_high"])
     )
+
+
+def test_inferences_are_scored_as_inferences_when_parsing_is_forced(tmp_path):
+    (path := tmp_path / "nli.csv").write_text(
+        "premise,hypothesis,label\nA red van stopped.,A van stopped.,entailment\n"
+        "A van stopped.,A red van stopped.,neutral\n"
+    )
+    assert [item[3] for item in evaluate(path, "compare", parse=True)[0].items] == [1, 0]

@@ -13,8 +13,8 @@ from scipy.sparse.csgraph import connected_components
 
 from ccgcomp.corpus import paraphrases
 from ccgcomp.evaluation.pairs import text_of
-from ccgcomp.evaluation.published import READERS
 from ccgcomp.support.text_files import read_text
+from ccgcomp_data.evaluations.published import READERS, read_paws
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ def split_for_calibration(path: Path) -> Split[paraphrases.Edit]:
 @cache
 def _families(path: Path) -> tuple[list[paraphrases.Edit], list[int]]:
     """Read PAWS, and number its rows so that those with many rare words in common agree."""
-    rows = paraphrases.read_paws(path)
+    rows = read_paws(path)
     bags = [set(f"{row.first} {row.second}".lower().split()) for row in rows]
     counts = Counter(word for bag in bags for word in bag)
     rare = {word: i for i, word in enumerate(word for word in counts if counts[word] <= _RARE)}

@@ -1,21 +1,96 @@
-"""Readers of the benchmarks' published files. Each turns a row's fields into a rating."""
+"""The benchmarks that `datasets.toml` lists, read from their published files or generated.
+
+`ccgcomp eval` calls `load`. Most readers turn a row's fields into a rating.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
+from random import Random
 from typing import TypeVar
 
+from ccgcomp.corpus.counts import Counts
+from ccgcomp.corpus.paraphrases import Edit, read_inferences, read_sugarcrepe
 from ccgcomp.errors import CcgcompError
-from ccgcomp.evaluation import structures as s
-from ccgcomp.evaluation.pairs import Rating
+from ccgcomp.evaluation.datasets import of_edits, of_inferences, of_triples
+from ccgcomp.evaluation.pairs import Dataset, Pair, Rating, pooled
+from ccgcomp.support.resources import shipped
 from ccgcomp.support.text_files import read_text
 from ccgcomp.syntax.derivation import Derivation
 
+from . import structures as s
+
 T = TypeVar("T")
 Reader = Callable[[Sequence[Path]], list[Rating]]
+
+_PEOPLE = "actor baker coach dentist driver guard manager neighbour nurse pilot sailor student"
+_VERBS = "admired blamed called followed greeted helped invited praised pushed rescued sued warned"
+_SENTENCES = 50
+
+
+def load(name: str, reader: str, paths: Sequence[Path]) -> Dataset:
+    """Return a benchmark, given the name of its reader and its files."""
+    match reader:
+        case "role-swap":
+            return _role_swap()
+        case "held-out-triples":
+            return _held_out_triples()
+        case "paws":
+            return of_edits(name, read_paws(*paths), "auc")
+        case "sugarcrepe":
+            return of_triples(name, read_sugarcrepe(*paths))
+        case "inferences":
+            return of_inferences(name, read_inferences(paths[0], is_rated=True))
+    ratings = READERS[reader](paths)
+    # Where a file has a row for each pair, a pair that comes twice counts twice, as published.
+    has_raters = any(rating.rater for rating in ratings)
+    pairs = pooled(ratings) if has_raters else [Pair(a, b, [("", x)]) for a, b, x, _ in ratings]
+    return Dataset(name, pairs, "map" if reader == "relpron" else "spearman")
+
+
+def _role_swap() -> Dataset:
+    """Generate a set that asks if a sentence is nearer its passive than its roles swapped."""
+    random = Random(0)
+    pairs = []
+    for one, other in random.sample(list(permutations(_PEOPLE.split(), 2)), _SENTENCES):
+        verb = random.choice(_VERBS.split())
+        sentence = f"The {one} {verb} the {other}."
+        pairs.append(Pair(sentence, f"The {other} was {verb} by the {one}.", [("", 1.0)]))
+        pairs.append(Pair(sentence, f"The {other} {verb} the {one}.", [("", 0.0)]))
+    return Dataset("role-swap", pairs, "accuracy", is_generated=True)
+
+
+def _held_out_triples() -> Dataset:
+    """Return a set that asks if a subject and its verb are nearer their object than another's.
+
+    The triples are of text that no shipped table was trained on.
+    """
+    counts = Counts.load(shipped("lexicon") / "held-out-counts.npz")
+    objects: dict[tuple[str, str], list[str]] = {}
+    for verb, obj, subject in (map(counts.lemmas.__getitem__, row) for row in counts.rows.tolist()):
+        objects.setdefault((subject, verb), []).append(obj)
+    random, pairs = Random(0), []
+    chosen = [random.choice(own) for own in objects.values()]
+    rivals = random.sample(chosen, len(chosen))  # so that a noun is as often wrong as right
+    for (phrase, seen), right, wrong in zip(objects.items(), chosen, rivals, strict=True):
+        for word, rating in ((right, 1.0), (wrong, 0.0)) if wrong not in seen else ():
+            pairs.append(Pair(s.gapped(*phrase), s.noun(word), [("", rating)]))
+    return Dataset("held-out-triples", pairs, "accuracy")
+
+
+def read_paws(path: Path) -> list[Edit]:
+    """Read a published file of PAWS, whose quotation marks are all part of its texts."""
+    edits = []
+    for number, line in enumerate(read_text(path).rstrip().split("\n")[1:], 2):
+        match line.strip().split("\t"):
+            case [_, first, second, "0" | "1" as label]:
+                edits.append(Edit(first, second, label == "1"))
+            case _:
+                raise CcgcompError(f"{path}:{number}: not a row of PAWS")
+    return edits
 
 
 def _number(text: str) -> float:
