@@ -1,8 +1,8 @@
 """A composer as a torch module to fit, and as a classifier once it has learnt a head."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -11,10 +11,12 @@ from ccgcomp.compiler.binding import bound_tables
 from ccgcomp.composer import Composer, Item, Program
 from ccgcomp.errors import CcgcompError, suggestion
 from ccgcomp.lexicon.files import write_tables
-from ccgcomp.lexicon.heads import HEAD, Head
 from ccgcomp.lexicon.manifest import VECTORS
+from ccgcomp.lexicon.tables import Dense, Table
 
 __all__ = ["Classifier", "ComposerModule", "Prediction"]
+
+HEAD, HIDDEN = "(head)", "(hidden)"  # the tables of a classifier's layers
 
 
 class ComposerModule(nn.Module):
@@ -86,6 +88,54 @@ class ComposerModule(nn.Module):
         self._saved.add(path)
 
 
+class Head(NamedTuple):
+    """A classifier's layers, from the vectors of a text or two to a score for each label."""
+
+    labels: Sequence[str]
+    texts: int
+    """How many texts an example has: 1 or 2."""
+    layers: Mapping[str, Tensor]
+    """`HEAD`, and perhaps `HIDDEN` before it. Each is a matrix whose last column is the bias."""
+
+    @classmethod
+    def read(cls, tables: Mapping[str, Table]) -> Self:
+        layers = {HIDDEN: tables[HIDDEN].whole()[0]} if HIDDEN in tables else {}
+        last = tables[HEAD]
+        return cls(last.keys, last.provenance["texts"], layers | {HEAD: last.whole()})
+
+    @property
+    def dim(self) -> int:
+        """The size of the vectors that it reads."""
+        width = self.layers.get(HIDDEN, self.layers[HEAD]).shape[1] - 1
+        return width if self.texts == 1 else width // 4
+
+    def tables(self) -> dict[str, Table]:
+        last = self.layers[HEAD].detach().clone()
+        tables: dict[str, Table] = {}
+        if HIDDEN in self.layers:
+            tables[HIDDEN] = Dense([""], {"weights": self.layers[HIDDEN].detach().clone()[None]})
+        return tables | {HEAD: Dense(self.labels, {"weights": last}, {"texts": self.texts})}
+
+    def logits(self, vectors: Tensor) -> Tensor:
+        """Return a row for each example, given the vectors of all their texts in order."""
+        rows = features(vectors, self.texts)
+        if HIDDEN in self.layers:
+            rows = _affine(self.layers[HIDDEN], rows).relu()
+        return _affine(self.layers[HEAD], rows)
+
+
+def features(vectors: Tensor, texts: int) -> Tensor:
+    """Return a text's vector; or a pair's two vectors, their distance and their product."""
+    if texts == 1:
+        return vectors
+    first, second = vectors[::2], vectors[1::2]
+    return torch.cat([first, second, (first - second).abs(), first * second], 1)
+
+
+def _affine(layer: Tensor, rows: Tensor) -> Tensor:
+    return nn.functional.linear(rows, layer[:, :-1], layer[:, -1])
+
+
 class Prediction(NamedTuple):
     """The likeliest label of an example, and the probability of each label."""
 
@@ -97,7 +147,7 @@ class Classifier:
     """A composer with the head that `--method classify` learnt for its model.
 
     Args:
-        composer: One whose lexicon came from that training.
+        composer: A composer whose lexicon came from that training.
 
     >>> from ccgcomp.training import learn
     >>> texts = ["cooks bake bread", "chefs boil soup", "hackers write code", "users run software"]
@@ -150,7 +200,7 @@ class Classifier:
         return [Prediction(max(table, key=table.__getitem__), table) for table in tables]
 
     def check_texts(self, count: int) -> None:
-        """Refuse examples that have another number of texts than those it was trained on."""
+        """Refuse examples that have another number of texts than the training examples had."""
         if count != self.head.texts:
             kind = "single texts" if self.head.texts == 1 else "pairs of texts"
             name = self.composer.model.name

@@ -22,9 +22,8 @@ from ccgcomp.parsers import load_parser
 from ccgcomp.syntax.category import NP, S
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.training import Learnt, learn
-from ccgcomp.training.learning.experiment import Data, Experiment
+from ccgcomp.training.learning.experiment import Data, Experiment, parsed
 from ccgcomp.training.learning.objectives import Classification, Example
-from ccgcomp.training.learning.parsing import parsed
 from ccgcomp.training.learning.settings import Classify
 from evaluations._harness import data_dir, report, timed
 

@@ -21,6 +21,7 @@ from ccgcomp.composer import Composer
 from ccgcomp.errors import CcgcompError
 from ccgcomp.lexicon.manifest import MANIFEST
 from ccgcomp.parsers.builtin import shipped_tagger
+from ccgcomp.support.arrays import unit_rows
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.progress import progress
 from ccgcomp.support.resources import cache_folder, shipped
@@ -47,7 +48,7 @@ def best_lines(
 ) -> list[tuple[Hit, Comparison | None]]:
     """Return the best lines with their comparisons, or with None where a text is too long for one.
 
-    Lines that say the same as the query come first, then those from which it follows, and then the
+    Lines that say the same as the query come first, then lines from which it follows, and then the
     rest. Within each class, they are in order of the sum of `score` and `similarity`.
     """
     hits = nearest_lines(composer, query, lines, max(count, COMPARED))
@@ -69,7 +70,7 @@ def _merit(hit: Hit, comparison: Comparison | None) -> tuple[bool, bool, float]:
 
 def nearest_lines(composer: Composer, query: str, lines: Iterable[str], count: int) -> list[Hit]:
     """Return the lines whose vectors have the greatest cosines with the query's."""
-    wanted = _unit(composer.encode(query))
+    wanted = unit_rows(composer.encode(query))
     identity = _identity(composer)
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     shown = progress(numbered, desc="searching", unit=" lines", delay=2)
@@ -124,7 +125,7 @@ def _vectors(composer: Composer, lines: list[str], path: Path) -> NDArray[np.flo
     except (EOFError, OSError, ValueError):
         failed = np.full(composer.dim, np.nan, np.float32)
         results = composer.pipe(lines, return_errors=True)
-        rows = [failed if isinstance(r, CcgcompError) else _unit(r.vector) for r in results]
+        rows = [failed if isinstance(r, CcgcompError) else unit_rows(r.vector) for r in results]
         stored = np.array(rows, np.float16)
         # A cache that is read-only or full only makes the next search slower.
         with suppress(OSError), replacing(path) as partial, partial.open("wb") as file:
@@ -143,7 +144,3 @@ def _identity(composer: Composer) -> str:
     changed = [path.stat().st_mtime_ns for path in sorted(files)]
     model = composer.model.name, composer.model.source, composer.model.params
     return repr((model, tables, composer.parser_name, changed))
-
-
-def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vector / np.float32(np.linalg.norm(vector) or 1)

@@ -10,7 +10,6 @@ from ccgcomp.cli._outputs import Failures
 from ccgcomp.comparison.records import Comparison, Difference, Span
 from ccgcomp.composer import Composer
 from ccgcomp.corpus.examples import read_texts
-from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.drawing.escaping import csv_lines, printable
 from ccgcomp.errors import CcgcompError
 from ccgcomp.syntax.formats.json_lines import json_line
@@ -38,14 +37,14 @@ def read_pairs(files: Iterable[Path], columns: str) -> list[Pair]:
     return [
         (first, second, f"{path}:{line}: ")
         for path in files
-        for line, (first, second) in read_texts(path, 2, column_names(columns))
+        for line, (first, second) in read_texts(path, 2, columns)
     ]
 
 
 def compared(
     composer: Composer, pairs: Sequence[Pair], failures: Failures, **options: Any
 ) -> Iterator[Result]:
-    """Compare the pairs as `compare_pairs` does. One that fails is reported, and keeps its row."""
+    """Compare the pairs as `compare_pairs` does. A pair that fails is noted, and keeps its row."""
     outcomes = composer.compare_pairs([pair[:2] for pair in pairs], return_errors=True, **options)
     for (first, second, where), outcome in zip(pairs, outcomes, strict=True):
         failures.note(Input(f"{first} {second}", where), outcome)
@@ -57,8 +56,8 @@ def formatted(results: Iterable[Result], format_: str, *, is_listed: bool) -> It
     if format_ == "json":
         yield from (json_line(_record(*result)) + "\n" for result in results)
     elif format_ in ("csv", "tsv"):
-        yield csv_lines([_HEADER])
-        yield from (csv_lines([_cells(*result)]) for result in results)
+        yield csv_lines([_HEADER], format_)
+        yield from (csv_lines([_cells(*result)], format_) for result in results)
     else:
         for index, (first, second, outcome) in enumerate(results):
             if isinstance(outcome, Comparison):

@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ccgcomp.cli._outputs import encoded
 from ccgcomp.composer import Composer
 from ccgcomp.composition import Composition
 from ccgcomp.drawing.diagram import check_size, draw_diagrams
@@ -48,7 +49,7 @@ def write(format_: str, results: Results, dim: int, file: IO[bytes]) -> None:
         figures = list(done)
         lines = [_DOCUMENTS[format_](figures)] if figures else []
     for line in lines:
-        file.write(line.encode(errors="replace") + b"\n")
+        file.write(encoded(line + "\n"))
 
 
 def rendered_as(

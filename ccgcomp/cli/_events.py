@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import IO, Any, NamedTuple
 
 import click
@@ -21,15 +21,8 @@ from ccgcomp.syntax.formats.json_lines import json_line
 
 _EVENT_COLUMNS = "predicate", "kind", "negated", "tense", "modality", "elided", "links"
 _ARGUMENT_COLUMNS = "role", "head", "text", "start", "end", "name", "quantifier", "value"
-_HEADER = (
-    "input",
-    "sentence",
-    "event",
-    *_EVENT_COLUMNS,
-    *_ARGUMENT_COLUMNS,
-    "antecedent",
-    "happened",
-)
+_SHARED_COLUMNS = "input", "sentence", "event", *_EVENT_COLUMNS
+_HEADER = *_SHARED_COLUMNS, *_ARGUMENT_COLUMNS, "antecedent", "happened"
 
 
 class Match(NamedTuple):
@@ -63,11 +56,8 @@ def read_query(
         if name not in ROLES and name != "predicate":
             hint = suggestion(name, sorted(ROLES)) or ": use subject, object or a preposition"
             raise click.UsageError(f"unknown role {name!r}{hint}")
-    return (
-        Query(predicate, without_clashes(pairs), happened)
-        if predicate or pairs or happened
-        else None
-    )
+    is_search = predicate or pairs or happened
+    return Query(predicate, without_clashes(pairs), happened) if is_search else None
 
 
 class Writer:
@@ -77,7 +67,7 @@ class Writer:
         self._file, self._format, self._is_complete = file, format_, keeps_failures
         self.count = 0
         if format_ in ("csv", "tsv"):
-            self._print(csv_lines([_HEADER]))
+            file.write(encoded(csv_lines([_HEADER], format_)))
 
     def write(self, number: int, text: str, part: Any) -> None:
         """Write the nth input's part, or its error. Unless searching, JSON has every input."""
@@ -85,17 +75,14 @@ class Writer:
             if isinstance(part, CcgcompError):
                 part = {"text": text, "events": [], "references": [], "error": str(part)}
             if part["events"] or self._is_complete:
-                self._print(json_line({"input": number, **part}) + "\n")
+                self._file.write(encoded(json_line({"input": number, **part}) + "\n"))
             self.count += bool(part["events"])
         elif part and not isinstance(part, CcgcompError):
             if self._format in ("csv", "tsv"):
-                self._print(csv_lines([number, *row] for row in part))
+                self._file.write(encoded(csv_lines(([number, *row] for row in part), self._format)))
             else:
-                self._print("\n" * bool(self.count) + part)
+                self._file.write(encoded("\n" * bool(self.count) + part))
             self.count += 1
-
-    def _print(self, text: str) -> None:
-        self._file.write(encoded(text, self._format))
 
 
 def rendered_as(format_: str, query: Query | None, composition: Composition) -> Any:
@@ -132,12 +119,9 @@ def _sentences(composition: Composition) -> tuple[list[int], list[str]]:
     tree, offsets = composition.derivation, composition.offsets
     if not (offsets and isinstance(tree, Node) and tree.rule.combinator is Combinator.SEQUENCE):
         return [0], [composition.text]
-    *starts, _ = bounds = [0, *accumulate(sentence.size for sentence in tree.children)]
-    spans = (
-        (offsets[first][0], offsets[end - 1][1])
-        for first, end in zip(starts, bounds[1:], strict=True)
-    )
-    return starts, [composition.text[start:end] for start, end in spans]
+    bounds = [0, *accumulate(sentence.size for sentence in tree.children)]
+    spans = ((offsets[first][0], offsets[end - 1][1]) for first, end in pairwise(bounds))
+    return bounds[:-1], [composition.text[start:end] for start, end in spans]
 
 
 def _lines(matches: Sequence[Match], events: Sequence[Event]) -> Iterator[str]:

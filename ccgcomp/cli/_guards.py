@@ -1,7 +1,7 @@
 """Checks of what the user typed, which every command passes before it starts any work.
 
 An output is a parameter whose type is a `click.Path` with `writable=True`. Any other value that
-names a file counts as one that the command reads, so a new command is guarded as it stands.
+names a file counts as an input of the command, so a new command is guarded as it stands.
 """
 
 import logging
@@ -101,7 +101,7 @@ def _inputs(typed: Typed) -> Iterator[os.stat_result]:
 
 
 def _files_named(name: str, values: list[str]) -> Iterator[Path]:
-    """Yield the files that a parameter's values name, and the files that those lead to."""
+    """Yield the files that a parameter's values name, with their imports, tables or contents."""
     if name == "data_dir":
         from ccgcomp.evaluation.datasets import benchmark_files
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import click
 
 from ccgcomp.corpus.examples import read_texts
-from ccgcomp.corpus.sheets.columns import column_names
+from ccgcomp.corpus.readers import CONLLU
 from ccgcomp.english.tidying import MAX_CHARACTERS
 from ccgcomp.errors import CcgcompError
 from ccgcomp.support.table_files import TABLES
@@ -21,7 +21,6 @@ from ccgcomp.syntax.formats import MAX_FILE_BYTES, derivations_in, holds_derivat
 log = logging.getLogger(__name__)
 
 _SAMPLE = 100  # lines, by which a file's kind is told
-_CONLLU = (".conllu", ".conll")
 _CONLLU_ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)\t", re.MULTILINE)
 
 
@@ -66,7 +65,7 @@ def is_table(path: Path, columns: str) -> bool:
 def _read_input(path: Path, columns: str) -> Iterator[Input]:
     """Read a text from each line or row, unless the file's name or start says it holds trees."""
     if is_table(path, columns):
-        rows = read_texts(path, 1, column_names(columns))
+        rows = read_texts(path, 1, columns)
         return (Input(text, f"{path}:{line}: ") for line, (text,) in rows)
     lines, name = read_lines(path), "standard input" if str(path) == "-" else str(path)
     start = []
@@ -74,7 +73,7 @@ def _read_input(path: Path, columns: str) -> Iterator[Input]:
         start.append(line)
         if line and not line.startswith("#"):
             break
-    if format_suffix(path) in _CONLLU or _CONLLU_ROW.search("\n".join(start)):
+    if format_suffix(path) in CONLLU or _CONLLU_ROW.search("\n".join(start)):
         start += islice(lines, _SAMPLE)
         is_other = holds_derivations("\n".join(start))
         return _read_trees(path) if is_other else _read_conllu(chain(start, lines), name)
@@ -99,7 +98,7 @@ def read_lines(path: Path) -> Iterator[str]:
 def readable_lines(path: Path, columns: str) -> Iterator[str]:
     """Yield the text on each of a file's lines, with a blank in place of each that has none."""
     if is_table(path, columns):
-        texts = {line: text for line, (text,) in read_texts(path, 1, column_names(columns))}
+        texts = {line: text for line, (text,) in read_texts(path, 1, columns)}
         yield from (texts.get(line, "") for line in range(1, max(texts) + 1))
         return
     for given in _read_lines(read_lines(path), str(path)):
@@ -122,7 +121,7 @@ def _read_lines(lines: Iterable[str], name: str) -> Iterator[Input]:
 def _read_trees(path: Path) -> Iterator[Input]:
     """Read derivations in any format, or CoNLL-U, whatever the file is called."""
     text = read_unchecked(path, MAX_FILE_BYTES)
-    is_conllu = format_suffix(path) in _CONLLU or _CONLLU_ROW.search(text)
+    is_conllu = format_suffix(path) in CONLLU or _CONLLU_ROW.search(text)
     if is_conllu and not holds_derivations(text):
         return _read_conllu(text.split("\n"), str(path))
     return map(Input, derivations_in(text, path))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +14,6 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from ccgcomp.drawing.escaping import csv_lines
 from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.text_files import packing
@@ -119,10 +116,8 @@ def writing(path: Path | None, *, seekable: bool = False) -> Iterator[IO[bytes]]
         stream.flush()
 
 
-def encoded(text: str, format_: str) -> bytes:
-    """Return a piece of output as bytes. A piece of `tsv` is given as whole rows of CSV."""
-    if format_ == "tsv":
-        text = csv_lines(csv.reader(io.StringIO(text, newline="")), "\t", is_safe=True)
+def encoded(text: str) -> bytes:
+    """Return output as UTF-8, in which a byte that could not be read is a question mark."""
     return text.encode(errors="replace")
 
 

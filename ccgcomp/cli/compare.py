@@ -70,5 +70,4 @@ def command(
     )
     format_ = format_ or _options.format_of(output, *_options.TABULAR)
     with failures.writing(output) as file:
-        for piece in formatted(results, format_, is_listed=bool(files)):
-            file.write(encoded(piece, format_))
+        file.writelines(map(encoded, formatted(results, format_, is_listed=bool(files))))

@@ -70,7 +70,7 @@ def command(
     """
     from ccgcomp.cli._compositions import legend, rendered_as, write
     from ccgcomp.cli._inputs import read_inputs
-    from ccgcomp.cli._outputs import Failures, rendered, terminal_columns
+    from ccgcomp.cli._outputs import Failures, encoded, rendered, terminal_columns
     from ccgcomp.composer import Composer
     from ccgcomp.syntax.category import parse_category
 
@@ -91,6 +91,6 @@ def command(
         is_unused = not choices["lexicon"] and _options.has_trained_lexicon()
         if format_ == "text" and failures.successes:
             lines = [*legend(composer), *[f"{'':<11}{_UNUSED}"] * is_unused]
-            file.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+            file.writelines(encoded(f"{line}\n") for line in lines)
         elif is_unused:
             click.echo(_UNUSED, err=True)

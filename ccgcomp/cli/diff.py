@@ -42,7 +42,7 @@ def command(
         raise click.UsageError("only one of the versions can be standard input")
     format_ = format_ or _options.format_of(output, "json", "html")
 
-    from ccgcomp.cli._outputs import writing
+    from ccgcomp.cli._outputs import encoded, writing
     from ccgcomp.comparison.documents import views
     from ccgcomp.comparison.documents.changes import HARMLESS
     from ccgcomp.comparison.documents.files import read_versions
@@ -62,5 +62,5 @@ def command(
         is_coloured = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         pieces = (piece if is_coloured else click.unstyle(piece) for piece in views.as_text(diff))
     with writing(output) as file:
-        file.writelines(piece.encode(errors="replace") for piece in pieces)
+        file.writelines(map(encoded, pieces))
     click.get_current_context().exit(any(each.status not in HARMLESS for each in diff.changes))

@@ -97,13 +97,12 @@ def command(
     from ccgcomp.evaluation import datasets, evaluate, reports, results
 
     format_ = format_ or _options.format_of(output, *_options.TABULAR, "latex")
-    kind = "csv" if format_ == "tsv" else format_
     items_format = _options.format_of(items, "csv", "tsv")
     _options.format_of(plot, "svg")
     if listing:
         warn_of_unused(["names", "models", "items", "plot", *choices], "with --list")
         with writing(output) as file:
-            file.write(encoded(reports.listing(datasets.catalogue(data_dir), kind), format_))
+            file.write(encoded(reports.listing(datasets.catalogue(data_dir), format_)))
         return
     if not (names or choices["lexicon"]) and _options.has_trained_lexicon():
         choices["lexicon"] = results.SHIPPED, _options.TRAINED
@@ -112,11 +111,11 @@ def command(
     rated = [result for result in scored if not result.is_labelled]
     if not rated:
         warn_of_unused(["plot"], "on labels")
-    for path, report, written_as in (
-        (output or Path("-"), reports.FORMATS[kind], format_),
-        (items, reports.items_csv, items_format),
-        (plot if rated else None, lambda _: reports.scatter_svg(rated), "svg"),
-    ):
-        if path:
-            with writing(path) as file:
-                file.write(encoded(report(scored), written_as))
+    with writing(output) as file:
+        file.write(encoded(reports.report(scored, format_)))
+    if items:
+        with writing(items) as file:
+            file.write(encoded(reports.items_table(scored, items_format)))
+    if plot and rated:
+        with writing(plot) as file:
+            file.write(encoded(reports.scatter_svg(rated)))

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from ccgcomp.cli import _options
-
-_PATH = click.Path(path_type=Path)
+from ccgcomp.cli._options import PATH
 
 
 def _either(argument: Path | None, option: Path | None, what: str) -> Path | None:
@@ -30,9 +29,9 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("folder", required=False, type=_PATH)
+@click.argument("folder", required=False, type=PATH)
 @_options.lexicon
-@click.option("--words", type=_PATH, metavar="FILE", help="Count these words in each table.")
+@click.option("--words", type=PATH, metavar="FILE", help="Count these words in each table.")
 def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
     """Show each table, with its provenance and coverage.
 
@@ -65,12 +64,12 @@ def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
 @command.command()
 @click.option(
     "--words",
-    type=_PATH,
+    type=PATH,
     metavar="FILE",
     help="A word on each line, and after a tab what it means.",
 )
 @click.option(
-    "--corpus", type=_PATH, multiple=True, metavar="PATH", help="Text that uses the words."
+    "--corpus", type=PATH, multiple=True, metavar="PATH", help="Text that uses the words."
 )
 @click.option(
     "--min-count",
@@ -80,7 +79,7 @@ def info(folder: Path | None, lexicon: Path | None, words: Path | None) -> None:
     help="With no --words, add the corpus's unknown words that occur this often.",
 )
 @_options.lexicon
-@click.option("--output", type=_PATH, required=True, metavar="DIR", help="The new lexicon.")
+@click.option("--output", type=PATH, required=True, metavar="DIR", help="The new lexicon.")
 def add(
     words: Path | None, corpus: tuple[Path, ...], min_count: int, lexicon: Path | None, output: Path
 ) -> None:
@@ -104,7 +103,7 @@ def add(
 
 @command.command("import")
 @click.argument("source", metavar="FILE|spacy:PIPELINE")
-@click.option("--output", type=_PATH, required=True, metavar="DIR", help="The new lexicon.")
+@click.option("--output", type=PATH, required=True, metavar="DIR", help="The new lexicon.")
 @click.option("--limit", type=click.IntRange(1), help="Take only this many words, from the top.")
 @click.option("--precision", type=click.Choice(["float32", "float16", "int8"]), default="float32")
 def import_(source: str, output: Path, limit: int | None, precision: str) -> None:

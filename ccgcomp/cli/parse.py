@@ -39,7 +39,7 @@ def command(
       ccgcomp parse "I saw her duck" --nbest 3 --output parses.auto
     """
     from ccgcomp.cli._inputs import read_inputs
-    from ccgcomp.cli._outputs import Failures, terminal_columns
+    from ccgcomp.cli._outputs import Failures, encoded, terminal_columns
     from ccgcomp.drawing.figure import Figure
     from ccgcomp.drawing.text import draw_text
     from ccgcomp.errors import CcgcompError
@@ -59,10 +59,8 @@ def command(
             return f"{title}\n{to_auto(parse.derivation)}"
         return f"{title}\n{draw_text(Figure(parse.derivation), terminal_columns())}\n"
 
-    inputs, failures = (
-        enumerate(read_inputs(texts, files, columns=columns), 1),
-        Failures(len(texts)),
-    )
+    inputs = enumerate(read_inputs(texts, files, columns=columns), 1)
+    failures = Failures(len(texts))
     category = parse_category(root) if root else None
     is_json = not format_ and _options.format_of(output, "json") == "json"
     with failures.writing(output) as file:
@@ -77,4 +75,4 @@ def command(
                 if isinstance(parses, CcgcompError):
                     continue
                 for parse in parses if isinstance(parses, list) else [Parse(parses, 0.0)]:
-                    file.write(written(number, parse, format_).encode() + b"\n")
+                    file.write(encoded(written(number, parse, format_) + "\n"))

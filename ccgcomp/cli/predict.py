@@ -64,21 +64,20 @@ def command(
     with failures.writing(output) as file:
         if format_ in ("csv", "tsv"):
             header = [*_text_keys(count), "label", *(f"p({name})" for name in classifier.labels)]
-            file.write(encoded(csv_lines([header]), format_))
+            file.write(encoded(csv_lines([header], format_)))
         for example in zip(*[outcomes] * count, strict=True):
             errors = [each for _, each in example if isinstance(each, CcgcompError)]
             words = [given.text if each in errors else each[0] for given, each in example]
             vectors = [torch.from_numpy(each[1]) for _, each in example if not errors]
             result = errors[0] if errors else classifier.from_vectors(torch.stack(vectors))[0]
             failures.note(example[0][0], result)
-            file.write(encoded(_line(words, result, format_, len(classifier.labels)), format_))
+            file.write(encoded(_line(words, result, format_, len(classifier.labels))))
 
 
 def _read(path: Path, columns: str, count: int, labels: list[str]) -> Iterator[Input]:
     """Read a table's texts, or a text from each line. Standard input's pairs are parted by tabs."""
     from ccgcomp.cli._inputs import Input, is_table, read_inputs, read_lines
     from ccgcomp.corpus.examples import read_texts, texts_after_labels
-    from ccgcomp.corpus.sheets.columns import column_names
 
     if count == 1 and not is_table(path, columns):
         texts = texts_after_labels(path, labels) if path.is_file() else []
@@ -86,7 +85,7 @@ def _read(path: Path, columns: str, count: int, labels: list[str]) -> Iterator[I
     if path == Path("-"):
         halves = (line.partition("\t")[::2] for line in read_lines(path))
         return (Input(text, f"line {n}: ") for n, pair in enumerate(halves, 1) for text in pair)
-    rows = read_texts(path, count, column_names(columns))
+    rows = read_texts(path, count, columns)
     known = {label.lower() for label in labels}
     for column in () if columns else zip(*(cells for _, cells in rows), strict=True):
         if all(cell.lower() in known for cell in column if cell):
@@ -99,15 +98,15 @@ def _text_keys(count: int) -> list[str]:
 
 
 def _line(texts: list[str], result: Prediction | CcgcompError, format_: str, labels: int) -> str:
-    """Spell a prediction. One that failed still has a line, so that lines and inputs agree."""
+    """Spell a prediction. A failure still has a line, so that lines and inputs agree."""
     if format_ == "json":
         record = dict(zip(_text_keys(len(texts)), texts, strict=True))
         fields = {"error": str(result)} if isinstance(result, CcgcompError) else result._asdict()
         return json.dumps(record | fields, ensure_ascii=False) + "\n"
     if format_ in ("csv", "tsv"):
         if isinstance(result, CcgcompError):
-            return csv_lines([texts + [""] * (1 + labels)])
-        return csv_lines([[*texts, result.label, *result.probabilities.values()]])
+            return csv_lines([texts + [""] * (1 + labels)], format_)
+        return csv_lines([[*texts, result.label, *result.probabilities.values()]], format_)
     if isinstance(result, CcgcompError):
         return "\n"
     ranked = sorted(result.probabilities.items(), key=lambda pair: -pair[1])

@@ -7,23 +7,12 @@ from typing import Any
 import click
 
 from ccgcomp.cli import _options
+from ccgcomp.cli._options import PATH
 from ccgcomp.lexicon.manifest import MANIFEST
 
-_PATH = click.Path(path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
-# The flags that are a recipe's settings, which `--set` may give too.
-_SETTINGS = (
-    "category",
-    "predict",
-    "method",
-    "model",
-    "data",
-    "dev",
-    "test",
-    "columns",
-    "seed",
-    "seeds",
-)
+# The flags that say where and how a job runs. The rest are settings, which `--set` may give too.
+_JOB = "corpus", "data_dir", "lexicon", "device", "cluster", "resume"
 
 
 @click.command()
@@ -55,11 +44,11 @@ _SETTINGS = (
     help="The columns of the examples, by heading or by number from 1.",
 )
 @_options.corpus
-@click.option("--words", type=_PATH, metavar="FILE", help="Train only these lemmas, one a line.")
+@click.option("--words", type=PATH, metavar="FILE", help="Train only these lemmas, one a line.")
 @click.option("--recipe", metavar="NAME|FILE.toml", help="Take the settings from a recipe.")
 @click.option(
     "--data-dir",
-    type=_PATH,
+    type=PATH,
     default=".",
     metavar="DIR",
     help="The folder that a recipe's paths start from.",
@@ -75,7 +64,7 @@ _SETTINGS = (
 @_options.lexicon
 @click.option(
     "--output",
-    type=_PATH,
+    type=PATH,
     default=_options.TRAINED,
     show_default=True,
     metavar="DIR",
@@ -92,11 +81,7 @@ _SETTINGS = (
 @click.option("--seeds", type=int, help="Train a model this many times, for a mean and a spread.")
 @click.option("--resume", is_flag=True, help="Go on from an interrupted run's checkpoint.")
 def command(
-    words: Path | None,
-    recipe: str | None,
-    overrides: dict[str, str],
-    output: Path,
-    **job: Any,
+    words: Path | None, recipe: str | None, overrides: dict[str, str], output: Path, **flags: Any
 ) -> None:
     """Learn a model's tensors from examples, or a category's from a corpus.
 
@@ -121,7 +106,7 @@ def command(
     from ccgcomp.support.settings import without_clashes
     from ccgcomp.training import recipes, train
 
-    flags = {name: job.pop(name) for name in _SETTINGS}
+    job = {name: flags.pop(name) for name in _JOB}
     typed = [(name, value) for name, value in flags.items() if value not in (None, ())]
     method = flags["method"] or overrides.get("method")
     if flags["model"] and not recipe and str(method) not in recipes.LEARNING_METHODS:
@@ -142,7 +127,8 @@ def command(
 def _scoring(usage: str, output: Path, examples: Path | None) -> str:
     """Return the command that scores the model which another command uses."""
     words = shlex.split(usage)
-    model = words[words.index("--model") + 1] if "--model" in words else "additive"
+    unnamed = "default" if words[1] == "compose" else "additive"
+    model = words[words.index("--model") + 1] if "--model" in words else unnamed
     if words[1] == "predict":
         options = [str(examples or "YOUR-TEST-FILE"), "--model", model]
     else:

@@ -1,7 +1,7 @@
 """The parsers that turn a chunk of corpus into dependency trees.
 
 The built-in parser serves a machine with no spaCy pipeline. Its trees have only the arcs that
-training reads, under spaCy's labels.
+the named categories need, under spaCy's labels.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ from ccgcomp.parsers.dependency import ROOT, DependencyTree, read_conllu
 from ccgcomp.parsers.lemmas import part_of_speech
 from ccgcomp.parsers.pipeline import DEFAULT_PIPELINE, load_pipeline
 from ccgcomp.reading.dependencies import dependencies
-from ccgcomp.syntax.category import NP
+from ccgcomp.syntax.category import NP, VP, S
 from ccgcomp.syntax.combinators import Combinator
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node
 from ccgcomp.syntax.resolve import resolve
@@ -69,7 +69,7 @@ def annotate(chunk: Chunk, parser: str) -> Shard:
         trees = read_conllu(chunk.lines, chunk.source, chunk.first_line)
         return Shard.of(list(map(unless_error, trees)))
     if parser == "builtin":
-        return Shard.of(list(builtin_trees(chunk.lines)))
+        return Shard.of(list(builtin_trees(chunk.lines)), is_partial=True)
     paragraphs = load_pipeline(parser.removeprefix("spacy:")).trees(chunk.lines)
     return Shard.of([tree for trees in paragraphs for tree in trees])
 
@@ -126,4 +126,6 @@ def _pos(leaf: Leaf) -> str:
         return "PUNCT"
     if leaf.category.bare is NP:
         return "PRON"
+    if leaf.category.is_modifier and leaf.category.arguments[0].bare in (VP, S):
+        return "ADV"
     return "AUX" if leaf.lemma == COPULA else part_of_speech(leaf.category) or "X"

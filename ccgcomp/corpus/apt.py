@@ -87,7 +87,7 @@ class Apts:
         return one + other if merge == "union" else one.minimum(other)
 
     def cosines(self, vector: csr_array) -> np.ndarray:
-        """Return the cosine of an APT with that of every lemma."""
+        """Return the cosine of an APT with every lemma's APT."""
         products = self.weights @ vector.toarray()[0]
         return np.asarray(products / np.maximum(self._lengths * np.linalg.norm(vector.data), 1e-12))
 

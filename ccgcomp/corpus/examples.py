@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ccgcomp.corpus.sheets import read_sheet
-from ccgcomp.corpus.sheets.columns import Sheet, are_numbers, is_short, repeats
+from ccgcomp.corpus.sheets.columns import Sheet, are_numbers, column_names, is_short, repeats
 from ccgcomp.corpus.sheets.headings import Holds, pair_member, words_of
 from ccgcomp.corpus.sheets.numbers import is_blank
 from ccgcomp.errors import CcgcompError
@@ -29,12 +29,12 @@ class Labelled(NamedTuple):
     """The columns that the examples came from, if there was a choice."""
 
 
-def read_texts(path: Path, count: int, columns: Sequence[str] = ()) -> list[Row]:
+def read_texts(path: Path, count: int, columns: str | Sequence[str] = ()) -> list[Row]:
     """Read one or two texts from each row of a table, from columns that are named or evident.
 
     An empty row gives empty texts, so that results can stand beside their inputs.
     """
-    usage = "TEXT" if count == 1 else "FIRST,SECOND"
+    columns, usage = column_names(columns), "TEXT" if count == 1 else "FIRST,SECOND"
     if len(columns) not in (0, count):
         raise CcgcompError(f"give --columns as {usage}, by heading or by number")
     sheet = read_sheet(path, columns, None if count == 1 else "two texts")
@@ -153,7 +153,7 @@ def _names_second_text(heading: str) -> bool:
 
 
 def _labelled_columns(sheet: Sheet) -> list[int]:
-    """Return the columns of the texts, and then that of the labels."""
+    """Return the columns of the texts, and then the column of the labels."""
     every, headed = sheet.indices, sheet.headed(Holds.LABELS)
     labels = [i for i in headed if is_short(sheet.column(i))]
     # Phrases under "label" are labels, but under "topic" or "target" they may be texts.

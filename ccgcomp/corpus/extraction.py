@@ -29,10 +29,10 @@ def extract(
     cluster: str | None = None,
     chunk_size: int = CHUNK_CHARACTERS,
 ) -> list[Path]:
-    """Return a corpus's shard files in order, parsing only those that the cache lacks.
+    """Return a corpus's shard files in order, parsing only the shards that the cache lacks.
 
     A shard is named by its text and its parser, so a moved file is still found, and a changed
-    one is parsed again. Those that the cache cannot take are kept until this process ends.
+    file is parsed again. Shards that the cache cannot take are kept until this process ends.
     """
     files = corpus_files(paths)
     parser = annotators.choose(parser)

@@ -6,23 +6,35 @@ too, and an argument that is only handed on to a function, as an adverb's subjec
 The common categories are read off the arrays.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from ccgcomp.corpus.shard import Ids, Mask, Shard
 from ccgcomp.english.auxiliaries import SUBJECT_CONTROL
 from ccgcomp.english.nouns import TIMES_AND_AMOUNTS
 from ccgcomp.english.pronouns import RELATIVES
-from ccgcomp.errors import CcgcompError, LimitError
+from ccgcomp.errors import CcgcompError, unless_error
 from ccgcomp.language.patterns import is_variable
 from ccgcomp.semantics.scheme import plan_for
-from ccgcomp.syntax.category import NP, PP, VP, Atom, Category, Functor, N, S, parse_category
+from ccgcomp.syntax.category import (
+    ADVERB,
+    NP,
+    PP,
+    VP,
+    Atom,
+    Category,
+    Functor,
+    N,
+    S,
+    parse_category,
+)
 
 INTRANSITIVE = VP
 TRANSITIVE = Functor(VP, "/", NP)
 DITRANSITIVE = Functor(TRANSITIVE, "/", NP)
 ADJECTIVE = Functor(N, "/", N)
 PREPOSITION = Functor(Functor(NP, "\\", NP), "/", NP)
-ADVERB = Functor(VP, "\\", VP)
 VERB_PREPOSITION = Functor(ADVERB, "/", NP)
 CONTROL = Functor(VP, "/", Functor(Atom("S", "to"), "\\", NP))
 
@@ -137,7 +149,7 @@ class _Arcs:
         self.is_relative = shard.lemmas.among(*RELATIVES)
 
     def dependant(self, which: Mask) -> Ids:
-        """Return each token's first dependant among these, or -1, and a last -1 for -1 to index."""
+        """Return each token's first dependant in a mask, or -1, and a last -1 for -1 to index."""
         words = np.flatnonzero(which & (self.heads != np.arange(len(self.heads))))[::-1]
         dependants = np.full(len(self.heads) + 1, -1, np.int32)
         dependants[self.heads[words]] = words
@@ -232,16 +244,20 @@ class _Arcs:
 
 
 def _through_derivations(shard: Shard, category: Category) -> Ids:
-    """Return the frames of any category at all, though at the pace of the converter."""
+    """Return the frames of any category at all, though at the pace of a parser."""
+    from ccgcomp.parsers import load_parser
     from ccgcomp.parsers.conversion import convert
     from ccgcomp.reading.dependencies import argument_heads
     from ccgcomp.syntax.resolve import resolve
 
     rows = []
     for start, tree in zip(shard.bounds.tolist(), shard.trees(), strict=False):
-        try:
-            heads = argument_heads(resolve(convert(tree)), category)
-        except LimitError:
-            continue
-        rows += [[index + start * (index >= 0) for index in frame] for frame in sorted(heads)]
+        with suppress(CcgcompError):  # a sentence that is past a limit
+            if shard.is_partial:
+                derivation = unless_error(load_parser("builtin").parse([" ".join(tree.words)])[0])
+            else:
+                derivation = convert(tree)
+            if derivation.size == len(tree):
+                heads = sorted(argument_heads(resolve(derivation), category))
+                rows += [[index + start * (index >= 0) for index in frame] for frame in heads]
     return np.array(rows, np.int32).reshape(-1, 1 + len(roles(category)))

@@ -67,7 +67,7 @@ def read_descriptions(path: Path) -> dict[str, str]:
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:
-    """Return a list's numbered lines. Those of JSON are its words, and any descriptions."""
+    """Return a list's numbered lines. In JSON, a line is a word and any description."""
     grid = read_grid(path)
     if not grid.is_json:
         return grid.listed()

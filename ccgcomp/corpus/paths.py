@@ -27,7 +27,7 @@ _ALIASES = {
 _STEPS = ["", *(mark + relation for relation in RELATIONS for mark in ("", "_"))]
 _BASE = len(_STEPS)
 PATHS = _BASE * _BASE
-"""A path is its first step, plus so many times its second."""
+"""A path is its first step, plus `_BASE` times its second."""
 NO_PATH = -1
 
 

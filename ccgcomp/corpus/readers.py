@@ -16,8 +16,8 @@ CHUNK_CHARACTERS = 1_000_000
 MAX_LINE_CHARACTERS = 20_000_000
 
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
-_CONLLU = (".conllu", ".conll")
-_KNOWN = (".txt", ".text", *_JSON_LINES, *_CONLLU)
+CONLLU = (".conllu", ".conll")
+_KNOWN = (".txt", ".text", *_JSON_LINES, *CONLLU)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,18 @@ class Chunk:
     lines: list[str]
     parsed: bool = False
     first_line: int = 1
+
+    def texts(self) -> list[str]:
+        """Return the paragraphs or, of CoNLL-U, each sentence's words."""
+        if not self.parsed:
+            return self.lines
+        sentences: list[list[str]] = [[]]
+        for number, *cells in (line.split("\t") for line in self.lines):
+            if not number.strip():
+                sentences.append([])
+            elif number.isdecimal() and cells:
+                sentences[-1] += cells[0].split()
+        return [" ".join(words) for words in sentences if words]
 
 
 def corpus_files(paths: Iterable[Path], *, quiet: bool = False) -> list[Path]:
@@ -58,7 +70,7 @@ def _is_corpus_file(path: Path) -> bool:
 
 def chunks(path: Path, size: int = CHUNK_CHARACTERS) -> Iterator[Chunk]:
     """Read a file in pieces of about `size` characters, cut between paragraphs or trees."""
-    parsed = format_suffix(path) in _CONLLU
+    parsed = format_suffix(path) in CONLLU
     lines = _lines(path)
     if not parsed:
         lines = _paragraphs(_texts(lines, path) if format_suffix(path) in _JSON_LINES else lines)

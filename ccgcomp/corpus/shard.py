@@ -32,7 +32,7 @@ class Column:
         return cls(list(index), ids)
 
     def among(self, *strings: str) -> Mask:
-        """Return a mask of the tokens whose value is one of those given."""
+        """Return a mask of the tokens whose value is among `strings`."""
         return np.array([string in strings for string in self.strings], bool)[self.ids]
 
     def numbered(self, number: Callable[[str], int]) -> Ids:
@@ -59,12 +59,14 @@ class Shard:
     heads: Ids
     bounds: Ids
     scheme: Scheme
+    is_partial: bool = False
+    """Whether the trees have only the arcs that the named categories need."""
 
     def __len__(self) -> int:
         return len(self.heads)
 
     @classmethod
-    def of(cls, trees: Sequence[DependencyTree]) -> Self:
+    def of(cls, trees: Sequence[DependencyTree], *, is_partial: bool = False) -> Self:
         columns = {
             name: Column.of(chain.from_iterable(getattr(tree, name) for tree in trees))
             for name in COLUMNS
@@ -74,11 +76,15 @@ class Shard:
         starts = np.repeat(bounds[:-1], np.diff(bounds))
         heads = np.where(local == ROOT, np.arange(len(local), dtype=np.int32), local + starts)
         scheme = trees[0].scheme if trees else "spacy"
-        return cls(**columns, heads=heads, bounds=bounds, scheme=scheme)
+        return cls(**columns, heads=heads, bounds=bounds, scheme=scheme, is_partial=is_partial)
+
+    def sentences(self) -> NDArray[np.intp]:
+        """Return the number of each token's sentence."""
+        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
     def trees(self) -> Iterator[DependencyTree]:
         columns = {name: getattr(self, name).tolist() for name in COLUMNS}
-        starts = np.repeat(self.bounds[:-1], np.diff(self.bounds))
+        starts = self.bounds[self.sentences()]
         heads = np.where(self.heads == np.arange(len(self)), ROOT, self.heads - starts).tolist()
         for start, end in pairwise(self.bounds.tolist()):
             fields = {name: tuple(values[start:end]) for name, values in columns.items()}
@@ -90,7 +96,7 @@ class Shard:
         # Distances and lengths are small numbers, so they compress where positions would not.
         arrays["distances"] = self.heads - np.arange(len(self), dtype=np.int32)
         arrays["lengths"] = np.diff(self.bounds)
-        write_archive(path, {**header, "scheme": self.scheme}, arrays)
+        write_archive(path, {**header, "scheme": self.scheme, "partial": self.is_partial}, arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -101,4 +107,5 @@ class Shard:
             heads=np.arange(len(distances), dtype=np.int32) + distances.astype(np.int32),
             bounds=np.concatenate([[0], np.cumsum(arrays["lengths"])]).astype(np.int32),
             scheme=header["scheme"],
+            is_partial=header.get("partial", False),
         )

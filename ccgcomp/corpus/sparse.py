@@ -55,8 +55,7 @@ def window_counts(shards: Sequence[Path], lemmas: Sequence[str], window: int) ->
 
     def entries() -> Iterator[Entries]:
         for shard, words in numbered_shards(shards, lemmas):
-            sentences = np.repeat(np.arange(len(shard.bounds) - 1), np.diff(shard.bounds))
-            sentences, words = sentences[words >= 0], words[words >= 0]
+            sentences, words = shard.sentences()[words >= 0], words[words >= 0]
             parts = []
             for distance in range(1, window + 1):
                 near = sentences[distance:] == sentences[:-distance]

@@ -14,11 +14,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
-from ccgcomp.drawing.escaping import for_xml
 from ccgcomp.drawing.figure import width
 from ccgcomp.drawing.formula import TEXT, Written, write
+from ccgcomp.drawing.svg import BLUE, FAINT, INK, add, finished, picture
 from ccgcomp.errors import LimitError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ MAX_WORDS, MAX_ENTRIES = 100, 400
 _JOINTS_PER_WORD = 5  # past this, the outline is drawn in place of every operation
 _CUP, _MERGE, _SUM = "∪", "○", "+"
 _MARGIN, _BOX, _ROW, _LEG, _CHARACTER = 16, 44, 42, 34, 7.3
-_INK, _SPACE, _FAINT, _PAPER = "#1a1a1a", "#1f5fa8", "#6b6b6b", "#eaf1fa"
+_PAPER = "#eaf1fa"
 
 
 @dataclass(eq=False)
@@ -123,17 +123,11 @@ class _Wiring:
 
 def draw_diagrams(networks: Iterable[Network]) -> str:
     """Return an SVG picture with the diagram of each network, one under another."""
-    style = {"font-family": "DejaVu Sans Mono, Menlo, Consolas, monospace", "text-anchor": "middle"}
-    svg = Element("svg", style, xmlns="http://www.w3.org/2000/svg")
-    SubElement(svg, "rect", width="100%", height="100%", fill="white")
-    right = bottom = 0.0
+    svg, right, bottom = picture({"text-anchor": "middle"}), 0.0, 0.0
     for network in networks:
-        group = SubElement(svg, "g", transform=f"translate(0 {bottom:g})")
-        canvas = _Canvas(group, check_size(network))
+        canvas = _Canvas(add(svg, "g", transform=f"translate(0 {bottom:g})"), check_size(network))
         right, bottom = max(right, canvas.right), bottom + canvas.bottom
-    size = f"{right + _MARGIN:g}", f"{bottom:g}"
-    svg.attrib.update(width=size[0], height=size[1], viewBox=f"0 0 {' '.join(size)}")
-    return tostring(svg, encoding="unicode")
+    return finished(svg, right + _MARGIN, bottom)
 
 
 def check_size(network: Network) -> Network:
@@ -148,8 +142,8 @@ class _Canvas:
     """Draws one network into a group of an SVG picture."""
 
     def __init__(self, group: Element, network: Network) -> None:
-        self._lines = SubElement(group, "g", {"stroke-width": "1.4"}, fill="none", stroke=_INK)
-        self._shapes = SubElement(group, "g")
+        self._lines = add(group, "g", stroke_width=1.4, fill="none", stroke=INK)
+        self._shape = partial(add, add(group, "g"))
         caption = f"model {network.model}"
         wiring = _Wiring([[] for _ in network.words])
         results = wiring.add(network.nodes)
@@ -171,7 +165,7 @@ class _Canvas:
             self._line(wire, f"V{self.bottom + _ROW:g}")
         self.bottom += _ROW + 2 * _MARGIN
         half = _CHARACTER * width(caption) / 2
-        self._text(caption, _MARGIN + half, self.bottom - _MARGIN + 4, _FAINT)
+        self._text(caption, _MARGIN + half, self.bottom - _MARGIN + 4, FAINT)
         self.right = max(self.right - _MARGIN, _MARGIN + 2 * half)
 
     def _open_wires(self) -> list[float]:
@@ -182,14 +176,14 @@ class _Canvas:
         tensors.sort(key=lambda tensor: fmean(_side(leg)[0] for leg in tensor[1]))
         widths = [max(_LEG * len(legs), _CHARACTER * (1 + width(name))) for name, legs in tensors]
         whole = max(sum(widths), 9 * width(word)) + _MARGIN
-        look = {"fill": _PAPER, "stroke": _INK} if tensors else {"fill": "white", "stroke": "#bbb"}
+        look = {"fill": _PAPER, "stroke": INK} if tensors else {"fill": "white", "stroke": "#bbb"}
         self._shape("rect", x=self.right, y=_MARGIN, width=whole, height=_BOX, rx=4, **look)
         has_names = any(name for name, _ in tensors)
         y = _MARGIN + (19 if has_names else 27)
-        self._text(word, self.right + whole / 2, y, _INK if tensors else _FAINT, 15)
+        self._text(word, self.right + whole / 2, y, INK if tensors else FAINT, 15)
         x = self.right + (whole - sum(widths)) / 2
         for (name, legs), own in zip(tensors, widths, strict=True):
-            self._text(name, x + own / 2, _MARGIN + _BOX - 7, _FAINT)
+            self._text(name, x + own / 2, _MARGIN + _BOX - 7, FAINT)
             for index, leg in enumerate(sorted(legs, key=_side)):
                 self._start(leg, x + own * (index + 0.5) / len(legs), _MARGIN + _BOX)
             x += own
@@ -209,33 +203,27 @@ class _Canvas:
         for wire in joint.inputs:
             self._line(wire, f"V{y - 24:g}Q{wire.x:g} {y:g} {x:g} {y:g}")
             if self._uses[wire]:
-                self._shape("circle", cx=wire.x, cy=y - 24, r=3, fill=_INK)
+                self._shape("circle", cx=wire.x, cy=y - 24, r=3, fill=INK)
         if label in (_MERGE, _SUM):
-            self._shape(
-                "circle", cx=x, cy=y, r=9 if label == _SUM else 6, fill="white", stroke=_INK
-            )
+            self._shape("circle", cx=x, cy=y, r=9 if label == _SUM else 6, fill="white", stroke=INK)
         elif half:
-            frame = {"x": x - half, "y": y - 10, "width": 2 * half, "height": 20, "rx": 3}
-            self._shape("rect", **frame, fill="white", stroke=_INK)
-        self._text(label * (label not in (_CUP, _MERGE)), x, y + 4, _INK)
+            look = {"rx": "3", "fill": "white", "stroke": INK}
+            self._shape("rect", x=x - half, y=y - 10, width=2 * half, height=20, **look)
+        self._text(label * (label not in (_CUP, _MERGE)), x, y + 4, INK)
         for index, wire in enumerate(joint.outputs):
             self._start(wire, x + _LEG * (index - (len(joint.outputs) - 1) / 2), y + 6)
 
     def _start(self, wire: _Wire, x: float, y: float) -> None:
         wire.x, wire.y = x, y
-        self._text(wire.space, x + 3 + _CHARACTER * width(wire.space) / 2, y + 16, _SPACE)
+        self._text(wire.space, x + 3 + _CHARACTER * width(wire.space) / 2, y + 16, BLUE)
 
     def _line(self, wire: _Wire, path: str) -> None:
         dashes = {} if wire.space else {"stroke-dasharray": "3 3"}
-        SubElement(self._lines, "path", dashes, d=f"M{wire.x:g} {wire.y:g}{path}")
-
-    def _shape(self, tag: str, **values: float | str) -> Element:
-        spelt = {key: v if isinstance(v, str) else f"{v:g}" for key, v in values.items()}
-        return SubElement(self._shapes, tag, spelt)
+        add(self._lines, "path", **dashes, d=f"M{wire.x:g} {wire.y:g}{path}")
 
     def _text(self, text: str, x: float, y: float, colour: str, size: int = 12) -> None:
         if text.strip():
-            self._shape("text", x=x, y=y, fill=colour, **{"font-size": size}).text = for_xml(text)
+            self._shape("text", text, x=x, y=y, fill=colour, font_size=size)
 
 
 def _extent(joint: _Joint) -> tuple[float, float, float]:
@@ -253,7 +241,7 @@ def _crossings(wires: list[float], joint: _Joint) -> tuple[int, float]:
 
 
 def _side(leg: _Wire) -> tuple[int, float]:
-    """Order a word's legs so that their cups nest: those to its left, free ones, then the rest."""
+    """Order a word's legs so that their cups nest: legs to its left, free legs, then the rest."""
     if leg.partner is None:
         return 0, 0
     return (-1 if leg.partner < leg.centre else 1), -leg.partner

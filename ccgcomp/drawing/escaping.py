@@ -22,6 +22,7 @@ _LATEX = {
     "`": r"\textasciigrave{}",
     "⊗": r"$\otimes$",
 }
+_FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _PLAIN_LATEX = re.compile(r"[ -~À-ÏÑ-Ýß-ïñ-ýÿ‘’“”–—…£§]")
 
 
@@ -43,20 +44,11 @@ def for_xml(text: str) -> str:
     return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))
 
 
-def for_spreadsheet(text: str) -> str:
-    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\r") else text
-
-
-def csv_lines(
-    rows: Iterable[Iterable[object]], separator: str = ",", *, is_safe: bool = False
-) -> str:
-    """Return rows as CSV, with no cell that a spreadsheet would run as a formula.
-
-    `is_safe` is for rows that were read from such CSV, whose negative numbers must stay numbers.
-    """
-    lines = []
+def csv_lines(rows: Iterable[Iterable[object]], format_: str = "csv") -> str:
+    """Return rows as `csv` or `tsv`, with no cell that a spreadsheet would run as a formula."""
+    lines, separator = [], "\t" if format_ == "tsv" else ","
     for row in rows:
-        cells = [for_spreadsheet(c) if isinstance(c, str) and not is_safe else c for c in row]
+        cells = [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
         # The writer quotes only the line ends that it writes itself, so it is given both.
         csv.writer(text := io.StringIO(), delimiter=separator).writerow(cells)
         lines.append(text.getvalue().removesuffix("\r\n") + "\n")

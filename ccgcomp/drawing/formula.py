@@ -114,7 +114,7 @@ def _equations(network: Network, notation: Notation) -> tuple[str, list[tuple[st
 
 
 def write(node: Node, operands: list[Written], notation: Notation, lemma: str = "") -> Written:
-    """Return a node's expression, given those of its operands and the lemma of its word."""
+    """Return a node's expression, given its operands' expressions and the lemma of its word."""
     formats, name, is_scalar = notation.formats, node.name, node.spaces == ("",)
     nodes, texts = 1 + sum(each.nodes for each in operands), [each.text for each in operands]
     if name == "broadcast":

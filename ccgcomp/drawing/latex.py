@@ -23,7 +23,7 @@ def draw_latex(figures: Iterable[Figure]) -> str:
 def _sentence(figure: Figure) -> Iterator[str]:
     layout = figure.layout()
     yield rf"\derivation{{\begin{{tabular}}{{*{{{len(layout.columns)}}}{{c}}}}"
-    fonts = "textbf", "textsf", "textit"
+    fonts = "textbf", *["textit"] * bool(figure.glosses), "textsf", "textit"
     for cells, font in zip(zip(*layout.columns, strict=True), fonts, strict=False):
         yield " & ".join(f"\\{font}{{{for_latex(cell)}}}" for cell in cells) + r" \\"
     for row in layout.rows:

@@ -20,7 +20,7 @@ class Node(NamedTuple):
     operands: tuple[int, ...]
     """The positions of earlier nodes."""
     spaces: tuple[str, ...]
-    """The factors of its value's space: two for a matrix. That of a scalar has no name."""
+    """The factors of its value's space: two for a matrix. A scalar's space has no name."""
 
 
 @dataclass(frozen=True)

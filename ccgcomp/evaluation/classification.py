@@ -21,8 +21,7 @@ from ccgcomp.evaluation.metrics import Bootstrap, Statistic
 from ccgcomp.evaluation.pairs import Dataset
 from ccgcomp.evaluation.results import Result, lexicon_name
 from ccgcomp.evaluation.scorers import ModelScorer, Scorer
-from ccgcomp.lexicon.heads import HEAD
-from ccgcomp.nn import Classifier
+from ccgcomp.nn import HEAD, Classifier
 
 log = logging.getLogger(__name__)
 

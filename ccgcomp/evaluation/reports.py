@@ -4,40 +4,45 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
-from ccgcomp.drawing.escaping import csv_lines, for_latex, for_xml, printable
+from ccgcomp.drawing.escaping import csv_lines, for_latex, printable
+from ccgcomp.drawing.svg import BLUE, NAMESPACE, add, finished
 from ccgcomp.evaluation.results import Result
 
 _LAST = "interval", "columns", "lexicon"  # the columns at the end of a CSV
 
 
-def as_json(results: Sequence[Result]) -> str:
-    return _json_lines(result.summary() for result in results)
+def report(results: Sequence[Result], format_: str) -> str:
+    """Return the results as `text`, `json`, `csv`, `tsv` or `latex`."""
+    if format_ == "json":
+        return _json_lines(result.summary() for result in results)
+    if format_ in ("csv", "tsv"):
+        rows = [
+            {key: value for key, value in r.summary().items() if key not in _LAST}
+            | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
+            | {"columns": ",".join(r.columns or ()), "lexicon": r.lexicon}
+            for r in results
+        ]
+        return csv_lines([list(rows[0]), *(row.values() for row in rows)], format_)
+    table, notes = _table(results), map(printable, _column_notes(results))
+    if format_ == "latex":
+        return _tabular(table, "llllrrrrrlr") + "".join(f"% {note}\n" for note in notes)
+    return aligned(table, right=range(4, 9)) + "".join(f"\n{note}\n" for note in notes)
 
 
 def _json_lines(records: Iterable[dict[str, Any]]) -> str:
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
-def as_csv(results: Sequence[Result]) -> str:
-    rows = [
-        {key: value for key, value in r.summary().items() if key not in _LAST}
-        | {"interval_low": r.interval[0], "interval_high": r.interval[1]}
-        | {"columns": ",".join(r.columns or ()), "lexicon": r.lexicon}
-        for r in results
-    ]
-    return csv_lines([list(rows[0]), *(row.values() for row in rows)])
-
-
-def items_csv(results: Sequence[Result]) -> str:
-    """Return each item's rating and score, or its label and prediction, as CSV."""
+def items_table(results: Sequence[Result], format_: str) -> str:
+    """Return each item's rating and score, or its label and prediction, as `csv` or `tsv`."""
     last = ("label", "predicted") if all(r.is_labelled for r in results) else ("rating", "score")
     # A classifier has a result for each of two metrics, and both have the same items.
     results = _named_apart(results)
     once = {(r.dataset, r.model) if r.is_labelled else n: r for n, r in enumerate(results)}.values()
     rows = ((r.dataset, r.model, *item) for r in once for item in r.items)
-    return csv_lines([("dataset", "model", "first", "second", *last), *rows])
+    return csv_lines([("dataset", "model", "first", "second", *last), *rows], format_)
 
 
 def _named_apart(results: Sequence[Result]) -> Sequence[Result]:
@@ -78,16 +83,6 @@ def aligned(rows: Sequence[Sequence[str]], right: range = range(0)) -> str:
     return "".join(line.rstrip() + "\n" for line in lines)
 
 
-def as_text(results: Sequence[Result]) -> str:
-    notes = "".join(f"\n{printable(note)}\n" for note in _column_notes(results))
-    return aligned(_table(results), right=range(4, 9)) + notes
-
-
-def as_latex(results: Sequence[Result]) -> str:
-    notes = "".join(f"% {printable(note)}\n" for note in _column_notes(results))
-    return _tabular(_table(results), "llllrrrrrlr") + notes
-
-
 def _column_notes(results: Sequence[Result]) -> list[str]:
     notes = {}
     for result in results:
@@ -107,18 +102,15 @@ def _tabular(table: Sequence[Sequence[str]], columns: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "latex": as_latex}
-
-
 def listing(records: Sequence[dict[str, Any]], format_: str) -> str:
-    """Return the catalogue of benchmarks in one of `FORMATS`."""
+    """Return the catalogue of benchmarks in any format of `report`."""
     if format_ == "json":
         return _json_lines(records)
     table = [list(records[0])]
     table += [[{True: "yes", False: "no"}.get(v, v) for v in r.values()] for r in records]
     if format_ == "latex":
         return _tabular(table, "l" * len(table[0]))
-    return csv_lines(table) if format_ == "csv" else aligned(table)
+    return csv_lines(table, format_) if format_ in ("csv", "tsv") else aligned(table)
 
 
 def scatter_svg(results: Sequence[Result]) -> str:
@@ -128,24 +120,10 @@ def scatter_svg(results: Sequence[Result]) -> str:
     rows, columns = (
         list(dict.fromkeys(getattr(r, key) for r in results)) for key in ("dataset", "model")
     )
-    size = {"width": str(cell * len(columns)), "height": str(cell * len(rows))}
-    svg = Element(
-        "svg",
-        size,
-        xmlns="http://www.w3.org/2000/svg",
-        style="font: 12px sans-serif; background: white",
-    )
-
-    def add(parent: Element, tag: str, text: str | None = None, **values: object) -> Element:
-        element = SubElement(parent, tag, {k.replace("_", "-"): str(v) for k, v in values.items()})
-        element.text = text and for_xml(text)
-        return element
-
+    svg = Element("svg", xmlns=NAMESPACE, style="font: 12px sans-serif; background: white")
     for result in results:
-        left, top = (
-            cell * columns.index(result.model) + margin,
-            cell * rows.index(result.dataset) + margin,
-        )
+        left = cell * columns.index(result.model) + margin
+        top = cell * rows.index(result.dataset) + margin
         panel = add(svg, "g", transform=f"translate({left} {top})")
         add(panel, "rect", width=side, height=side, fill="none", stroke="#888")
         add(panel, "text", f"{result.dataset}, {result.model}: {result.score:.2f}", y=-8)
@@ -162,6 +140,6 @@ def scatter_svg(results: Sequence[Result]) -> str:
         for first, second, rating, score in result.items:
             x, y = (rating - x0) / (x1 - x0 or 1), 1 - (score - y0) / (y1 - y0 or 1)
             centre = {"cx": f"{5 + x * (side - 10):.1f}", "cy": f"{5 + y * (side - 10):.1f}"}
-            point = add(panel, "circle", None, **centre, r=2, fill="#1f5fa8", opacity=0.45)
+            point = add(panel, "circle", **centre, r=2, fill=BLUE, opacity=0.45)
             add(point, "title", f"{first} | {second}")
-    return tostring(svg, encoding="unicode") + "\n"
+    return finished(svg, cell * len(columns), cell * len(rows)) + "\n"

@@ -1,7 +1,7 @@
 """How alike two verbs' tensors are: the paper's Table 2, with its middle and late fusion.
 
-Two maps are alike if they do the same to typical arguments. Those are the centroids of clusters
-of the commonest subjects and objects, and the similarity is the median cosine over them.
+Two maps are alike if they do the same to typical arguments. These arguments are the centroids
+of clusters of the commonest subjects and objects, and the similarity is the median cosine.
 """
 
 from collections.abc import Sequence
@@ -43,7 +43,7 @@ class TensorScorer:
     """Compares the main verbs of a pair, and nothing else of it.
 
     One table gives vecsim, matsim, cubesim or, in general, tensorsim. Two are fused, with `alpha`
-    the first one's weight: middle fusion mixes the tensors, and late fusion the similarities.
+    the first table's weight: middle fusion mixes the tensors, and late fusion the similarities.
     """
 
     def __init__(

@@ -68,7 +68,7 @@ class Component:
         return doc
 
     def _vector(self, words: Words) -> Any:
-        """Return a document's vector, or that of a span or a token as a text of its own."""
+        """Return a document's vector. A span or a token is composed as a text of its own."""
         # `Span.as_doc` gives a document its parent's hooks, and may give it the same data.
         if (
             isinstance(words, Doc)

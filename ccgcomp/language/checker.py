@@ -275,7 +275,7 @@ class Checker:
             raise self.error(call, f"expected {count} arguments for '{name}', found {given}")
 
     def _operands(self, parts: list[Syntax], local: Locals) -> list[primitives.Operand]:
-        """Check operands. One whose type cannot be told has the type of the operand before."""
+        """Check operands. Where an operand's type cannot be told, it takes the type before it."""
         operands: list[primitives.Operand] = []
         for part in parts:
             with self.scope.noting_faults():

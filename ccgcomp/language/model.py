@@ -19,7 +19,7 @@ from ccgcomp.syntax.category import Atom, Category, Functor, N
 class Entry:
     """The meaning of the words that match a pattern; with no `word`, of any that does.
 
-    A rule is an entry too: that of a silent word which takes the step's children.
+    A rule is the entry of a silent word, which takes the step's children.
     """
 
     word: str | None
@@ -67,11 +67,11 @@ class Model:
     tensors: tuple[Tensor, ...]
     entries: Mapping[str | None, list[Entry]]
     rules: Mapping[int, list[Entry]]
-    """By their number of children."""
+    """The rules, by their number of children."""
     default: Mapping[Atom, Closed]
     coordinate: Mapping[Atom, Closed]
     output: Mapping[Atom, Closed]
-    """S has one; an atom that has none is converted to S first."""
+    """S always has an output clause. An atom that has none is converted to S first."""
     output_space: Space
     given: frozenset[str] = frozenset()
     """The parameters that the caller set, which no learnt value may replace."""

@@ -106,7 +106,7 @@ OPERATORS: dict[str, Callable[..., Data]] = {
     "divide": _alike_or_scalar,
 }
 CONSTANTS = "identity", "zeros"
-"""Values of many types, which take the one that is expected of them."""
+"""Values of many types, which take the type that is expected of them."""
 BUILT_INS = frozenset({*FUNCTIONS, *CONSTANTS, "merge", "scheme", "word"})
 
 

@@ -240,7 +240,7 @@ def named(declaration: Declaration, pairs: list[Any]) -> Mapping[str, Syntax]:
 def _shadowed(
     declarations: list[Declaration],
 ) -> dict[tuple[Path, Declaration], Declaration]:
-    """Map a shipped file and a user's declaration to the shipped one that the file keeps.
+    """Map a shipped file and a user's declaration to the shipped declaration that it keeps.
 
     A file that is read before any shipped declaration of a name keeps none: it has left that name
     for the model to declare, as `verbs.ccg` leaves `transitive`.

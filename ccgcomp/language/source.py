@@ -144,7 +144,7 @@ def find_model(name: str | Path) -> Path:
 
 
 def read_declarations(path: Path, diagnostics: list[Diagnostic]) -> list[Declaration]:
-    """Return a file's declarations, after those of its imports. Each file is read once."""
+    """Return a file's declarations, after its imports' declarations. Each file is read once."""
     declarations: list[Declaration] = []
     seen: set[Path] = set()
 

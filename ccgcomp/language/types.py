@@ -9,7 +9,7 @@ from math import prod
 
 @dataclass(frozen=True)
 class Base:
-    """A declared space. Those of the lexicon's size (`dimensions` is None) are all one space."""
+    """A declared space. All spaces of the lexicon's size (`dimensions` is None) are equal."""
 
     identity: str
     dimensions: int | None

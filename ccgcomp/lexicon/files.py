@@ -67,7 +67,10 @@ def _load(path: Path) -> dict[str, Array]:
 
 
 def check_writable(folder: Path, base: str | None) -> dict[str, Listing]:
-    """Return a folder's listings, if it can take tables of these base vectors, or of new ones."""
+    """Return a folder's listings, if it can take tables for the vectors whose checksum is `base`.
+
+    With None, the base vectors are new, so the folder must hold no lexicon.
+    """
     check_folder(folder)
     listings = read_listings(folder)
     if listings and listings[VECTORS].checksum != base:
@@ -134,12 +137,12 @@ def write_tables(
     apts: bytes | None = None,
     without: Collection[str] = (),
 ) -> None:
-    """Add tables to a lexicon folder, or replace those of the same names.
+    """Add tables to a lexicon folder, in place of any tables of the same names.
 
-    The tables hold the base vectors themselves, or were trained against those of `extends`, whose
-    tables and APT space are then copied in too, so that the result outlives any change to it. With
-    `afresh`, they replace all that the folder listed. `apts` is the content of a new APT file; if
-    it is empty, the lexicon is left with none. The tables named in `without` are left out.
+    The tables hold the base vectors themselves, or extend the lexicon `extends`, whose tables and
+    APT space are then copied in too, so that the result outlives any change to it. With `afresh`,
+    they replace all that the folder listed. `apts` is the content of a new APT file; if it is
+    empty, the lexicon is left with none. The tables named in `without` are left out.
     """
     inherited = read_manifest(extends) if extends else {}
     stems = {name: _stem(name) for name in tables}

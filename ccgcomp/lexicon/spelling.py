@@ -13,7 +13,7 @@ SPELLINGS = "spellings.tsv"
 
 
 def standard(word: str) -> str:
-    """Return the standard spelling of a word in lower case. That of a number is its digits.
+    """Return the standard spelling of a word in lower case. A number is spelt in digits.
 
     >>> [standard(word) for word in ("colour", "9,000", "nine", "dog")]
     ['color', '9000', '9', 'dog']

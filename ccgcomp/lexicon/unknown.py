@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ccgcomp.english.inflection import FUSED_PREFIXES, SUFFIXES
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.lexicon.tables import Table
-from ccgcomp.support.arrays import Array, detached, is_tensor, library
+from ccgcomp.support.arrays import Array, detached, is_tensor, unit_rows
 
 _LONGEST = 60  # letters of a word that are read
 _CHUNK = re.compile(r"[^\W\d_]+|[0-9]+")
@@ -27,7 +27,7 @@ class Parts(NamedTuple):
     """The known words in an unknown one."""
 
     weights: dict[int, float]
-    """For the row of each."""
+    """The weight of each known word, by its row."""
     share: float
     """How much of the word's vector they give, from 0 to 1."""
 
@@ -43,18 +43,15 @@ def unknown_vectors(words: Sequence[str], known: Table, place: Callable[[Array],
     if not cells:
         return place(spelt)
     owners, rows, weights = map(np.array, zip(*cells, strict=True))
-    parts = _unit(detached(known.dense(place(rows)))) * place(np.float32(weights[:, None]))
+    parts = unit_rows(detached(known.dense(place(rows)))) * place(np.float32(weights[:, None]))
     meanings = place(np.zeros_like(spelt))
     if is_tensor(meanings):
         meanings.index_add_(0, place(owners), parts)
     else:
         np.add.at(meanings, owners, parts)
     shares = np.array([[parts.share] for parts in splits], np.float32)
-    return _unit(place(np.sqrt(shares)) * _unit(meanings) + place(np.sqrt(1 - shares) * spelt))
-
-
-def _unit(rows: Array) -> Array:
-    return rows / library(rows).linalg.vector_norm(rows, axis=1, keepdims=True).clip(min=1e-12)
+    meant = place(np.sqrt(shares)) * unit_rows(meanings)
+    return unit_rows(meant + place(np.sqrt(1 - shares) * spelt))
 
 
 def parts_of(word: str, rows: Mapping[str, int]) -> Parts:

@@ -58,3 +58,8 @@ def take(array: Array, rows: Array) -> Array:
 def flat(array: Array, start: int = 1) -> Array:
     """Join the axes from `start` on into one, even of an array with no rows."""
     return array.reshape(*array.shape[:start], prod(array.shape[start:]))
+
+
+def unit_rows(rows: Array) -> Array:
+    """Scale each row to length one. A row of zeros stays as it is."""
+    return rows / library(rows).linalg.vector_norm(rows, axis=-1, keepdims=True).clip(min=1e-12)

@@ -47,10 +47,10 @@ def train(
     Args:
         output: The folder to write, or to add to.
         corpus: Files or folders of text, JSON lines, CoNLL-U or counts.
-        lexicon: The lexicon to extend. By default, the shipped one.
+        lexicon: The lexicon to extend. By default, the shipped lexicon.
         words: The only lemmas to train.
         recipe: The name or file of a recipe, whose paths start from `data_dir`.
-        device: `auto`, `cpu` or `cuda`.
+        device: A device as torch names it, or `auto` for a GPU if there is one.
         cluster: The address of a Dask scheduler, whose workers parse the corpus.
         resume: Whether to go on from the checkpoint of an interrupted run with the same inputs.
         report: Takes a sentence with the figures of each model that is trained. They are logged

@@ -38,7 +38,7 @@ _Relations = Annotated[
 
 _HELD_OUT = 0.01
 _MOST_HELD_OUT = 100_000
-_BATCH = {"cpu": 1024, "cuda": 65_536}
+_CPU_BATCH, _GPU_BATCH = 1024, 65_536
 _TURN = 200  # batches of one table, before the next has its turn
 
 
@@ -67,7 +67,7 @@ class Code(Glove):
     a word's contexts from all other words, and an offset's neighbours are noise."""
     x_max: float = Field(default=3, gt=0)
     min_contexts: int = Field(default=3, ge=1)
-    """The fewest that a focal row may have."""
+    """The fewest contexts that a focal row may have."""
     max_offsets: int = Field(default=150_000, ge=1)
     keep_apts: bool = True
 
@@ -266,7 +266,8 @@ class GloveTrainer(Trainer):
 
     def epoch(self, number: int) -> Iterator[int]:
         random = seeded(self.device, self.seed, number)
-        batch = max(1, min(_BATCH[self.device.type], self.size // 50))
+        most = _CPU_BATCH if self.device.type == "cpu" else _GPU_BATCH
+        batch = max(1, min(most, self.size // 50))
         turns = max(1, self.size // (batch * _TURN * len(self.tables)))
         shuffled = [self._shuffled(self._padded(cells, random), random) for cells in self.tables]
         for turn in range(turns):

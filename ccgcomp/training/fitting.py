@@ -82,12 +82,12 @@ def run_epochs(
     patience: int = 0,
     interval: float = 0,
 ) -> list[Epoch]:
-    """Train, and return the learning curve. A resumed run ends as a whole one.
+    """Train, and return the learning curve. A resumed run ends as an unbroken run would.
 
     Args:
         job: Says where checkpoints go, and whether to resume. With None there are none.
         settings: What a checkpoint must agree with, to be resumed.
-        patience: Unless 0, training stops after so many epochs with no lower held-out loss, and
+        patience: Unless 0, training stops after this many epochs with no lower held-out loss, and
             the trainer is left as it was at the lowest.
         interval: The fewest seconds between two checkpoints, and between two lines of the log.
     """

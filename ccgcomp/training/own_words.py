@@ -26,9 +26,9 @@ log = logging.getLogger(__name__)
 _WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 _WINDOW = 6  # words on each side
 _COMMON = 1e-4  # a word this frequent counts half
-_DESCRIPTION = 2.5  # its weight, beside that of a word's parts and spelling
-_CONTEXTS = 1.5  # and that of many uses, of which
-_HALF = 3  # so many count half
+_DESCRIPTION = 2.5  # the weight of a description, where a word's parts and spelling have 1
+_CONTEXTS = 1.5  # the weight of a word's contexts, if it has many uses
+_HALF = 3  # the number of uses at which they count half
 
 
 def add_words(
@@ -92,11 +92,7 @@ def _words(text: str) -> list[str]:
 def _lines(files: Sequence[Path]) -> Iterator[list[str]]:
     for file in progress(files, desc="reading", unit="file", delay=3):
         for chunk in chunks(file):
-            if chunk.parsed:
-                cells = (line.split("\t") for line in chunk.lines)
-                yield _words(" ".join(row[1] for row in cells if row[0].isdecimal() and row[1:]))
-            else:
-                yield from map(_words, chunk.lines)
+            yield from map(_words, [" ".join(chunk.texts())] if chunk.parsed else chunk.lines)
 
 
 def _contexts(new: Sequence[str], files: Sequence[Path], keys: _Keys) -> list[Counter[str]]:

@@ -82,7 +82,7 @@ class Step:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Keep the step's record while it runs. One that fails before a checkpoint leaves none."""
+        """Keep the step's record while it runs. A failure before any checkpoint removes it."""
         is_new_output = not self.output.exists()
         _write(self.folder / _RECORD, self.record)
         try:

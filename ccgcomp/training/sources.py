@@ -47,7 +47,7 @@ def base_lexicon(job: Job, trained: Collection[str] = ()) -> Lexicon:
 
 
 def _lineage(vectors: Listing) -> set[str]:
-    """Return the checksums of some base vectors, and of those that they add words to."""
+    """Return the checksums of some base vectors, and of the earlier vectors that they extend."""
     return {vectors.checksum, *vectors.provenance.get("extends", ())}
 
 
@@ -75,7 +75,7 @@ def commonest_lemmas(
     wanted: frozenset[str] | None,
     known: Container[str] | None = None,
 ) -> list[str]:
-    """Return the lemmas to train: the `wanted` ones, or else those that are frequent enough."""
+    """Return the `wanted` lemmas or, if none is, the lemmas that are frequent enough to train."""
     lemmas = [
         lemma
         for lemma, count in counts.most_common()

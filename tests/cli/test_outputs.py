@@ -31,6 +31,15 @@ def test_an_outputs_name_chooses_its_format(cli, tmp_path, command):
     assert "writes no xlsx" in refused.stderr and not (tmp_path / "out.xlsx").exists()
 
 
+def test_tsv_holds_a_text_of_any_length(cli):
+    limit = csv.field_size_limit(131_072)  # as in a process that has read no table
+    try:
+        result = cli("compare", "dogs" + " " * 140_000 + "bark", "dogs bark", "--format", "tsv")
+    finally:
+        csv.field_size_limit(limit)
+    assert result.stdout.splitlines()[1].split("\t")[1:3] == ["dogs bark", "same"]
+
+
 @pytest.mark.parametrize("mode", [0o600, 0o664])
 def test_an_output_keeps_its_permissions(cli, tmp_path, mode):
     (path := tmp_path / "out.txt").write_text("old")

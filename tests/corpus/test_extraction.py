@@ -176,3 +176,14 @@ def test_a_cluster_gives_the_local_counts(tmp_path, monkeypatch, spacy_pipeline,
                 worker.wait()
     assert counted(shards) == local == dict.fromkeys(TRIPLES, 600)
     assert not kill or 0 < len(saved_before_kill) < len(shards)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("adverb", [["quickly", "ran"]]), ("NP/N", [["The", "dog"], ["a", "ball"]])],
+)
+def test_the_builtin_parser_gives_the_words_of_any_category(tmp_path, name, expected):
+    (tmp_path / "a.txt").write_text("The dog ran very quickly. She kicked a ball.")
+    shard = Shard.load(*extract([tmp_path / "a.txt"], "builtin"))
+    words = shard.words.tolist()
+    assert [[words[i] for i in row] for row in frames(shard, category_named(name))] == expected

@@ -55,3 +55,9 @@ def test_latex_compiles(tmp_path):
     (tmp_path / "a.tex").write_text(draw_latex([AWKWARD, every]), encoding="utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
+def test_glosses_push_no_row_out():
+    figure = Figure(tree("dog|N"), lambda category: "V", glosses=["down"])
+    assert list(ElementTree.fromstring(draw_svg([figure])).itertext()) == ["dog", "down", "N", "V"]
+    assert "\\textsf{N} \\\\\n\\textit{V}" in draw_latex([figure])

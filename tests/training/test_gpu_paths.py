@@ -101,8 +101,8 @@ def test_a_lone_nouns_step_follows_autograds_gradient(corpus):
 # For each trainer, what steps, and how to give it batches of a size.
 BATCHES = {
     "noun": (NounTrainer, lambda size: (noun_training, "_CUDA_BATCH", 8 * size)),
-    "glove": (code.GloveTrainer, lambda size: (code, "_BATCH", {"cuda": size})),
-    "code": (code.GloveTrainer, lambda size: (code, "_BATCH", {"cuda": size})),
+    "glove": (code.GloveTrainer, lambda size: (code, "_GPU_BATCH", size)),
+    "code": (code.GloveTrainer, lambda size: (code, "_GPU_BATCH", size)),
     **{
         name: (maps.MapTrainer, lambda size, form=form: (form, "groups", size))
         for name, form in forms.FORMS.items()

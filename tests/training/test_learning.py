@@ -333,6 +333,19 @@ epochs = 40
     assert np.corrcoef(cosines.ravel(), (wanted @ wanted.T).ravel())[0, 1] > 0.85
 
 
+def test_a_teacher_needs_no_cache(tmp_path, monkeypatch, encoder):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CCGCOMP_CACHE", str(tmp_path / "file"))
+    vectors = teacher_vectors(["cats", "dogs"], encoder(["dogs", "cats"]), torch.device("cpu"))
+    assert vectors.tolist() == [[0, 1], [1, 0]]
+
+
+def test_sentences_are_drawn_from_conllu(tmp_path):
+    rows = "# text = x\n1-2\tcannot\n1\tcan\t_\n2\tnot\t_\n\n1\tDr.\t_\n2\tLee left. She\t_\n"
+    (tmp_path / "a.conllu").write_text(rows)
+    assert set(sample_sentences([tmp_path / "a.conllu"], 5, 8)) == {"can not", "Dr. Lee left. She"}
+
+
 def test_sentences_are_drawn_in_equal_shares(tmp_path):
     (tmp_path / "a.txt").write_text(" ".join(f"Mrs. Lee has {n} cats." for n in range(100)))
     (tmp_path / "b.txt").write_text("".join(f"I saw {n} dogs\n" for n in range(20)) + "long " * 50)

@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import torch
@@ -86,6 +87,20 @@ def test_the_order_of_the_corpus_changes_nothing(tmp_path, halves, method, caplo
     train(tmp_path / "resumed", corpus=halves[::-1], dim=4, epochs=2, resume=True, **method)
     assert "resuming after epoch 1" in caplog.text
     assert checksums(tmp_path / "resumed") == checksums(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("contexts", ["fixed", "trainable"])
+@pytest.mark.parametrize("method", ["skipgram", "code"])
+def test_a_model_resumes_to_the_same_tables(tmp_path, halves, nouns, method, contexts, caplog):
+    caplog.set_level("INFO")
+    run = {"model": Path(__file__).parents[2] / "examples/two-maps.ccg", "method": method}
+    run |= {"corpus": halves[0], "lexicon": nouns, "epochs": 2, "contexts": contexts}
+    train(tmp_path / "whole", **run)
+    with interrupted():
+        train(tmp_path / "resumed", **run)
+    train(tmp_path / "resumed", **run, resume=True)
+    assert "resuming after epoch 1" in caplog.text
+    assert checksums(tmp_path / "resumed") == checksums(tmp_path / "whole") != checksums(nouns)
 
 
 def test_ties_in_frequency_do_not_follow_first_appearance(tmp_path, halves):

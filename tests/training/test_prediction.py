@@ -135,6 +135,7 @@ def test_a_model_of_another_size_trains_on_text_and_a_seed_gives_one_result(
     [
         ('import "additive.ccg"', {}, "nothing to learn"),
         ('import "core.ccg"\ntensor m of N/N : V -> V\nentry N/N = m', {}, "give a --corpus"),
+        (MAPS, {"category": "adverb"}, "counts have only transitive verbs"),
         (MAPS, {"words": ["eat"]}, "takes no --words"),
         (MAPS, {"min_count": 10**6}, "give more text"),
     ],

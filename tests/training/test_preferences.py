@@ -31,6 +31,12 @@ def test_a_fit_estimates_pmi(corpus, nouns, tmp_path, device):
     assert max(fit("drive", "bread"), fit("eat", "bus"), fit("write", "fish")) < -2
 
 
+def test_the_model_that_reads_them_is_the_one_to_score(cli, corpus, nouns, tmp_path):
+    options = "--corpus", corpus, "--lexicon", nouns, "--set", "epochs=1", "--output", tmp_path
+    printed = cli("train-lexicon", "--method", "preferences", *options).stdout
+    assert "ccgcomp eval --model additive --model default " in printed
+
+
 def test_preferences_need_text(tmp_path):
     with pytest.raises(CcgcompError, match="--corpus"):
         train(tmp_path, method="preferences")

@@ -17,6 +17,7 @@ from ccgcomp.language.loader import load_model
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.training import fitting, train
 from ccgcomp.training.skipgram import forms, maps
+from ccgcomp.training.skipgram.nouns import train_lane
 
 
 def normal(*shape):
@@ -72,8 +73,6 @@ def test_a_saved_table_gives_what_was_trained(name):
 
 
 def test_the_compiled_step_follows_autograds_gradient():
-    from ccgcomp.training.skipgram.noun_kernel import train_lane
-
     vectors, contexts = normal(3, 8).requires_grad_(), normal(3, 8).flip(1).requires_grad_()
     maps.losses(vectors[None, :1], contexts[None, 1:2], contexts[None, 2:], 0.0).sum().backward()
     stepped = vectors.detach().numpy().copy(), contexts.detach().numpy().copy()

@@ -43,7 +43,7 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """As a comparison's difference, but with offsets into the documents, and more kinds."""
+    """A difference as `compare` gives it, but with offsets into the documents, and more kinds."""
 
     kind: str
     first: Span | None
@@ -179,7 +179,7 @@ def _examine(finding: Finding, fates: Fates) -> None:
 
 
 def _check_references(finding: Finding, fates: Fates) -> None:
-    """Respell the references that followed their targets, and note those that were left behind."""
+    """Respell each reference that followed its target, and note each that was left behind."""
     old, new = ([r for u in units for r in u.references] for units in (finding.old, finding.new))
     for first, second in zip(old, new, strict=True) if len(old) == len(new) else ():
         if was := first.target:

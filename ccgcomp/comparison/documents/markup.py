@@ -167,7 +167,7 @@ def _row(text: str, start: int, end: int, place: int) -> Block:
 
 
 def _emphasis(text: str, block: Block, markdown: bool) -> Iterator[Range]:
-    """Yield the marks of emphasis. Those within a word, as in 2*3*4, are text."""
+    """Yield the marks of emphasis. Marks within a word, as in 2*3*4, are text."""
     opened: dict[str, list[int]] = {"*": [], "_": []}
     for found in _EMPHASIS.finditer(text, block.start, block.end):
         start, end = found.span()

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from ccgcomp.comparison.documents.units import Unit
+from ccgcomp.support.arrays import unit_rows
 
 WordVectors = Callable[[list[str]], NDArray[np.float32]]
 
@@ -27,7 +28,7 @@ _WINDOW, _BATCH = 8192, 256  # the units among which a batch looks, so that the 
 
 @dataclass(slots=True, eq=False)
 class Pair:
-    """The positions of old units and of the new ones that they became. A side may be empty."""
+    """The positions of old units and of the new units that they became. A side may be empty."""
 
     old: range
     new: range
@@ -224,13 +225,9 @@ def _overlap(first: Counter[str], second: Counter[str]) -> float:
 def _summed(bags: list[Counter[str]], vectors: WordVectors, cut: int) -> list[NDArray[np.float32]]:
     """Return the unit vectors of some bags of words, in two parts."""
     rows = {word: row for row, word in enumerate(dict.fromkeys(w for bag in bags for w in bag))}
-    table = _unit_rows(vectors([*rows, "."]))
+    table = unit_rows(vectors([*rows, "."]))
     sums = [np.float32([*bag.values()]) @ table[[rows[word] for word in bag]] for bag in bags]  # type: ignore[arg-type]
-    return np.split(_unit_rows(np.stack(sums)), [cut])
-
-
-def _unit_rows(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-20))
+    return np.split(unit_rows(np.stack(sums)), [cut])
 
 
 def _nearest(old: NDArray[np.float32], new: NDArray[np.float32]) -> Iterator[tuple[int, int]]:

@@ -41,7 +41,7 @@ _BLANK = re.compile(r"(?:[\s\0]*\s)?")
 
 @dataclass(slots=True, eq=False)
 class Clause:
-    """A heading, a paragraph or an item, under those that it belongs to."""
+    """A heading, a paragraph or an item, under the clauses that it belongs to."""
 
     parent: Clause | None = None
     label: Label | None = None
@@ -64,7 +64,7 @@ class Reference:
     target: Clause | None
     """None unless just one clause has the number."""
     spelling: str
-    """The number as written or, once it is known to have followed its target, the new one."""
+    """The number as written or, once it is known to have followed its target, the new number."""
 
 
 @dataclass(slots=True, eq=False)
@@ -145,7 +145,7 @@ class _Splitter:
         unit.clause.units.append(unit)
 
     def _opened(self, block: Block, label: Label | None) -> Clause:
-        """Start a clause, and close those that it is not under."""
+        """Start a clause, and close the clauses that it is not under."""
         at = label.start if label else block.start
         line = max(block.start - 1, *(self.text.rfind(c, max(0, at - 200), at) for c in "\r\n")) + 1
         opening = self.text[line : line + 200].expandtabs(4)

@@ -170,7 +170,7 @@ class _Reader:
             self._add("paragraph", [line])
 
     def _property(self, paragraph: Element, path: str) -> str | None:
-        """Return a paragraph's own value of a property, or else that of its style."""
+        """Return a paragraph's own value of a property, or else its style's value."""
         element, style = paragraph, _value(paragraph, "w:pPr/w:pStyle")
         for _ in range(20):  # styles may be based on one another in a ring
             if (value := _value(element, f"w:pPr/{path}")) is not None or style not in self.styles:

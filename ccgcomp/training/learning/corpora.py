@@ -11,10 +11,9 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, suppress
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -25,6 +24,7 @@ from ccgcomp.corpus.readers import chunks, corpus_files
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.scorers import load_encoder
 from ccgcomp.lexicon.store import Lexicon
+from ccgcomp.support.arrays import unit_rows
 from ccgcomp.support.progress import progress
 from ccgcomp.support.resources import cache_folder
 from ccgcomp.syntax.derivation import Derivation
@@ -45,7 +45,7 @@ def sample_sentences(
 ) -> list[str]:
     """Return distinct sentences, in equal shares from each path as far as each has enough.
 
-    The draw depends on each sentence's hash, so a larger sample holds a smaller one.
+    The draw depends on each sentence's hash, so a larger sample contains any smaller sample.
     """
 
     def draw(sentence: str) -> bytes:
@@ -53,12 +53,12 @@ def sample_sentences(
 
     def drawn(path: Path) -> list[str]:
         kept: list[str] = []
-        for file in corpus_files([path]):
-            for sentences in _sentences(file):
-                short = (text for text in sentences if text.count(" ") < max_length)
-                kept += short
-                if len(kept) > 4 * count:
-                    kept = heapq.nsmallest(count, set(kept), draw)
+        for chunk in chain.from_iterable(map(chunks, corpus_files([path]))):
+            for text in chunk.texts():
+                sentences = [text] if chunk.parsed else _SENTENCE_END.split(text)
+                kept += (each for each in sentences if each.count(" ") < max_length)
+            if len(kept) > 4 * count:
+                kept = heapq.nsmallest(count, set(kept), draw)
         return heapq.nsmallest(count, set(kept), draw)
 
     in_turn = filter(None, chain.from_iterable(zip_longest(*map(drawn, paths))))
@@ -68,48 +68,33 @@ def sample_sentences(
     return sentences
 
 
-def _sentences(path: Path) -> Iterator[list[str]]:
-    for chunk in chunks(path):
-        if chunk.parsed:
-            cells = (line.split("\t") for line in chunk.lines if not line.startswith("#"))
-            words = (
-                c[1] if c[0].isdecimal() and c[1:] else "\n" * (not c[0].strip()) for c in cells
-            )
-            yield [" ".join(line.split()) for line in " ".join(words).split("\n") if line.strip()]
-        else:
-            yield [text for line in chunk.lines for text in _SENTENCE_END.split(line)]
-
-
 def teacher_vectors(
     texts: Sequence[str], teacher: str, device: torch.device, precision: str = "float32"
 ) -> NDArray[np.float32]:
     """Return a sentence encoder's unit vector for each text. Each is encoded once, and cached."""
     identity = resuming.digest(Path(teacher)) if Path(teacher).is_dir() else teacher
     key = hashlib.sha256(f"{identity} {precision}".encode()).hexdigest()[:32]
-    path = cache_folder() / "teachers" / f"{key}.sqlite"
+    path, known = cache_folder() / "teachers" / f"{key}.sqlite", dict[str, bytes]()
+    with suppress(OSError, sqlite3.Error), _opened(path) as cache:
+        for text in texts:
+            known.update(cache.execute("SELECT * FROM vectors WHERE text = ?", [text]))
+    if missing := [text for text in texts if text not in known]:
+        encoder = load_encoder(teacher, str(device)).to(getattr(torch, precision))
+        for start in progress(range(0, len(missing), _ENCODED_AT_ONCE), desc="teacher"):
+            some = missing[start : start + _ENCODED_AT_ONCE]
+            vectors = encoder.encode(some, normalize_embeddings=True, show_progress_bar=False)
+            known.update(rows := list(zip(some, map(bytes, vectors.astype("<f2")), strict=True)))
+            # A cache that is read-only or full only makes the next run slower.
+            with suppress(OSError, sqlite3.Error), _opened(path) as cache, cache:
+                cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+    return np.array([np.frombuffer(known[text], "<f2") for text in texts], np.float32)
+
+
+def _opened(path: Path) -> AbstractContextManager[sqlite3.Connection]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(path, timeout=60)) as cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
-
-            def cached(text: str) -> Any:
-                return cache.execute("SELECT vector FROM vectors WHERE text = ?", [text]).fetchone()
-
-            if missing := [text for text in texts if not cached(text)]:
-                encoder = load_encoder(teacher, str(device)).to(getattr(torch, precision))
-                for start in progress(range(0, len(missing), _ENCODED_AT_ONCE), desc="teacher"):
-                    some = missing[start : start + _ENCODED_AT_ONCE]
-                    vectors = encoder.encode(
-                        some, normalize_embeddings=True, show_progress_bar=False
-                    )
-                    rows = zip(some, map(bytes, vectors.astype(np.float16)), strict=True)
-                    with cache:
-                        cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-            return np.array(
-                [np.frombuffer(cached(text)[0], np.float16) for text in texts], np.float32
-            )
-    except sqlite3.Error as error:
-        raise CcgcompError(f"the cache {path} cannot be used ({error}): delete it") from None
+    cache = sqlite3.connect(path, timeout=60)
+    cache.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
+    return closing(cache)
 
 
 def observed_phrases(
@@ -142,11 +127,11 @@ def observed_phrases(
     own = _incidence([[rows[w] for w in _lemmas(trees[key])] for key in keys], len(rows)) @ weighted
     contexts = _incidence([occurrences[key] for key in keys], len(sentences)) @ totals / times - own
 
-    of_words = _unit(words_in.T @ totals / counts[:, None] - weighted)
+    of_words = unit_rows(words_in.T @ totals / counts[:, None] - weighted)
     trusted = of_words.T * np.log1p(counts)
     gram = trusted @ of_words
     gram += _RIDGE * (np.trace(gram) / len(gram) or 1) * np.eye(len(gram))
-    targets = _unit(_unit(contexts) @ np.linalg.solve(gram, trusted @ vectors))
+    targets = unit_rows(unit_rows(contexts) @ np.linalg.solve(gram, trusted @ vectors))
     targets *= np.median(np.linalg.norm(vectors, axis=1))
     return [Example((trees[key],), target) for key, target in zip(keys, targets, strict=True)]
 
@@ -166,7 +151,3 @@ def _incidence(members: Sequence[Sequence[int]], columns: int) -> coo_array:
     owners = np.repeat(np.arange(len(members)), [len(each) for each in members])
     listed = np.array([column for each in members for column in each], int)
     return coo_array((np.ones(len(listed)), (owners, listed)), (len(members), columns))
-
-
-def _unit(rows: NDArray[np.float64]) -> NDArray[np.float64]:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)

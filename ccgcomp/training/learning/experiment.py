@@ -11,16 +11,19 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from ccgcomp.compiler.batches import batches, checked
+from ccgcomp.compiler.resolving import resolve_batch
 from ccgcomp.composer import Composer, Item
 from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
-from ccgcomp.lexicon.heads import HEAD, HIDDEN
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Table
+from ccgcomp.nn import HEAD, HIDDEN
+from ccgcomp.support.collector import collector_paused
+from ccgcomp.support.progress import progress
 from ccgcomp.syntax.term import Term
 from ccgcomp.training.fitting import Epoch, lowest, run_epochs
 from ccgcomp.training.learning.objectives import Batch, Classification, Example, Objective, Setup
-from ccgcomp.training.learning.parsing import number, parsed
 from ccgcomp.training.learning.preparation import chosen_names, prepare, with_blanks
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.learning.starts import with_tables
@@ -58,7 +61,7 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Learnt:
-    """What training gave. With several seeds, the weights are those of the first.
+    """What training gave. With several seeds, the weights are the first seed's.
 
     >>> from ccgcomp.training import learn
     >>> texts = ["bake bread", "write code"]
@@ -157,7 +160,7 @@ class Experiment:
         examples, settings = [*data.training, *data.dev, *data.test], self.settings
         objective = make(Setup(examples, settings, self.composer.dim, self.lexicon.device, seed))
         numbers: dict[Item, int] = {}
-        texts = [number(example.texts, numbers) for example in examples]
+        texts = [_numbers(example.texts, numbers) for example in examples]
         terms = cast(list[Term], list(numbers))
         training, held_out = _split(data, texts, settings.held_out, make is Classification, seed)
         seen = [terms[text] for text in sorted({t for index in training for t in texts[index]})]
@@ -202,6 +205,44 @@ class Experiment:
         return Learnt(composer, tables, params, [], trainer.objective.metric)
 
 
+def terms_of(composer: Composer, texts: Sequence[Item]) -> list[Term | CcgcompError]:
+    """Return each text's term, or the error that it alone met."""
+    terms: list[Term | CcgcompError] = []
+    with (
+        progress(desc="parsing", total=len(texts), unit=" texts", delay=3) as bar,
+        collector_paused(),
+    ):
+        for batch in batches(checked(texts), 1):
+            terms += [each.term for each in resolve_batch(batch, composer.parser_name)]
+            bar.update(len(batch))
+    return terms
+
+
+def parsed(composer: Composer, parts: Iterable[Sequence[Example]]) -> list[list[Example]]:
+    """Replace the texts by terms. An example whose text fails is left out, and reported."""
+    numbers: dict[Item, int] = {}
+    numbered = [[(_numbers(each.texts, numbers), each.target) for each in part] for part in parts]
+    texts = list(numbers)
+    outcomes = terms_of(composer, texts)
+    terms = {index: term for index, term in enumerate(outcomes) if isinstance(term, Term)}
+    if failed := [index for index in range(len(texts)) if index not in terms]:
+        message = "the examples of %d texts are left out, such as %r: %s"
+        log.warning(message, len(failed), str(texts[failed[0]])[:60], outcomes[failed[0]])
+    return [
+        [
+            Example(tuple(terms[index] for index in indices), target)
+            for indices, target in part
+            if all(index in terms for index in indices)
+        ]
+        for part in numbered
+    ]
+
+
+def _numbers(texts: Iterable[Item], numbers: dict[Item, int]) -> tuple[int, ...]:
+    """Return each text's number, giving the next to any that is new. Equal texts share one."""
+    return tuple(numbers.setdefault(text, len(numbers)) for text in texts)
+
+
 def _check_labels(data: Data) -> None:
     labels = {str(example.target) for example in data.training}
     if len(labels) == 1:
@@ -217,7 +258,7 @@ def _check_labels(data: Data) -> None:
 def _split(
     data: Data, texts: Sequence[tuple[int, ...]], share: float, is_labelled: bool, seed: int
 ) -> tuple[Batch, Batch]:
-    """Return the examples to train on and those to hold out, which are the same if none are.
+    """Return the training and the held-out examples, which are the same if none is held out.
 
     Each label gives its share and keeps an example, and copies of an example stay together.
     """

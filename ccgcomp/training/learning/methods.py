@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from ccgcomp.corpus.examples import holds_ratings, read_groups, read_labelled
-from ccgcomp.corpus.frames import TRANSITIVE
+from ccgcomp.corpus.frames import TRANSITIVE, category_named
 from ccgcomp.corpus.sheets.columns import column_names
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.rating_files import read_rated_pairs
@@ -17,10 +17,9 @@ from ccgcomp.language.loader import load_model
 from ccgcomp.syntax.term import Term
 from ccgcomp.training.learning import objectives, prediction
 from ccgcomp.training.learning.corpora import observed_phrases, sample_sentences, teacher_vectors
-from ccgcomp.training.learning.experiment import Data, Experiment, Learnt
+from ccgcomp.training.learning.experiment import Data, Experiment, Learnt, terms_of
 from ccgcomp.training.learning.near_misses import with_near_misses
 from ccgcomp.training.learning.objectives import Example, Objective, Setup
-from ccgcomp.training.learning.parsing import terms_of
 from ccgcomp.training.learning.saving import Destination
 from ccgcomp.training.learning.settings import (
     Classify,
@@ -132,6 +131,11 @@ def _predict(
     parser = settings.parser if "parser" in settings.model_fields_set else "auto"
     sources = sources_of(job, TRANSITIVE, parser)
     has_text = any(isinstance(source, Path) for source in sources)
+    category = category_named(settings.category or "verb")
+    if not has_text and (category is not TRANSITIVE or settings.predict == ("window",)):
+        raise CcgcompError(
+            "counts have only transitive verbs and their arguments: give some text with --corpus"
+        )
     kinds = settings.predict or [*left_out, "window" if has_text else "clause"]
     sets = prediction.corpus_clozes(sources, dict.fromkeys(kinds), experiment, settings, job.seed)
     make = partial(prediction.cloze_trainer, experiment, sets, objective)

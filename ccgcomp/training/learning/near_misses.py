@@ -17,8 +17,8 @@ from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.category import NP, N
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import Term
+from ccgcomp.training.learning.experiment import terms_of
 from ccgcomp.training.learning.objectives import Example
-from ccgcomp.training.learning.parsing import terms_of
 
 _NOT_PARTICIPANTS = pronouns.NOMINAL - pronouns.ANIMATE - pronouns.REFLEXIVES
 

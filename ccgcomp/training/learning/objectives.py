@@ -13,8 +13,8 @@ from torch.nn.functional import cosine_similarity, cross_entropy, kl_div, normal
 from ccgcomp.composer import Item
 from ccgcomp.errors import CcgcompError
 from ccgcomp.evaluation.metrics import spearman
-from ccgcomp.lexicon.heads import HEAD, HIDDEN, Head, features
 from ccgcomp.lexicon.tables import Table
+from ccgcomp.nn import HEAD, HIDDEN, Head, features
 from ccgcomp.training.learning import settings as options
 
 Batch = NDArray[np.intp]

@@ -30,10 +30,9 @@ from ccgcomp.training.learning.clozes import GAP, Clozes, Phrases, clozes_of, co
 from ccgcomp.training.learning.experiment import Experiment
 from ccgcomp.training.learning.objectives import Batch, Objective, Setup
 from ccgcomp.training.learning.preparation import prepare
-from ccgcomp.training.learning.reach import names_read
 from ccgcomp.training.learning.settings import Predict
 from ccgcomp.training.learning.trainer import ModelTrainer
-from ccgcomp.training.learning.weights import Minibatch, Weights
+from ccgcomp.training.learning.weights import Minibatch, Weights, names_read
 from ccgcomp.training.optimiser import Adam
 from ccgcomp.training.skipgram.maps import Contexts
 from ccgcomp.training.skipgram.settings import Skipgram

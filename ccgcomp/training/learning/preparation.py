@@ -16,9 +16,9 @@ from ccgcomp.lexicon.spelling import standard_keys
 from ccgcomp.lexicon.store import Lexicon, variants
 from ccgcomp.lexicon.tables import Dense
 from ccgcomp.syntax.term import Term
-from ccgcomp.training.learning.reach import names_read, narrow
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.learning.starts import blank, new_table, with_tables
+from ccgcomp.training.learning.weights import names_read, narrow
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +121,7 @@ def _is_needed(tensor: Tensor) -> bool:
 
 
 def _has(lexicon: Lexicon, tensor: Tensor) -> bool:
-    """Tell whether a lexicon has a tensor's table. A namesake of another shape is not that."""
+    """Tell whether a lexicon has a tensor's table. A namesake of another shape does not count."""
     table, shape = lexicon.tables.get(tensor.name), shape_of(tensor, lexicon.dim)
     return table is not None and shape in (table.shape, (prod(table.shape),))
 

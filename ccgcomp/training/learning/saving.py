@@ -9,11 +9,11 @@ import torch
 from ccgcomp.errors import CcgcompError
 from ccgcomp.language.model import Model
 from ccgcomp.lexicon.files import read_table, write_tables
-from ccgcomp.lexicon.heads import HEAD, HIDDEN
 from ccgcomp.lexicon.manifest import read_listings
 from ccgcomp.lexicon.owners import PARAMETERS, owner_name, split_name, stored_name
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.tables import Dense
+from ccgcomp.nn import HEAD, HIDDEN
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.devices import pick_device
 from ccgcomp.training.fitting import Epoch
@@ -39,7 +39,7 @@ class Destination:
         """What the model learnt before counts only if the job names its lexicon."""
 
     def check_labels(self, labels: set[str]) -> None:
-        """Refuse to replace a classifier of the model's by one that answers another question."""
+        """Refuse to replace the model's classifier by a classifier of other labels."""
         if (name := stored_name(self.owner, HEAD)) in self.replaced:
             old = read_table(self.job.output, read_listings(self.job.output)[name]).keys
             if set(old) != labels:

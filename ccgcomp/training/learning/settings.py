@@ -16,11 +16,7 @@ def _listed(value: Any) -> Any:
 
 
 def _paired(value: Any) -> Any:
-    return (
-        dict(item.partition(":")[::2] for item in _listed(value))
-        if isinstance(value, str)
-        else value
-    )
+    return dict(x.partition(":")[::2] for x in _listed(value)) if isinstance(value, str) else value
 
 
 _Kind = Literal["roles", "negation", "modality", "quantity", "circumstance", "opposite", "link"]
@@ -33,7 +29,7 @@ class Learning(Settings):
     """What every method takes."""
 
     train: Names | None = None
-    """The tensors and parameters to learn. `declared` stands for the usual ones."""
+    """The tensors and parameters to learn. `declared` is all but `vector` and `frequency`."""
     epochs: int = Field(default=100, ge=1)
     patience: int = Field(default=10, ge=0)
     batch_size: int = Field(default=32, ge=1)
@@ -90,7 +86,7 @@ class Pairs(Learning):
     learning_rate: float = Field(default=0.02, gt=0)
     temperature: float = Field(default=0.05, gt=0)
     examples: int | None = Field(default=None, ge=2)
-    """Train on only so many, drawn at random."""
+    """How many examples to draw at random for training, if not all."""
     near_misses: Annotated[tuple[_Kind, ...], BeforeValidator(_listed)] = ()
     """The kinds of near miss to generate, one for each group of paraphrases."""
 
@@ -130,7 +126,7 @@ class Predict(Learning):
     held_out: float = Field(default=0.02, ge=0, lt=1)
     min_count: int = Field(default=5, ge=1)
     examples: int | None = Field(default=None, ge=2)
-    """How many an epoch draws."""
+    """How many phrases an epoch draws."""
     category: str | None = None
     """The one category whose phrases are trained on."""
     predict: Annotated[tuple[_Context, ...], BeforeValidator(_listed)] = ()

@@ -1,7 +1,7 @@
 """A model's weights as it trains: the rows that its texts read, and in a step only the batch's."""
 
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from copy import copy
 from math import prod
 from typing import NamedTuple
@@ -14,11 +14,11 @@ from torch import Tensor
 from ccgcomp.compiler.binding import signature_of
 from ccgcomp.compiler.executor import Params
 from ccgcomp.compiler.gradients import TensorExecutor, execute
-from ccgcomp.compiler.graph import Graph, Indices
+from ccgcomp.compiler.graph import OPERATION, ROW, Graph, Indices
 from ccgcomp.compiler.program import Program
 from ccgcomp.composer import Composer
 from ccgcomp.lexicon.tables import Table
-from ccgcomp.training.learning.reach import narrow
+from ccgcomp.support.arrays import as_tensor
 from ccgcomp.training.learning.settings import Learning
 from ccgcomp.training.optimiser import Adam, WeightRows
 
@@ -39,7 +39,7 @@ class Minibatch(NamedTuple):
 class Weights:
     """Copies of some tables' rows and of some parameters, entered in an optimiser.
 
-    The rows are those that a program reads or, with no program, all.
+    Only the rows that a program reads are copied or, with no program, every row.
     """
 
     def __init__(
@@ -61,15 +61,12 @@ class Weights:
         self._tables: dict[str, Table] = {}
         for name, rows in self._rows.items():
             whole = composer.lexicon.tables[name]
-            arrays = {
-                array: values.detach().clone() for array, values in whole.select(rows).items()
-            }
+            arrays = {key: part.detach().clone() for key, part in whole.select(rows).items()}
             self._tables[name] = table = type(whole)([""] * len(rows), arrays)
             rate = settings.rates.get(name, settings.learning_rate)
+            inputs = prod(table.shape[1:] or table.shape)
             for array, values in arrays.items():
-                width = (
-                    prod(table.shape[1:] or table.shape) if len(arrays) == 1 else values.shape[-1]
-                )
+                width = inputs if len(arrays) == 1 else values.shape[-1]
                 optimiser.add(f"{name}.{array}", values, rate / width**0.5, rate * settings.decay)
         self._large = {
             name
@@ -90,15 +87,13 @@ class Weights:
         return self.minibatch_of(self.graph, self.graph.roots[texts])
 
     def minibatch_of(self, graph: Graph, roots: Indices) -> Minibatch:
-        """Return the minibatch of some roots of a graph, whose rows are those of the copies."""
+        """Return the minibatch of some roots of a graph, whose nodes index the copied rows."""
         device, rows = self.composer.lexicon.device, {}
         if self._large:
             graph = graph.subgraph(roots)
             roots, rows = graph.roots, narrow(graph, self._large)
         program = Program.of(graph, roots, self.signature).to(device)
-        return Minibatch(
-            program, {name: torch.from_numpy(r).to(device) for name, r in rows.items()}
-        )
+        return Minibatch(program, {name: as_tensor(own, device) for name, own in rows.items()})
 
     def run(self, minibatch: Minibatch) -> tuple[Tensor, list[WeightRows]]:
         """Return the texts' vectors, and the parts of the weights that they come from."""
@@ -119,9 +114,8 @@ class Weights:
         if minibatch.texts is None:
             return execute(*inputs), list(uses.values())
         # With buffers so small, autograd's own backward pass is quicker than the executor's.
-        return TensorExecutor(*inputs).forward().index_select(0, minibatch.texts), list(
-            uses.values()
-        )
+        vectors = TensorExecutor(*inputs).forward()
+        return vectors.index_select(0, minibatch.texts), list(uses.values())
 
     def params(self) -> dict[str, float]:
         return {name: float(value.detach()) for name, value in self._params().items()}
@@ -148,3 +142,24 @@ class Weights:
             else starts[name] + shift
             for name, shift in self._shifts.items()
         }
+
+
+def narrow(graph: Graph, tables: Container[str]) -> dict[str, NDArray[np.int64]]:
+    """Return the rows that a graph reads of some tables, and point its nodes into that list."""
+    numbers: dict[str, list[int]] = {}
+    for number, operation in enumerate(graph.operations):
+        if operation.name == "table" and operation.detail in tables:
+            numbers.setdefault(operation.detail, []).append(number)
+    reached = {}
+    for name, own in numbers.items():
+        nodes = np.flatnonzero(np.isin(graph.nodes[:, OPERATION], own))
+        if len(nodes):
+            rows, graph.nodes[nodes, ROW] = np.unique(graph.nodes[nodes, ROW], return_inverse=True)
+            reached[name] = rows.astype(np.int64)
+    return reached
+
+
+def names_read(graph: Graph) -> set[str]:
+    """Return the names of the tables and the parameters that a graph reads."""
+    operations = (graph.operations[number] for number in np.unique(graph.nodes[:, OPERATION]))
+    return {each.detail for each in operations if each.name in ("parameter", "table")}

@@ -141,9 +141,7 @@ def map_trainer(
     shape = [lexicon.dim] * (1 + len(objective.inputs))
     kind = settings.form if objective.inputs else "dense"
     if kind == "auto":
-        is_cube = (
-            objective.table == "cube" and objective.predicts_words
-        )  # which the paper has whole
+        is_cube = objective.table == "cube" and objective.predicts_words  # whole, as in the paper
         kind = "dense" if math.prod(shape) <= _LARGEST_DENSE or is_cube else "shared-factor"
     rank = settings.rank or (lexicon.dim if kind == "shared-factor" else 8)
     numbers = FORMS[kind].numbers(len(pairs.words), shape, rank)
@@ -166,9 +164,9 @@ def map_trainer(
 def _contexts(
     objective: Objective, lexicon: Lexicon, vectors: Tensor, settings: Skipgram, rate: float
 ) -> Contexts:
-    """Return the context vectors: the noun model's for words around, or new ones for arguments.
+    """Return the context vectors: the noun model's for words around, or new vectors for arguments.
 
-    New ones start as the base vectors, which puts a map's outputs in the space of its inputs.
+    New vectors start as the base vectors, which puts a map's outputs in the space of its inputs.
     Centred vectors have no direction in which to say that most contexts are false, so their
     scores are offset by the odds of that.
     """

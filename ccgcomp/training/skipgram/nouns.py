@@ -1,9 +1,15 @@
-"""The case of no arguments: plain skipgram from scratch, a shard at a time."""
+"""The case of no arguments: plain skipgram from scratch, a shard at a time.
+
+Its steps are too small for torch to be quick at on a CPU, so there they are compiled. Threads never
+share a row, so a seed gives the same vectors every time. Words are dealt into as many lanes as
+there are threads. In each round a thread trains the vectors of one lane against the context vectors
+of another, and over the rounds every lane meets every lane.
+"""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,20 +20,21 @@ from ccgcomp.corpus.shard import Ids, Shard
 from ccgcomp.corpus.sparse import lemma_counts
 from ccgcomp.english.lemmas import normalised
 from ccgcomp.lexicon.tables import Dense, Table
+from ccgcomp.support.kernels import in_threads, jit
 from ccgcomp.training.fitting import Trainer, check_memory, seeded
 from ccgcomp.training.skipgram.pairs import keep_chances
 from ccgcomp.training.skipgram.settings import Skipgram
 from ccgcomp.training.sources import commonest_lemmas
 
 _NOISE_TABLE = 1 << 20
-_HELD_OUT = 50  # one sentence in so many of the first shard
+_HELD_OUT = 50  # one sentence in this many of the first shard
 _MOST_LANES = 8
 _CUDA_BATCH = 8192
 _FEWEST_BATCHES = 200  # in an epoch, before subsampling
 
 
 class Windows(NamedTuple):
-    """The words left by subsampling, and the span of each one's window."""
+    """The words left by subsampling, and the span of each word's window."""
 
     tokens: Ids
     starts: Ids
@@ -88,41 +95,29 @@ class NounTrainer(Trainer):
     def epoch(self, number: int) -> Iterator[int]:
         random = np.random.default_rng([self.seed, number])
         done = number * self.size
-        with ThreadPoolExecutor(self.lanes) as pool:
-            for index in random.permutation(len(self.shards)).tolist():
-                windows, words = self._windows(index, random)
-                pieces = np.array_split(np.arange(len(windows.tokens)), 8)
-                for part, centres in enumerate(pieces):
-                    left = 1 - (done + words * part / len(pieces)) / (self.epochs * self.size)
-                    if self.device.type == "cpu":
-                        self._compiled_steps(pool, windows, centres, self.rate * left, random)
-                    else:
-                        self._batched_steps(windows, centres, self.rate * left, random)
-                done += words
-                yield words
+        steps = self._compiled_steps if self.device.type == "cpu" else self._batched_steps
+        for index in random.permutation(len(self.shards)).tolist():
+            windows, words = self._windows(index, random)
+            pieces = np.array_split(np.arange(len(windows.tokens)), 8)
+            for part, centres in enumerate(pieces):
+                left = 1 - (done + words * part / len(pieces)) / (self.epochs * self.size)
+                steps(windows, centres, self.rate * left, random)
+            done += words
+            yield words
 
     def _compiled_steps(
-        self,
-        pool: ThreadPoolExecutor,
-        windows: Windows,
-        centres: np.ndarray,
-        rate: float,
-        random: np.random.Generator,
+        self, windows: Windows, centres: np.ndarray, rate: float, random: np.random.Generator
     ) -> None:
-        from ccgcomp.training.skipgram.noun_kernel import train_lane
-
         weights = self.vectors.numpy(), self.contexts.numpy()
         lanes = (windows.tokens % self.lanes).astype(np.int8)
         dealt = [centres[lanes[centres] == lane] for lane in range(self.lanes)]
         for turn in range(self.lanes):
-            jobs = []
+            shares: list[tuple[Any, ...]] = []
             for lane in range(self.lanes):
-                other = (lane + turn) % self.lanes
+                other, seed = (lane + turn) % self.lanes, int(random.integers(1 << 62))
                 sampling = self.lane_noise[other], self.settings.negatives
-                given = *weights, *windows, lanes, lane, dealt[other], *sampling, rate
-                jobs.append(pool.submit(train_lane, *given, int(random.integers(1 << 62))))
-            for job in jobs:
-                job.result()
+                shares.append((lane, dealt[other], *sampling, rate, seed))
+            in_threads(lambda share: train_lane(*weights, *windows, lanes, *share), shares)
 
     def _batched_steps(
         self, windows: Windows, centres: np.ndarray, rate: float, random: np.random.Generator
@@ -188,7 +183,7 @@ class NounTrainer(Trainer):
         """Return a shard's windows, and the number of words that they were drawn from."""
         shard = Shard.load(self.shards[index])
         tokens = shard.lemmas.numbered(lambda lemma: self.numbers.get(normalised(lemma), -1))[:-1]
-        sentences = np.repeat(np.arange(len(shard.bounds) - 1), np.diff(shard.bounds))
+        sentences = shard.sentences()
         is_held = (sentences % _HELD_OUT == 1) & (index == 0)
         words = int((tokens >= 0).sum())
         is_drawn = held_out or random.random(len(tokens)) < self.chances[tokens]
@@ -197,19 +192,73 @@ class NounTrainer(Trainer):
             kept &= random.random(len(tokens)) < self.chances[tokens]
         tokens, sizes = tokens[kept], np.bincount(sentences[kept])
         ends = np.repeat(sizes.cumsum(), sizes)
-        positions, reach = (
-            np.arange(len(tokens)),
-            random.integers(1, self.settings.window + 1, len(tokens)),
-        )
-        spans = (
-            np.maximum(positions - reach, ends - np.repeat(sizes, sizes)),
-            np.minimum(positions + reach + 1, ends),
-        )
-        return Windows(tokens, *(span.astype(np.int32) for span in spans)), words
+        positions = np.arange(len(tokens))
+        reach = random.integers(1, self.settings.window + 1, len(tokens))
+        first = np.maximum(positions - reach, ends - np.repeat(sizes, sizes))
+        last = np.minimum(positions + reach + 1, ends)
+        return Windows(tokens, first.astype(np.int32), last.astype(np.int32)), words
+
+
+@partial(jit, fastmath=True)
+def train_lane(
+    vectors: Any,
+    contexts: Any,
+    tokens: Any,
+    starts: Any,
+    ends: Any,
+    lanes: Any,
+    lane: int,
+    centres: Any,
+    noise: Any,
+    negatives: int,
+    rate: float,
+    seed: int,
+) -> None:
+    """Train the words of `lane` in each centre's window, `starts` to `ends`, to predict it.
+
+    They share the centre's negatives, whose rows then stay in the cache.
+    """
+    dim = vectors.shape[1]
+    targets = np.empty(negatives + 1, np.int64)
+    errors = np.empty(negatives + 1, np.float32)
+    change = np.empty(dim, np.float32)
+    state = np.uint64(seed)
+    for centre in centres:
+        count = 0
+        for position in range(starts[centre], ends[centre]):
+            if lanes[position] != lane or position == centre:
+                continue
+            if count == 0:
+                targets[0], count = tokens[centre], 1
+                for _ in range(negatives):
+                    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+                    targets[count] = noise[
+                        ((state >> np.uint64(32)) * np.uint64(len(noise))) >> np.uint64(32)
+                    ]
+                    count += targets[count] != targets[0]
+            vector = vectors[tokens[position]]
+            for k in range(count):
+                context, score = contexts[targets[k]], np.float32(0)
+                for i in range(dim):
+                    score += vector[i] * context[i]
+                errors[k] = score
+            for k in range(count):
+                chance = np.float32(1) / (
+                    np.float32(1) + np.exp(-min(max(errors[k], np.float32(-20)), np.float32(20)))
+                )
+                errors[k] = (np.float32(k == 0) - chance) * np.float32(rate)
+            change[:] = 0
+            for k in range(count):
+                context, error = contexts[targets[k]], errors[k]
+                for i in range(dim):
+                    change[i] += error * context[i]
+                    context[i] += error * vector[i]
+            for i in range(dim):
+                vector[i] += change[i]
 
 
 def _add_damped(table: Tensor, rows: Tensor, steps: Tensor, stiffness: Tensor) -> None:
-    """Add steps to a table's rows, shrinking those of a row that takes many.
+    """Add steps to a table's rows, shrunk where one row takes many steps.
 
     A common word is in a batch hundreds of times, and all its steps are worked out from its old
     row, so their plain sum overshoots and diverges. Taken in turn, each would lessen the next by

@@ -98,7 +98,7 @@ def collect(
 
 
 def _thinned(parts: Iterable[Ids], most: int, random: np.random.Generator) -> Ids:
-    """Return an even sample of at most so many rows, in memory that does not grow past that."""
+    """Return an even sample of at most `most` rows, in memory that does not grow past its size."""
     kept: list[Ids] = []
     share, count = 1.0, 0
     for part in parts:

@@ -1,17 +1,19 @@
 """The settings of the skipgram method."""
 
-from typing import Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field
 
 from ccgcomp.training.sources import CorpusSettings
+
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class Skipgram(CorpusSettings):
     """Where a setting is None, its value depends on what is trained; docs/training.md has them."""
 
     category: str
-    predict: tuple[str, ...] = ()
+    predict: Annotated[tuple[str, ...], _ONE_OR_MORE] = ()
     table: str | None = None
     form: Literal["auto", "dense", "low-rank", "shared-factor"] = "auto"
     rank: int | None = Field(default=None, ge=1, le=10_000)
@@ -24,8 +26,3 @@ class Skipgram(CorpusSettings):
     subsample: float = Field(default=1e-4, ge=0)
     max_pairs: int = Field(default=30_000_000, ge=1)
     learning_rate: float | None = Field(default=None, gt=0)
-
-    @field_validator("predict", mode="before")
-    @classmethod
-    def _listed(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value

@@ -6,7 +6,7 @@ from pathlib import Path
 from ccgcomp.corpus import frames
 from ccgcomp.language.loader import readers_of
 from ccgcomp.semantics.scheme import OWN_WORD, plan_for
-from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.category import ADVERB, Category
 from ccgcomp.training.skipgram.objective import Objective
 
 _EXAMPLES: dict[Category, str] = {
@@ -15,7 +15,7 @@ _EXAMPLES: dict[Category, str] = {
     frames.DITRANSITIVE: "parents give children toys",
     frames.PREPOSITION: "the children of the village play",
     frames.VERB_PREPOSITION: "children play in the park",
-    frames.ADVERB: "children play quietly",
+    ADVERB: "children play quietly",
     frames.CONTROL: "children want to play",
 }
 
