@@ -10,11 +10,13 @@ from ccgcomp.evaluation.datasets import load_dataset
 from ccgcomp.evaluation.pairs import Dataset, Pair
 from ccgcomp.evaluation.reports import aligned
 from ccgcomp.evaluation.results import SHIPPED, load_scorers, score
+from ccgcomp.evaluation.scorers import ModelScorer
 from ccgcomp.syntax.category import N
 from ccgcomp.syntax.derivation import Derivation, Node
 from evaluations._harness import data_dir
 
 SETS = "gs2011", "ks2013", "ks2014", "ml2008", "elldis", "ml2010-vo", "ellsim"
+_SUMMED_SENSES = Path(__file__).with_name("summed-senses.ccg")
 
 
 def shuffled(dataset: Dataset) -> Dataset:
@@ -44,15 +46,18 @@ def _with_nouns(phrase: str | Derivation, donor: str | Derivation) -> Derivation
 @click.option("--lexicon", default=SHIPPED)
 def main(data_dir: Path, lexicon: str) -> None:
     """Print Spearman's rho with its 95% interval, and the p-value of the lead over the sum."""
-    scorers = load_scorers(["additive", "multilinear", "multilinear-maps"], [lexicon])
-    names = [scorer.name for scorer in scorers]
-    rows = [["", *names, *(f"{name}, shuffled" for name in names[:2])]]
+    models = "additive", "multilinear", "multilinear-maps", str(_SUMMED_SENSES)
+    scorers = load_scorers(models, [lexicon])
+    multilinear = scorers[1]
+    assert isinstance(multilinear, ModelScorer)
+    scorers.append(multilinear.at({"borne_out": 0}))
+    rows = [["", *(scorer.name for scorer in scorers), "multilinear, shuffled"]]
     for name in SETS:
         dataset = load_dataset(name, data_dir / "eval")
         cells = [
             f"{r.score:.3f} ({r.interval[0]:.2f} to {r.interval[1]:.2f})"
             + (f" p={r.p_value:.3f}" if r.p_value else "")
-            for r in (*score([dataset], scorers), *score([shuffled(dataset)], scorers[:2]))
+            for r in (*score([dataset], scorers), *score([shuffled(dataset)], [multilinear]))
         ]
         rows.append([name, *cells])
     click.echo(aligned(rows), nl=False)

@@ -235,6 +235,12 @@ def test_the_default_model_reaches_its_higher_bars(shared_data, dataset, bar):
     assert result.score >= bar
 
 
+@pytest.mark.parametrize("dataset", ["gs2011", "ks2013", "ml2008", "elldis"])
+def test_the_multilinear_model_beats_the_sum(shared_data, dataset):
+    summed, mapped = evaluate([dataset], ["additive", "multilinear"], data_dir=shared_data / "eval")
+    assert mapped.score > summed.score
+
+
 def test_tensor_scorers_find_the_verb_of_a_text(tmp_path):
     (tmp_path / "texts.csv").write_text(
         "Dogs chase cats.,A man is buying it,1\nShe sang,He sings,2"
