@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
@@ -34,7 +34,7 @@ from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.parsers import checked_name
 from ccgcomp.support.arrays import as_array, as_tensor, is_tensor, library
 from ccgcomp.support.collector import collector_paused
-from ccgcomp.support.devices import Device, survive_fork
+from ccgcomp.support.devices import Device, one_blas_thread, survive_fork
 from ccgcomp.support.progress import progress
 from ccgcomp.support.workers import spread
 from ccgcomp.syntax.category import Category, parse_category
@@ -54,6 +54,7 @@ Vectors = NDArray[np.float32]
 Pair = tuple[Item | Composition, Item | Composition]
 
 _PAIRS_AT_ONCE = 64
+_WORDS_RUN = 4000  # at once, while the supertagger works on the rest of their batch
 _WORTH_WORKERS = 12  # batches, of which half take as long as a process takes to start
 
 
@@ -409,8 +410,8 @@ class Composer:
     ) -> list[Composition | CcgcompError]:
         """Return for each text its composition, or the error that it alone met."""
         with collector_paused():
-            resolved = resolve_batch(batch, self.parser_name, root)
-            vectors, outcomes = self._composed(batch, (term for term, _ in resolved))
+            resolved, traced = tee(resolve_batch(batch, self.parser_name, root))
+            vectors, outcomes = self._composed(batch, (term for term, _ in traced))
             return [
                 outcome
                 if isinstance(outcome, CcgcompError)
@@ -433,8 +434,10 @@ class Composer:
 
     def _vectors(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
         """Return for each text its vector, or the error that it alone met."""
-        terms = [term for term, _ in resolve_batch(batch, self.parser_name)]
-        pairs = zip(*self._composed(batch, terms), strict=True)
+        terms = (term for term, _ in resolve_batch(batch, self.parser_name))
+        parts = batches(batch, self.dim, most_words=_WORDS_RUN)
+        composed = (self._composed(part, islice(terms, len(part))) for part in parts)
+        pairs = (pair for each in composed for pair in zip(*each, strict=True))
         return [outcome if isinstance(outcome, CcgcompError) else row for row, outcome in pairs]
 
     def _rows(self, batch: Sequence[Item]) -> list[Vectors | CcgcompError]:
@@ -455,7 +458,8 @@ class Composer:
         program = Program.of(graph, graph.roots, compiler.signature)
         if self.lexicon.is_on_cpu:
             run = Executor(program, self.lexicon, self.model.params, self.dim)
-            vectors = run.forward(fused=True)
+            with one_blas_thread():
+                vectors = run.forward(fused=True)
         else:
             import torch
 

@@ -35,7 +35,9 @@ def checked(texts: Item | Iterable[Item]) -> Iterator[Item]:
         yield item
 
 
-def batches(items: Iterable[T], dim: int, size: int | None = None) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], dim: int, size: int | None = None, most_words: int = _WORDS
+) -> Iterator[list[T]]:
     """Yield lists of at most `size` items, and fewer if texts are long or vectors are wide."""
     if size is not None and not (isinstance(size, Integral) and size > 0):
         raise CcgcompError(f"batch_size must be a whole number above 0, not {size!r}")
@@ -45,7 +47,7 @@ def batches(items: Iterable[T], dim: int, size: int | None = None) -> Iterator[l
     for item in items:
         batch.append(item)
         words += _words(item)
-        if len(batch) >= most or words >= _WORDS:
+        if len(batch) >= most or words >= most_words:
             yield batch
             batch, words = [], 0
     if batch:

@@ -1,6 +1,6 @@
 """The stages that no model or lexicon affects: from texts or derivations to terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,20 +26,18 @@ class Resolved(NamedTuple):
 
 def resolve_batch(
     batch: Sequence[Item], parser: str, root: Category | None = None
-) -> list[Resolved]:
-    """Parse a batch's texts together, with the parser of that name, and resolve every item."""
+) -> Iterator[Resolved]:
+    """Yield each item's term. The texts are parsed together, by the parser of that name."""
     survive_fork()
     texts = [item for item in batch if isinstance(item, str)]
-    parses = iter(load_parser(parser).nbest(texts, 1, root) if texts else ())
-    resolved = []
+    parses = load_parser(parser).each_nbest(texts, 1, root) if texts else iter(())
     for item in batch:
+        parsed = next(parses) if isinstance(item, str) else item
         try:
-            if isinstance(item, str):
-                (parse,) = unless_error(next(parses))
-                resolved.append(Resolved(resolve(parse.derivation), parse.word_scores))
+            if isinstance(parsed, list):
+                yield Resolved(resolve(parsed[0].derivation), parsed[0].word_scores)
             else:
-                term = item if isinstance(item, Term) else resolve(lemmatised(item))
-                resolved.append(Resolved(term))
+                given = unless_error(parsed)
+                yield Resolved(given if isinstance(given, Term) else resolve(lemmatised(given)))
         except CcgcompError as error:
-            resolved.append(Resolved(error.with_traceback(None)))
-    return resolved
+            yield Resolved(error.with_traceback(None))

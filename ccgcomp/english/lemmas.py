@@ -1,6 +1,9 @@
 """Lemmas, from a word and its part of speech. The dictionary is LemmInflect's."""
 
+import gzip
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from types import ModuleType
 
@@ -60,32 +63,38 @@ def base_form(form: str, part: str, *, is_name: bool = False) -> str:
     return _guessed_lemma(form, part)
 
 
-def dictionary_lemmas(form: str) -> dict[str, tuple[str, ...]]:
+@lru_cache(maxsize=1 << 16)
+def dictionary_lemmas(form: str) -> Mapping[str, tuple[str, ...]]:
     """Return the lemmas of a word in lower case, for each part of speech that it may be."""
-    entry = _dictionary().get(form)
-    return {part: tuple(map(str.lower, lemmas)) for part, lemmas in entry.items()} if entry else {}
+    lines, overrides = _dictionary()
+    own = lines[bisect_left(lines, f"{form},") : bisect_left(lines, f"{form}-")]  # "-" follows ","
+    rows = (line.split(",") for line in own if "," not in form)
+    part_named = _lemminflect("LexicalUtils").categoryToUPos
+    entry = {part_named(name): lemmas.split("/") for _, name, lemmas in rows}
+    entry |= overrides.get(form, {})
+    return {part: tuple(map(str.lower, lemmas)) for part, lemmas in entry.items()}
 
 
 @cache
-def _lemminflect() -> ModuleType:
-    """Return LemmInflect's module for lemmas. Importing its package would import spaCy too."""
-    return import_alone("lemminflect", "core.Lemmatizer")
+def _lemminflect(module: str) -> ModuleType:
+    """Return a module of LemmInflect's. Importing its package would import spaCy too."""
+    return import_alone("lemminflect", f"core.{module}")
 
 
 @cache
-def _dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
-    """Load LemmInflect's tables, since its own look-up makes two deep copies for each word."""
-    module = _lemminflect()
-    entries = module.LemmaLUCodec.load(module.config.lemma_lu_fn)
-    for form, overrides in module.OverridesCodec.load(module.config.lemma_overrides_fn).items():
-        entries.setdefault(form, {}).update(overrides)
-    return entries
+def _dictionary() -> tuple[list[str], dict[str, dict[str, list[str]]]]:
+    """Return the dictionary's lines in order, and its corrections. Parsing every line is slow."""
+    module = _lemminflect("Lemmatizer")
+    with gzip.open(module.config.lemma_lu_fn, "rt", encoding="utf-8") as file:
+        lines = sorted(file.read().splitlines())
+    return lines, module.OverridesCodec.load(module.config.lemma_overrides_fn)
 
 
 @lru_cache(maxsize=1 << 14)
 def _guessed_lemma(form: str, part: str) -> str:
     """Ask LemmInflect's network for the lemma of a word that is not in the dictionary."""
-    return str(_lemminflect().Lemmatizer().getAllLemmasOOV(form, part)[part][0]) or form
+    guesses = _lemminflect("Lemmatizer").Lemmatizer().getAllLemmasOOV(form, part)
+    return str(guesses[part][0]) or form
 
 
 def is_inflected_verb(form: str) -> bool:

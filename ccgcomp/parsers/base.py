@@ -1,7 +1,8 @@
 """What every parser offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -42,20 +43,25 @@ class Parser(ABC):
         self, texts: Sequence[str], count: int, root: Category | None = None
     ) -> list[list[Parse] | CcgcompError]:
         """Return for each text up to `count` parses, best first, or the error that it alone met."""
-        split = [or_error(self._split, text) for text in texts]
-        pieces = [p for text in split if isinstance(text, list) for own, _ in text for p in own]
+        return list(self.each_nbest(texts, count, root))
+
+    def each_nbest(
+        self, texts: Sequence[str], count: int, root: Category | None = None
+    ) -> Iterator[list[Parse] | CcgcompError]:
+        """Yield what `nbest` returns, each text's as soon as it is ready."""
+        split, shown = tee(or_error(self._split, text) for text in texts)
+        pieces = (p for text in shown if isinstance(text, list) for own, _ in text for p in own)
         parses = iter(self.parse_words(pieces, count, root))
-
-        def joined(text: list[_Sentence]) -> list[Parse]:
-            parsed = [([next(parses) for _ in own], abridgement) for own, abridgement in text]
-            return _joined([_whole(*sentence) for sentence in parsed])
-
-        return [or_error(joined, text) for text in split]
+        for text in split:
+            if isinstance(text, CcgcompError):
+                yield text
+            else:
+                yield or_error(_joined, [([next(parses) for _ in own], rest) for own, rest in text])
 
     @abstractmethod
     def parse_words(
-        self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
-    ) -> list[list[Parse]]:
+        self, sentences: Iterable[Sequence[Tagged]], count: int = 1, root: Category | None = None
+    ) -> Iterable[list[Parse]]:
         """Return the best parses of sentences that are already split into words."""
 
     def _split(self, text: str) -> list[_Sentence]:
@@ -95,8 +101,9 @@ def _pieces(sentence: list[Tagged]) -> list[list[Tagged]]:
     return pieces
 
 
-def _joined(options: list[list[Parse]]) -> list[Parse]:
+def _joined(sentences: list[tuple[list[list[Parse]], Abridgement | None]]) -> list[Parse]:
     """Return a text's best parses, which differ from its very best in one sentence each."""
+    options = [_whole(*sentence) for sentence in sentences]
     if len(options) == 1:
         return options[0]
     best = [parses[0] for parses in options]

@@ -1,8 +1,9 @@
 """The built-in supertagger, and the folder that it is kept in."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,11 +18,14 @@ from ccgcomp.parsers.inference import CompiledNetwork
 from ccgcomp.parsers.network import Sizes, Vocabulary, Weights
 from ccgcomp.support.arrays import as_array
 from ccgcomp.support.atomic import replacing
+from ccgcomp.support.kernels import ahead
 from ccgcomp.support.resources import shipped
 from ccgcomp.support.rows import Rows
 from ccgcomp.syntax.category import Category, parse_category
 
 TAGGER_FILE = "supertagger.safetensors"
+
+_FEWEST_WORDS, _MOST_WORDS = 250, 1000  # that a thread scores at once
 
 
 class BuiltinTagger:
@@ -72,29 +76,53 @@ class BuiltinTagger:
         with replacing(folder / TAGGER_FILE) as partial:  # `save_file` would ignore the umask
             partial.write_bytes(save({name: np.ascontiguousarray(a) for name, a in stored.items()}))
 
-    def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
-        """Score each word's categories and heads. No sentence's scores depend on another."""
-        if not sentences:
-            return []
+    def scores(self, sentences: Iterable[Sequence[str]]) -> Iterator[Scores]:
+        """Yield the scores of each word's categories and heads. No sentence's depend on another.
+
+        While the caller works on some sentences, other threads score the next.
+        """
+        return chain.from_iterable(ahead(map(self._task, _runs(sentences))))
+
+    def _task(self, sentences: Sequence[Sequence[str]]) -> Callable[[], list[Scores]]:
+        """Look the words up, and return a function that does the rest."""
         order = sorted(range(len(sentences)), key=lambda index: -len(sentences[index]))
         lengths = [len(sentences[index]) for index in order]
         words = [word for index in order for word in sentences[index]]
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
         rows = np.array(list(map(self.vocabulary.rows, numbers)))
-        tags, heads = self._compiled(
+        network = self._compiled.task(
             self.vectors.numpy(rows[:, 0]),
             rows[:, 1:].copy(),
             np.fromiter(map(numbers.__getitem__, words), np.int64, len(words)),
             lengths,
         )
-        scores: dict[int, Scores] = {}
-        start = head_start = 0
-        for index, length in zip(order, lengths, strict=True):
-            end, head_end = start + length, head_start + length * (length + 1)
-            own_heads = heads[head_start:head_end].reshape(length, length + 1)
-            scores[index] = Scores(sentences[index], tags[start:end], own_heads)
-            start, head_start = end, head_end
-        return [scores[index] for index in range(len(sentences))]
+
+        def score() -> list[Scores]:
+            tags, heads = network()
+            scores: dict[int, Scores] = {}
+            start = head_start = 0
+            for index, length in zip(order, lengths, strict=True):
+                end, head_end = start + length, head_start + length * (length + 1)
+                own_heads = heads[head_start:head_end].reshape(length, length + 1)
+                scores[index] = Scores(sentences[index], tags[start:end], own_heads)
+                start, head_start = end, head_end
+            return [scores[index] for index in range(len(sentences))]
+
+        return score
+
+
+def _runs(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+    """Yield ever longer runs: short runs set threads to work soon, and long runs cost less."""
+    run: list[Sequence[str]] = []
+    words = start = 0
+    for sentence in sentences:
+        run.append(sentence)
+        words += len(sentence)
+        if words - start >= min(max(start // 2, _FEWEST_WORDS), _MOST_WORDS):
+            yield run
+            run, start = [], words
+    if run:
+        yield run
 
 
 def shipped_tagger() -> Path:

@@ -1,6 +1,7 @@
 """The CCG parser: a supertagger's scores, decoded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, tee
 from operator import itemgetter
 from typing import Protocol
 
@@ -15,12 +16,16 @@ from ccgcomp.parsers.tokens import Tagged
 from ccgcomp.syntax.category import Category
 from ccgcomp.syntax.combinators import unifies
 
+_AT_ONCE = 50  # sentences, which are decoded and used while the supertagger scores the next
+
+_Scored = tuple[Sequence[Tagged], Scores]
+
 
 class Supertagger(Protocol):
     @property
     def categories(self) -> Sequence[Category]: ...
 
-    def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]: ...
+    def scores(self, sentences: Iterable[Sequence[str]]) -> Iterable[Scores]: ...
 
 
 class CcgParser(Parser):
@@ -38,28 +43,33 @@ class CcgParser(Parser):
         """Those of the supertagger's own grammar, for depccg's decoder."""
 
     def parse_words(
-        self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
-    ) -> list[list[Parse]]:
+        self, sentences: Iterable[Sequence[Tagged]], count: int = 1, root: Category | None = None
+    ) -> Iterator[list[Parse]]:
+        scored = self._scored(sentences)
+        while run := list(islice(scored, _AT_ONCE)):
+            for (sentence, scores), parses in zip(run, self._best(run, count, root), strict=True):
+                if scores.words != (written := [word for word, _ in sentence]):
+                    parses = [p._replace(derivation=respelt(p.derivation, written)) for p in parses]
+                yield parses
+
+    def _scored(self, sentences: Iterable[Sequence[Tagged]]) -> Iterator[_Scored]:
+        """Yield each sentence with its scores, whose words are in their usual case."""
+        kept, shown = tee((each, recased([word for word, _ in each])) for each in sentences)
+        scores = self.supertagger.scores(with_plain_quotes(usual) for _, usual in shown)
+        for (sentence, usual), own in zip(kept, scores, strict=True):
+            own.words = usual
+            yield sentence, own
+
+    def _best(self, run: list[_Scored], count: int, root: Category | None) -> Iterator[list[Parse]]:
+        """Yield each sentence's best parses that keep its given categories, or else fragments."""
         known = self.supertagger.categories
-        words = [[word for word, _ in sentence] for sentence in sentences]
-        usual = list(map(recased, words))
-        scores = self.supertagger.scores(list(map(with_plain_quotes, usual)))
-        for own, each in zip(scores, usual, strict=True):
-            own.words = each
-        is_free = [not any(map(itemgetter(1), sentence)) for sentence in sentences]
-        free = [s for s, plain in zip(scores, is_free, strict=True) if plain]
+        is_free = [not any(map(itemgetter(1), sentence)) for sentence, _ in run]
+        free = [own for (_, own), plain in zip(run, is_free, strict=True) if plain]
         parses = iter(self._decode(free, known, count, root))
-        results = []
-        for sentence, own, plain in zip(sentences, scores, is_free, strict=True):
+        for (sentence, own), plain in zip(run, is_free, strict=True):
             categories = known if plain else _constrain(own, known, [c for _, c in sentence])
             best = next(parses) if plain else self._decode([own], categories, count, root)[0]
-            results.append(best or [Parse(best_fragments(own, categories), -np.inf)])
-        for own_parses, written, parsed in zip(results, words, usual, strict=True):
-            if parsed is not written:
-                own_parses[:] = [
-                    p._replace(derivation=respelt(p.derivation, written)) for p in own_parses
-                ]
-        return results
+            yield best or [Parse(best_fragments(own, categories), -np.inf)]
 
     def _decode(
         self,

@@ -15,12 +15,10 @@ from ccgcomp.parsers import astar, grammar
 from ccgcomp.parsers.base import Parse
 from ccgcomp.parsers.lemmas import lemma
 from ccgcomp.parsers.rule_table import END, LOOSE_UNARY, UNARY, RuleTable
-from ccgcomp.support.kernels import in_threads, thread_count
 from ccgcomp.syntax.category import CONJ, NP, Category, N
 from ccgcomp.syntax.combinators import Combinator, combine, unifies
 from ccgcomp.syntax.derivation import Derivation, Leaf, Node, fragments
 
-_THREAD_WORDS = 1000
 _MISSING_SLOTS = 8191  # a prime, as keys are hashed by their remainder
 _MAX_RULES = 200_000
 
@@ -131,14 +129,9 @@ def _search(
         word_scores=np.empty((len(batch.tags), 2), np.float32),
         missing=np.full(_MISSING_SLOTS, END),
     )
-
-    def search(share: NDArray[np.int64]) -> None:
-        chart = astar.empty_chart(int(lengths[share].max()), max(t.entries for t in TRIES))
-        astar.search(share, batch, table.rules, beams, chart, results)
-
     while len(waiting := np.flatnonzero(results.sizes == astar.INCOMPLETE)):
-        threads = min(len(waiting), thread_count(int(lengths[waiting].sum()), _THREAD_WORDS))
-        in_threads(search, [waiting[first::threads].copy() for first in range(threads)])
+        chart = astar.empty_chart(int(lengths[waiting].max()), max(t.entries for t in TRIES))
+        astar.search(waiting, batch, table.rules, beams, chart, results)
         if keys := sorted(results.missing[results.missing != END].tolist()):
             table = table.with_pairs(keys)
             results.missing.fill(END)

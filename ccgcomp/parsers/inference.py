@@ -3,7 +3,7 @@
 numba's cache watches only this file, so it must change whenever `products` does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from ccgcomp.parsers.network import BANDS, FORBIDDEN, Weights
 from ccgcomp.parsers.products import LEVELS, Linear, multiply, quantised
-from ccgcomp.support.kernels import in_threads, kernel, subroutine, thread_count
+from ccgcomp.support.kernels import kernel, subroutine
 
 _GROUP_WORDS = 320  # sentences step together in groups whose buffers stay in the processor's cache
-_THREAD_WORDS = 200
 _NEGLIGIBLE = 12.0  # a logit this far below the best adds nothing to a softmax's sum
 
 
@@ -55,18 +54,18 @@ class CompiledNetwork:
         self._spellings = stored["spelling.weight"].copy()
         self._spellings[0] = 0
 
-    def __call__(
+    def task(
         self,
         vectors: NDArray[np.float32],
         spellings: NDArray[np.int64],
         words: NDArray[np.int64],
         lengths: Sequence[int],
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Score sentences that are laid end to end, longest first.
+    ) -> Callable[[], tuple[NDArray[np.float32], NDArray[np.float32]]]:
+        """Return a function that scores sentences, and needs the GIL only to start and to end.
 
-        `vectors` and `spellings` have a row for each distinct word, and `words` holds the row of
-        each word in turn. The results are the tags, (words, categories), and every sentence's
-        heads, (words, 1 + words), flattened and joined.
+        The sentences are laid end to end, longest first. `vectors` and `spellings` have a row for
+        each distinct word, and `words` holds the row of each word in turn. The results are the
+        tags, (words, categories), and every sentence's heads, (words, 1 + words), flat and joined.
         """
         counts = np.array([0, *lengths])
         starts, head_starts = counts.cumsum(), (counts * (counts + 1)).cumsum()
@@ -75,16 +74,15 @@ class CompiledNetwork:
         firsts = np.flatnonzero(np.diff(starts[:-1] // _GROUP_WORDS, prepend=-1))
         groups = np.stack([firsts, [*firsts[1:], len(lengths)]], 1)
         bands = np.searchsorted(BANDS, np.arange(lengths[0]))
+        inputs = groups, vectors, spellings, self._spellings, words, starts
+        rows = int(np.diff(starts[groups]).max())
 
-        def score(share: NDArray[np.int64]) -> None:
-            buffers = self._buffers(int(np.diff(starts[share]).max()))
-            inputs = vectors, spellings, self._spellings, words, starts
-            outputs = tags, heads, head_starts
-            _score_groups(share, *inputs, self._lstm, self._outputs, bands, buffers, *outputs)
+        def score() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+            outputs = self._buffers(rows), tags, heads, head_starts
+            _score_groups(*inputs, self._lstm, self._outputs, bands, *outputs)
+            return tags, heads
 
-        threads = min(len(groups), thread_count(len(words), _THREAD_WORDS))
-        in_threads(score, [groups[first::threads].copy() for first in range(threads)])
-        return tags, heads
+        return score
 
     def _buffers(self, rows: int) -> _Buffers:
         shapes = [layer.weights.shape for layer in (*self._lstm, *self._outputs)]

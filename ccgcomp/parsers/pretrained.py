@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +37,7 @@ class DepccgTagger:
             (parse_category(a), parse_category(b)) for a, b in settings["unary_rules"]
         ]
 
-    def scores(self, sentences: Sequence[Sequence[str]]) -> list[Scores]:
+    def scores(self, sentences: Iterable[Sequence[str]]) -> list[Scores]:
         columns = list(self._columns.values())
         results = []
         for words in sentences:  # it masks no padding, so in a batch one would sway another

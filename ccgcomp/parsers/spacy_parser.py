@@ -1,6 +1,6 @@
 """The spaCy route: a pipeline's dependency trees, converted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ccgcomp.english.casing import recased, with_plain_quotes
@@ -20,19 +20,20 @@ class SpacyParser(Parser):
     def __init__(self, pipeline: str = "") -> None:
         self._pipeline = load_pipeline(pipeline or DEFAULT_PIPELINE)
 
-    def nbest(
+    def each_nbest(
         self, texts: Sequence[str], count: int, root: Category | None = None
-    ) -> list[list[Parse] | CcgcompError]:
-        """Return one parse for each text, with a score of 0, as spaCy gives no score."""
+    ) -> Iterator[list[Parse] | CcgcompError]:
+        """Yield one parse for each text, with a score of 0, as spaCy gives no score."""
         if root or count > 1:
             raise CcgcompError("--root and --nbest need a CCG parser: builtin or depccg")
         tagged = CcgcompError("categories on words need a CCG parser: builtin or depccg")
-        results = zip(texts, super().nbest(texts, count), strict=True)
-        return [tagged if category_spans(text) else parses for text, parses in results]
+        results = zip(texts, super().each_nbest(texts, count), strict=True)
+        return (tagged if category_spans(text) else parses for text, parses in results)
 
     def parse_words(
-        self, sentences: Sequence[Sequence[Tagged]], count: int = 1, root: Category | None = None
+        self, sentences: Iterable[Sequence[Tagged]], count: int = 1, root: Category | None = None
     ) -> list[list[Parse]]:
+        sentences = list(sentences)
         written = [[word for word, _ in sentence] for sentence in sentences]
         trees = self._pipeline.parse([with_plain_quotes(recased(each)) for each in written])
         return [

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ccgcomp.errors import CcgcompError
 
@@ -61,3 +63,24 @@ def _cores() -> int:
     from loky import cpu_count
 
     return cpu_count()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep numpy's products to one thread, as its others then spin on cores that kernels need."""
+    # A library at one thread may have been set so by another caller, who will restore it.
+    counts = [(each, count) for each in _blas_libraries() if (count := each.num_threads) > 1]
+    for each, _ in counts:
+        each.set_num_threads(1)
+    try:
+        yield
+    finally:
+        for each, count in counts:
+            each.set_num_threads(count)
+
+
+@cache
+def _blas_libraries() -> list[Any]:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(internal_api="openblas").lib_controllers

@@ -1,8 +1,10 @@
 """Functions that numba compiles, and threads to run them on."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -47,11 +49,6 @@ def subroutine(function: F) -> F:
     return cast(F, njit(**options)(function))
 
 
-def thread_count(work: int, least: int) -> int:
-    """Return as many threads as may be used, or fewer, so that each has the `least` work."""
-    return 1 if work < 2 * least else max(1, min(most_threads(), work // least))
-
-
 def in_threads(function: Callable[[T], object], shares: Sequence[T]) -> None:
     """Call the function on every share at once. No thread outlives the call, so forking is safe."""
     if len(shares) == 1:
@@ -62,3 +59,29 @@ def in_threads(function: Callable[[T], object], shares: Sequence[T]) -> None:
         function(shares[0])
     for other in others:
         other.result()
+
+
+def ahead(tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Yield each task's result in order, while spare threads work on the later tasks.
+
+    So a kernel runs beside the Python that makes its inputs and uses its results. Rather than wait
+    for a result, this thread takes the next task that no other has begun.
+    """
+    tasks = iter(tasks)
+    first = list(islice(tasks, 2))
+    if len(first) < 2 or most_threads() < 2:
+        yield from (task() for task in chain(first, tasks))
+        return
+    pool = ThreadPoolExecutor(most_threads() - 1)
+    try:
+        waiting = deque((task, pool.submit(task)) for task in chain(first, tasks))
+        own: dict[Future[T], T] = {}
+        while waiting:
+            due = waiting[0][1]
+            for task, future in waiting:
+                if not due.done() and future not in own and future.cancel():
+                    own[future] = task()
+            waiting.popleft()
+            yield own.pop(due) if due in own else due.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -145,7 +145,7 @@ def test_the_supertaggers_gpu_path(tmp_path, corpus, nouns):
     assert small[0] == large[0] and small[1] > large[1]
     train(tmp_path / "cpu", batch_words=30, device="cpu", **options)
     on_cpu, on_gpu = (
-        BuiltinTagger.open(tmp_path / name).scores([["dog", "eat", "fresh", "fish"]])[0]
+        next(BuiltinTagger.open(tmp_path / name).scores([["dog", "eat", "fresh", "fish"]]))
         for name in ("cpu", "30")
     )
     assert np.allclose(on_gpu.tags, on_cpu.tags, atol=0.05)
