@@ -43,8 +43,9 @@ def timed(work: Callable[[], T], clock: Clock = time.perf_counter) -> tuple[T, f
     return work(), clock() - start
 
 
-def peak_megabytes(who: int = resource.RUSAGE_SELF) -> float:
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def peak_megabytes(who: int | resource.struct_rusage = resource.RUSAGE_SELF) -> float:
+    usage = resource.getrusage(who) if isinstance(who, int) else who
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def report(what: str, figure: str, target: str = "") -> None:

@@ -1,6 +1,6 @@
 """How soon the commands answer, and in how much memory."""
 
-import resource
+import os
 import subprocess
 import sys
 from statistics import median
@@ -23,8 +23,9 @@ def main(clock: Clock) -> None:
         least = min(seconds("-m", "ccgcomp", *command.split()) for _ in range(3))
         report(f"seconds for ccgcomp {command}", f"{least:.2f}", "0.4")
     compare = "-m", "ccgcomp", "compare", *_PAIR
-    seconds(*compare)
-    peak = peak_megabytes(resource.RUSAGE_CHILDREN)  # before any child that imports torch
+    seconds(*compare)  # which may compile the kernels
+    with subprocess.Popen([sys.executable, *compare], stdout=subprocess.DEVNULL) as child:
+        peak = peak_megabytes(os.wait4(child.pid, 0)[2])
     ratio = median(seconds(*compare) / seconds("-c", "import torch") for _ in range(_ROUNDS))
     report("a whole compare command, over importing torch", f"{ratio:.2f}", "1.2")
     report("its peak memory, MB", f"{peak:.0f}", "400")

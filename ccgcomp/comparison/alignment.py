@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from ccgcomp.comparison.agreement import RELATIONS, Agreement, Floats
 from ccgcomp.comparison.analysis import WORD_FEATURES, Analysis
@@ -15,6 +14,10 @@ from ccgcomp.comparison.words import CLASSES, Word
 from ccgcomp.english import negation, prepositions
 from ccgcomp.english.inflection import are_two_parties
 from ccgcomp.english.prepositions import DATIVE, GENITIVE, SOURCE
+from ccgcomp.support.imports import import_alone
+
+# All of `scipy.optimize` would take a fifth of a command's time to import.
+linear_sum_assignment = import_alone("scipy.optimize", "_lsap").linear_sum_assignment
 
 _ONES = np.ones(len(RELATIONS), np.float32)
 _THRESHOLD = 0.55
