@@ -12,11 +12,12 @@ from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.literals import keeps_case
 from ccgcomp.comparison.roles import Roles
 from ccgcomp.comparison.vectors import WordVectors, unit
-from ccgcomp.comparison.words import CLASSES, OPEN_CLASSES, Words
+from ccgcomp.comparison.words import CLASSES, OPEN_CLASSES, Word, Words
 from ccgcomp.composition import Composition
 from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.english.pronouns import EXISTENTIAL, QUESTION_WORDS
+from ccgcomp.english.pronouns import EXISTENTIAL, HEARER, QUESTION_WORDS, SPEAKER
+from ccgcomp.english.set_phrases import HOW_TO
 from ccgcomp.reading.graph import Node, Reading
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
@@ -99,6 +100,12 @@ class Analysis:
         )
         opener = self.words[0].key if self.words else ""
         return self.sentences == 1 and (is_inverted or opener.partition(" ")[0] in QUESTION_WORDS)
+
+    def is_asker(self, word: Word) -> bool:
+        """Tell the "my" of "how do I reset my card", and the "your" of "how do you reset yours"."""
+        opener = self.words[0]
+        is_generic = HEARER in self.text[opener.start : opener.end].lower().split()
+        return opener.key == HOW_TO and word.key == (HEARER if is_generic else SPEAKER)
 
     @property
     def has_signs(self) -> bool:

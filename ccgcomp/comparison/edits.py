@@ -1,7 +1,8 @@
 """Edits: all in which two aligned texts are not identical, each with how it bears on the meaning.
 
 `replacements` and `lone` find the edits of content words, `marks` those of function words, and
-`moves` those of order. Between them they cover every token that differs.
+`moves` those of order. Between them they cover every token that differs. `surface` then excuses
+those that their tokens alone show to be harmless.
 """
 
 from __future__ import annotations
@@ -59,6 +60,8 @@ class Edit:
     finding: Finding = UNKNOWN
     marks: tuple[list[Mark], list[Mark]] = field(default_factory=lambda: ([], []))
     """In each text, the function words that are part of it."""
+    is_plausible: bool = False
+    """Whether the judge takes it to be harmless, but is not sure."""
 
     @property
     def is_equivalent(self) -> bool:

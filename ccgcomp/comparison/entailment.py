@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import translated
+from ccgcomp.comparison.conjuncts import coordinator, is_collective, offers_alternative
 from ccgcomp.comparison.edits import Edit, Texts
 from ccgcomp.comparison.records import Entailment, Relation
 from ccgcomp.comparison.words import Word
@@ -33,14 +34,24 @@ def entailment(texts: Texts, edits: Sequence[Edit]) -> Entailment:
         return "contradiction"
     directions = {_direction(texts, edit) for edit in edits} - {None}
     first, second = texts.sides
-    if directions == {UP} and _keeps_structure(first, second):
-        return "forward"
-    return "backward" if directions == {DOWN} and _keeps_structure(second, first) else "none"
+    if directions not in ({UP}, {DOWN}):
+        return "none"
+    # Two parses of one list often differ, but a whole item leaves the rest as it was.
+    are_items = all(
+        edit.source == "lone" and any(coordinator(side, edit) for side in texts.sides)
+        for edit in edits
+    )
+    premise, conclusion = (first, second) if UP in directions else (second, first)
+    if not (are_items or _keeps_structure(premise, conclusion)):
+        return "none"
+    return "forward" if UP in directions else "backward"
 
 
 def lone_relation(side: Side, edit: Edit) -> Relation:
     """Say how the second text stands to the first, as to a phrase that only one of them has."""
     run = edit.words[side.index]
+    if joint := coordinator(side, edit):
+        return "wider" if offers_alternative(side, run, joint) == bool(side.index) else "narrower"
     hosts = _hosts(side, run)
     roles = {role for role, _ in hosts}
     first = side.words[run[0]]
@@ -56,14 +67,10 @@ def lone_relation(side: Side, edit: Edit) -> Relation:
 
 
 def _is_indispensable(side: Side, edit: Edit, hosts: list[int]) -> bool:
-    """Tell the phrases of "safe in small doses", "$5 a day" and "Anna and Ben earned $500"."""
+    """Tell the phrases of "safe in small doses" and "$5 a day"."""
     own, classes = [side.words[p] for p in edit.words[side.index]], word_classes()
     rest = [word for word in side.words if word.sentence == own[0].sentence and word not in own]
     has_amount = any(word.value and word.value.amount for word in rest)
-    if _joiner(side, edit) == connectives.ADDITIVE and not any(word.is_event for word in own):
-        keys = (key for word in rest for key in (word.key, word.glue))
-        if has_amount or any(key in classes.collective or key in FOCUSING for key in keys):
-            return True
     keys = (side.words[position].key for position in hosts)
     is_governed = any(key in classes.opaque or key in classes.downward for key in keys)
     qualifies_amount = has_amount and (own[0].is_term or own[0].key in classes.collective)
@@ -135,19 +142,9 @@ def _hosts(side: Side, run: list[int]) -> list[tuple[str, int]]:
 
 def _joiner(side: Side, edit: Edit) -> str | None:
     """Return the "and" or the "or" that joins a phrase to those that both texts have, if any."""
-    run, words = edit.words[side.index], side.words
-    for mark in edit.marks[side.index]:
-        if mark.key in connectives.JUNCTIONS and mark.next in (run[0], run[-1] + 1):
-            return mark.key
-    own = {words[position].node.token for position in run}
-    for mark in side.analysis.marks:
-        heads = {head.token for head in mark.node.conjuncts}
-        if heads & own and any(
-            w.node.token in heads and p >= 0 for w, p in zip(words, side.partners, strict=True)
-        ):
-            later = (w.joiner for w in words[run[0] :] if w.sentence == words[run[0]].sentence)
-            return next((joiner.sense for joiner in later if joiner), connectives.ADDITIVE)
-    return None
+    run = edit.words[side.index]
+    own = (m for m in edit.marks[side.index] if m.next in (run[0], run[-1] + 1))
+    return next((mark.key for mark in own if mark.key in connectives.JUNCTIONS), None)
 
 
 def _direction(texts: Texts, edit: Edit) -> int | None:
@@ -179,7 +176,14 @@ def _places_of_phrase(side: Side, edit: Edit) -> set[int]:
     """Return the monotonicity where a lone phrase is attached, rather than that within it."""
     run, joiner = edit.words[side.index], _joiner(side, edit)
     hosts = [position for _, position in _hosts(side, run)]
-    if _is_indispensable(side, edit, hosts):
+    if joint := coordinator(side, edit):
+        is_either = offers_alternative(side, run, joint)
+        place = (
+            joint.before if is_either or joint.token > side.words[run[0]].node.token else joint
+        ).monotonicity
+        is_ambiguous = place == DOWN and side.analysis.negations
+        return {NONE if not is_either and (is_ambiguous or is_collective(side, run)) else place}
+    if _is_indispensable(side, edit, hosts) or (joiner and is_collective(side, run)):
         return {NONE}
     if not hosts and (not joiner or any(side.words[position].negation for position in run)):
         return {UP}  # a clause above or beside those that are kept

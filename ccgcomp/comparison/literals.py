@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
+from ccgcomp.english.inflection import HYPHENATED
 from ccgcomp.english.punctuation import CLOSERS, PROSE_MARKS, QUOTES, STOPS
 from ccgcomp.reading.graph import Node
 
@@ -14,6 +16,8 @@ _CODE = re.compile(
 _UNIT = re.compile(r"\d ?(?:[a-z]+[A-Z]|[A-Z][a-z]/?s?$)")  # "5 mM" and "1 Mg"
 _PRIMES = "'\"′″"
 _CHUNK = 80  # characters
+_HYPHEN = re.compile(r"(?<=[^\W\d]{2})(?: - | -|- |-)(?=[^\W\d]{2})")
+_POSSESSIVE = re.compile(r" ?['’] ?;? ?s\b")
 
 
 def keeps_case(text: str, start: int, end: int) -> bool:
@@ -28,6 +32,28 @@ def keeps_case(text: str, start: int, end: int) -> bool:
         text[max(0, start - 2) : end]
     )
     return bool(is_literal) and not text.isupper()
+
+
+def are_spelt_alike(*phrases: str) -> bool:
+    """Tell whether two phrases differ only in hyphens, in capitals, or in the accents of names.
+
+    >>> are_spelt_alike("Ex - Wife", "ex-wife"), are_spelt_alike("re-sign", "resign")
+    (True, False)
+    """
+    if any(_CODE.search(word) for phrase in phrases for word in phrase.split()):
+        return False
+    plain = [
+        _POSSESSIVE.sub("'s", " ".join(map(_unaccented, phrase.split()))).lower()
+        for phrase in phrases
+    ]
+    is_kept = any(word in phrase for word in HYPHENATED for phrase in plain)
+    ours, theirs = ({_HYPHEN.sub(gap, own) for gap in (" ", "")[: 2 - is_kept]} for own in plain)
+    return not ours.isdisjoint(theirs) and phrases[0].lower() != phrases[1].lower()
+
+
+def _unaccented(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word) if word.istitle() else word
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def is_prose(node: Node) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import is_said_elsewhere
@@ -12,9 +13,11 @@ from ccgcomp.comparison.replacements import indefinite_relation
 from ccgcomp.comparison.words import Word
 from ccgcomp.english import pronouns
 from ccgcomp.english.auxiliaries import COPULA
+from ccgcomp.english.connectives import ADDITIVE, CORRELATIVE, JUNCTIONS
 from ccgcomp.english.determiners import INDEFINITE
 from ccgcomp.english.monotonicity import DOWN, EXISTENTIAL, FOCUSING, NEGATIVE_POLARITY, UP
-from ccgcomp.english.set_phrases import HOW_TO, MATERIAL
+from ccgcomp.english.prepositions import SENSES
+from ccgcomp.english.set_phrases import MATERIAL
 from ccgcomp.reading.knowledge import word_classes
 
 _MOST_JUDGED = 3  # words of a phrase
@@ -54,6 +57,8 @@ def _says_nothing_new(texts: Texts, side: Side, position: int) -> bool:
     """Tell whether a word's meaning is all in other words, which the other text has."""
     other, word = texts.sides[1 - side.index], side.words[position]
     node, opener = word.node, side.words[0].key
+    if _is_gapped(texts, side, position):
+        return True
     if word.folded:
         ties = [side.partners[p] if side.index else p for _, p in word.dependants]
         return word.folded != "light" or not texts.lost(*ties)
@@ -66,15 +71,51 @@ def _says_nothing_new(texts: Texts, side: Side, position: int) -> bool:
         return node.word == pronouns.PRO_NOUN and is_article and node.monotonicity == UP
     if node.word == EXISTENTIAL:
         return bool(heads) and (node.monotonicity == UP or opener in pronouns.QUESTION_WORDS)
-    if opener == HOW_TO and word.key == pronouns.SPEAKER and node.word in pronouns.POSSESSIVES:
+    if side.analysis.is_asker(word) and node.word in pronouns.POSSESSIVES:
         owners = (other.words[p].word_class for noun in nouns for _, p in noun.dependants)
         return bool(nouns) and "pronoun" not in owners
+    if word.joiner and _repeats_owner(side, other, position):
+        return True
     if node.word in NEGATIVE_POLARITY:
-        return DOWN in (node.monotonicity, node.after.monotonicity)
+        return node.monotonicity == DOWN or bool(
+            side.analysis.negations and node.after.monotonicity == DOWN
+        )
+    if node.word == CORRELATIVE:
+        later = side.words[position + 1 : position + 2 + _MOST_JUDGED]
+        is_paired = any(each.joiner and each.joiner.sense == ADDITIVE for each in later)
+        return (
+            is_paired
+            and not (side.analysis.negations or later[0].is_plural)
+            and node.monotonicity == UP
+        )
     if node.word in word_classes().fillers:
         return not (node.after.quantity or side.analysis.negations)
     is_material = (node.word, node.after.word) == MATERIAL and node.before.lemma != COPULA
     return is_material or (word.key[0].isalpha() and is_said_elsewhere(side, other, position))
+
+
+def _is_gapped(texts: Texts, side: Side, position: int) -> bool:
+    """Tell the second "went" of "Anna went to Rome and Ben went to Oslo", or a parse's own copy."""
+    words, word = side.words, side.words[position]
+    if position >= side.analysis.written:
+        return texts.is_in_order
+    verbs = [p for p in range(position) if words[p].word_class == "verb" and side.partners[p] >= 0]
+    if not verbs or position + 1 == side.analysis.written or word.word_class != "verb":
+        return False
+    ours, earlier = (
+        (words[p].form, words[p].sentence, words[p + 1].glue, words[p].negation, words[p].modality)
+        for p in (position, verbs[-1])
+    )
+    is_joined = any(each.joiner for each in words[verbs[-1] : position + 1])
+    return ours == earlier and is_joined and words[position + 1].glue in SENSES
+
+
+def _repeats_owner(side: Side, other: Side, position: int) -> bool:
+    """Tell the second "his" of "his son and his wife", against "his son and wife"."""
+    word, partner = side.words[position], side.partners[position + 1 :][:1]
+    owners = [w.node.word for w in side.words[:position] if w.node.word in pronouns.POSSESSIVES]
+    is_bare = partner and partner[0] >= 0 and other.words[partner[0]].node.before.word in JUNCTIONS
+    return bool(is_bare) and owners[-1:] == [word.node.word]
 
 
 def _edit(side: Side, run: list[int], finding: Finding) -> Edit:
@@ -96,7 +137,10 @@ def _lone_phrase(texts: Texts, side: Side, run: list[int]) -> Edit:
     elif (
         conflict
         and len(run) == 1
-        and ((_may_be_judged([word]) and not word.tense) or _is_repeated(side, run[0]))
+        and (
+            (_may_be_judged([word]) and word.word_class != "verb" and not word.tense)
+            or _is_repeated(side, run[0])
+        )
     ):
         edit.finding = Finding(features=conflict.features | {f"lacking class={word.word_class}": 1})
     return edit
@@ -104,8 +148,8 @@ def _lone_phrase(texts: Texts, side: Side, run: list[int]) -> Edit:
 
 def _is_repeated(side: Side, position: int) -> bool:
     """Tell whether a word only repeats its neighbour, or is a pronoun that repeats a subject."""
-    word, near = side.words[position], side.words[max(0, position - 1) : position + 2]
-    is_doubled = word.key.isalpha() and sum(each.key == word.key for each in near) > 1
+    word, near = side.words[position], pairwise(side.words[max(0, position - 1) : position + 2])
+    is_doubled = word.key.isalpha() and any(a.key == b.key and b.is_joined for a, b in near)
     return is_doubled or (word.node.word in pronouns.NOMINATIVE and word.node.is_anaphor)
 
 

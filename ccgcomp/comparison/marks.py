@@ -113,7 +113,8 @@ def _place(side: Side, mark: Mark, test: int) -> Hashable:
         beside = (mark.owner, following, following - 1)[test - 1]
         return object() if test == 1 and mark.owner < 0 else seen(beside)
     while test > 1 and following < side.analysis.written and side.partners[following] < 0:
-        if not side.words[following].node.hosts:  # only modifiers are passed over
+        is_listed = any(word.joiner for word in side.words[following + 1 : following + 2])
+        if not (is_listed or side.words[following].node.hosts):  # only these are passed over
             break
         following += 1
     return seen(following)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, permutations, starmap
 from math import log1p
 
 from ccgcomp.comparison.alignment import Side
@@ -22,18 +22,21 @@ from ccgcomp.comparison.edits import (
 from ccgcomp.comparison.order import kind_of
 from ccgcomp.comparison.words import Word
 from ccgcomp.english.auxiliaries import COPULA
-from ccgcomp.english.connectives import LIGHT, LIST_WORDS, RESULTS
-from ccgcomp.english.determiners import ARTICLES, DEFINITE
+from ccgcomp.english.connectives import JUNCTIONS, LIGHT, LIST_WORDS, RESULTS, SUBORDINATORS
+from ccgcomp.english.determiners import ARTICLES, DEFINITE, GENITIVE_ENDINGS, NAME_JOINERS
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.monotonicity import FOCUSING, PAIRING, POINTING, SCOPAL
 from ccgcomp.english.negation import NEGATORS
-from ccgcomp.english.prepositions import SETTINGS, SYMMETRIC
-from ccgcomp.english.pronouns import DEMONSTRATIVES, THIRD_PERSON
-from ccgcomp.english.punctuation import STOPS
-from ccgcomp.syntax.category import N
+from ccgcomp.english.prepositions import AMONG_TWO, GENITIVE, SETTINGS, SOURCE, SYMMETRIC, TIMES
+from ccgcomp.english.pronouns import DEMONSTRATIVES, RELATIVES, THIRD_PERSON
+from ccgcomp.english.punctuation import CLAUSE_ENDS, STOPS
+from ccgcomp.reading.knowledge import word_classes
 
 _LOOKING_BACK = DEMONSTRATIVES.union(THIRD_PERSON, RESULTS, LIGHT, POINTING)
 _BETWEEN_ITEMS = (LIST_WORDS - {"/"}) | STOPS
+_OPENING_CLAUSES = SUBORDINATORS | RELATIVES
+_BEFORE_LIST = ",", ":", AMONG_TWO
+_NOMINAL = "noun", "name", "adjective"
 
 
 def move_edits(texts: Texts) -> Iterator[Edit]:
@@ -63,6 +66,7 @@ class _Move:
         self._phrases = [[first.words[position] for position in run] for run in runs]
         self._ours = [position for run in runs for position in run]
         self._theirs = sorted(first.partners[position] for position in self._ours)
+        self._orders = [first.words[p] for p in self._ours], [second.words[p] for p in self._theirs]
         self._lost = texts.lost(*self._ours)
         codes = [2 * p for p in self._ours] + [2 * p + 1 for p in self._theirs]
         own = (each for code in codes for each in texts.evidence.by_word.get(code, ()))
@@ -75,24 +79,19 @@ class _Move:
 
     def edit(self) -> Edit:
         first, second = self._texts.sides
-        extents = [
-            hull(first.words[p] for p in self._ours),
-            hull(second.words[p] for p in self._theirs),
-        ]
-        edit = Edit("move", "roles", extents, (self._ours, self._theirs))
-        is_fixed = self._is_fixed()
-        is_kept = not self._lost and self._is_connected() and self._is_explained()
-        if not is_fixed and (is_kept or self._names_one_thing()):
-            self._texts.forgive(self._lost)
+        edit = Edit("move", "roles", [*map(hull, self._orders)], (self._ours, self._theirs))
+        is_fixed = self._is_fixed() or self._unpacks()
+        is_parsed_alike = not self._lost and self._is_connected()
+        is_kept = (is_parsed_alike or self._is_whole_list()) and self._is_explained()
+        if (is_kept and not is_fixed) or self._is_harmless_form():
             edit.finding = EQUIVALENT
             return edit
         swap, matters = self._swap(), self._is_bare and is_fixed and self._is_list
         if swap and swap.there:
             edit.kind = swap.kind
             edit.extents = [whole_name(first, swap.here), whole_name(second, swap.there)]
-            matters |= ("mutual" in swap.features or not self._is_list) and not self._is_undone(
-                swap
-            )
+            is_clear = not self._is_list and (len(self._runs) > 2 or self._texts.is_short)
+            matters |= ("mutual" in swap.features or is_clear) and not self._is_undone(swap)
         elif self._is_bare:
             edit.kind = kind_of(self._phrases[0][0], self._phrases[-1][-1])
         has_swapped_parties = swap and "mutual" in swap.features and is_core(swap)
@@ -102,30 +101,128 @@ class _Move:
             edit.finding = edit.finding._replace(features=self._features())
         return edit
 
+    def _is_whole_list(self) -> bool:
+        """Tell whether the runs are plain items that marks part from the rest of the sentence."""
+        is_plain = all(
+            w.word_class in _NOMINAL and not w.glue for p in self._phrases for w in p[1:]
+        )
+        is_nominal = all(phrase[0].word_class in _NOMINAL for phrase in self._phrases)
+        is_closed = all(
+            own[-1].node.after.word in ("", *CLAUSE_ENDS)
+            and (own[0].glue in _BEFORE_LIST or (len(self._runs) > 2 and not own[0].is_joined))
+            for own in self._orders
+        )
+        return self._is_list and self._is_bare and is_plain and is_nominal and is_closed
+
+    def _unpacks(self) -> bool:
+        """Tell "a glass of wine" from "a wine glass"."""
+        nouns = word_classes().containers
+        ours, theirs = (
+            {w.key for w in own[:-1] if w.key in nouns and w.node.after.word == GENITIVE}
+            for own in self._orders
+        )
+        return len(self._runs) == 2 and ours != theirs
+
+    def _is_harmless_form(self) -> bool:
+        """Tell whether the words alone show a move to be harmless, however they were parsed."""
+        if self._is_bare and self._trades_synonyms():
+            return True
+        if len(self._runs) != 2 or self._unpacks():
+            return False
+        if self._is_bare and (self._names_one_thing() or self._has_classifier()):
+            ours, theirs = (
+                sorted(m.key for m in side.analysis.marks if m.node.function in ("role", "tense"))
+                for side in self._texts.sides
+            )
+            self._texts.forgive(self._lost if ours == theirs else ())
+            return True
+        return self._is_compound_turned() or any(
+            starmap(self._stays_in_clause, permutations(self._runs))
+        )
+
+    def _trades_synonyms(self) -> bool:
+        first, *middle, last = self._phrases
+        if len(middle) > 1 or len(first + last) > 2 or not (middle or last[0].glue):
+            return False
+        is_listed = frozenset((first[0].key, last[0].key)) in word_classes().synonyms
+        is_alike = (first[0].is_plural, first[0].tense) == (last[0].is_plural, last[0].tense)
+        return is_listed and is_alike and "noun" not in (first[0].word_class, last[0].word_class)
+
     def _names_one_thing(self) -> bool:
         """Tell "Anna, the mayor" and "Anna is the mayor", each of which holds either way round."""
+        names, other = sorted(self._phrases, key=lambda own: not _is_name(own))
+        glue, ends = self._phrases[1][0].glue, [own[-1].node.after for own in self._orders]
+        is_definite = other[0].node.before.lemma == DEFINITE
+        is_plain = not any(w.joiner or w.word_class == "verb" for w in names + other)
+        is_listed = any(w.joiner for w in self._side.words[self._ours[-1] : self._ours[-1] + 4])
+        is_whole = all(own[0].node.before.lemma not in NAME_JOINERS for own in self._orders)
+        is_closed = all(node.word in ("", *CLAUSE_ENDS) for node in ends) and not is_listed
+        is_pair = glue in (",", COPULA) and _is_name(names) and is_definite
+        return is_pair and is_plain and is_whole and is_closed
+
+    def _has_classifier(self) -> bool:
+        """Tell "the river Olt" and "the Olt river"."""
+        return not self._phrases[1][0].glue and any(
+            len(noun) == 1
+            and noun[0].key in word_classes().classifiers
+            and all(word.node.spelling != word.node.word or word.value for word in name)
+            for noun, name in (self._phrases, self._phrases[::-1])
+        )
+
+    def _is_compound_turned(self) -> bool:
+        """Tell "the mayor of Lyon" from "Lyon's mayor" and "the Lyon mayor", and spend the mark."""
+        for index, words in enumerate(self._orders):
+            size = len(self._runs[index])
+            head, owner, turned = words[:size], words[size:], self._orders[1 - index]
+            joint, after = turned[len(owner)], owner[-1].node.after
+            is_dated = owner[0].glue == SOURCE and len(owner) == 1 and owner[0].is_year
+            is_whole = not (head[0].is_joined and head[0].node.before.hosts) and (
+                after.function or not after.word or after.form
+            )
+            if (
+                (owner[0].glue == GENITIVE or is_dated)
+                and (joint.is_joined or joint.glue in GENITIVE_ENDINGS)
+                and all(w.word_class in _NOMINAL or w.is_year for w in words)
+                and not any(w.glue for w in head[1:] + owner[1:])
+                and is_whole
+                and after.word not in GENITIVE_ENDINGS
+            ):
+                for side, word in ((index, owner[0]), (1 - index, joint)):
+                    between = (word.node.before, word.node.before.before)
+                    self._texts.spent.update(
+                        (side, node.token) for node in between if node.function == "role"
+                    )
+                return True
+        return False
+
+    def _stays_in_clause(self, run: list[int], rest: list[int]) -> bool:
+        """Tell a phrase that is fronted past its clause's one verb, or a date that passes none."""
+        phrase, passed = ([self._side.words[p] for p in own] for own in (run, rest))
+        openers = phrase[0], self._texts.sides[1].words[self._side.partners[run[0]]]
+        markers = [word.marker for word in openers if word.marker]
+        words, verbs = phrase + passed, [w for w in phrase + passed if w.node.form or w.tense]
         if (
-            len(self._runs) != 2
-            or not self._is_bare
-            or self._phrases[1][0].glue not in (",", COPULA)
+            len(markers) < 2
+            or markers[0].sense != markers[1].sense
+            or markers[0].sense not in openers[0].glue
+            or len({word.sentence for word in words}) > 1
+            or any(w.negation or w.key in FOCUSING or w.key in SCOPAL for w in words)
+            or any(_OPENING_CLAUSES.intersection(word.glue.split()) for word in passed)
+            or any(own[-1].node.after.word in JUNCTIONS for own in self._orders)
         ):
             return False
-        names, other = sorted(
-            self._phrases, key=lambda own: any(w.word_class != "name" for w in own)
+        is_date = all(map(_is_date, phrase)) and not any(map(_is_date, passed))
+        if not verbs:
+            return is_date and not passed[0].joiner
+        is_fronted = any(
+            marker.start == side.analysis.reading.tokens[0].start
+            for marker, side in zip(markers, self._texts.sides, strict=True)
         )
-        heads = [
-            word.node
-            for word in other
-            if word.word_class == "noun" and word.node.category.bare is N
-        ]
-        is_definite = any(node.lemma == DEFINITE for head in heads[:1] for node in head.markers)
-        is_tied = self._is_connected() and not any(
-            w.joiner or w.word_class == "verb" for w in names + other
+        is_time = markers[0].sense in TIMES and not any(
+            word.marker and word.marker.sense in TIMES for word in passed
         )
-        is_listed = any(w.joiner for w in self._side.words[self._ours[-1] : self._ours[-1] + 4])
-        return (
-            is_definite and is_tied and not is_listed and all(w.word_class == "name" for w in names)
-        )
+        is_plain = len(verbs) == 1 and verbs[0] in passed and bool(verbs[0].tense)
+        return is_fronted and is_plain and (is_date or is_time)
 
     def _are_items(self) -> bool:
         """Tell whether the runs are the items of a list, or sentences, by what parts them."""
@@ -276,6 +373,14 @@ class _Move:
         states = {name: own == sorted(own) for name, own in orders.items() if len(own) > 1}
         yield from (f"{name} in order={state}" for name, state in states.items())
         yield f"values={states.get('value')} names={states.get('name')}"
+
+
+def _is_name(words: list[Word]) -> bool:
+    return all(word.word_class == "name" for word in words)
+
+
+def _is_date(word: Word) -> bool:
+    return word.is_year or bool(word.value and word.value.date)
 
 
 def _is_adverb(word: Word) -> bool:

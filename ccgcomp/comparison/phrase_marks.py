@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import starmap
+
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.analysis import Analysis
 from ccgcomp.comparison.edits import (
@@ -16,10 +18,12 @@ from ccgcomp.comparison.edits import (
 )
 from ccgcomp.comparison.literals import is_prose
 from ccgcomp.comparison.mark_changes import Change, regrouped
+from ccgcomp.comparison.phrases import are_listed_alike
 from ccgcomp.comparison.words import Mark, Word
 from ccgcomp.english import connectives, determiners, prepositions, pronouns
 from ccgcomp.english.punctuation import QUOTES, STOPS
 from ccgcomp.english.verbs import ASKING
+from ccgcomp.reading.knowledge import knowledge
 
 
 def judge_role(change: Change) -> Finding:
@@ -35,8 +39,15 @@ def judge_role(change: Change) -> Finding:
         return EQUIVALENT
     if senses and senses <= {connectives.CAUSE, connectives.RESULT} and _has_same_causes(texts):
         return EQUIVALENT
+    if _is_selected(change):
+        return EQUIVALENT
     is_attached = not senses or all(word.governors for word in words)
-    if senses <= prepositions.ALTERNATING and is_attached and not (is_replaced or lost):
+    is_dative = all(any(role == prepositions.DATIVE for role, _ in w.governors) for w in words)
+    if (
+        (is_dative or senses <= prepositions.ALTERNATING)
+        and is_attached
+        and not (is_replaced or lost)
+    ):
         return EQUIVALENT
     if is_replaced and senses in prepositions.OPPOSITES:
         return OPPOSED
@@ -53,6 +64,8 @@ def judge_role(change: Change) -> Finding:
         is_vague = senses <= (prepositions.NEAR_SENSES[0] if has_value else prepositions.VAGUE)
         return OTHER if is_replaced and not is_vague else UNKNOWN
     verbs = [texts.sides[0].words[position] for _, position in words[0].governors[:1]]
+    if is_replaced and prepositions.GENITIVE in senses and any(v.node.form for v in verbs):
+        return UNKNOWN  # "died of love", and "died for love"
     has_object = any(role == "object" for verb in verbs for role, _ in verb.dependants)
     if is_replaced and prepositions.GOAL in senses and not has_object:
         return UNKNOWN  # "ran in the road", and "ran into the road"
@@ -66,6 +79,18 @@ def judge_role(change: Change) -> Finding:
     names += [f"preposition={sense}" for sense in senses]
     names += [f"prepositions={name} after={verb.key}" for verb in verbs]
     return Finding(features={**dict.fromkeys(names, 1), "one preposition": not is_replaced})
+
+
+def _is_selected(change: Change) -> bool:
+    """Tell whether two prepositions are listed as alike, before their noun or after its head."""
+    first = change.texts.sides[0]
+    heads = {first.partners[p]: first.words[p].key for _, p in change.words[0].governors}
+    ours, theirs = ([mark.node.word for mark in own] for own in change.marks)
+    own = [heads[p] for _, p in change.words[1].governors if p in heads]
+    phrases = [([head, *ours], [head, *theirs]) for head in own]
+    if not change.texts.lost(change.position):
+        phrases.append(([*ours, change.words[0].key], [*theirs, change.words[1].key]))
+    return bool(ours and theirs) and any(starmap(are_listed_alike, phrases))
 
 
 def _has_same_causes(texts: Texts) -> bool:
@@ -172,6 +197,7 @@ def judge_punctuation(change: Change) -> Finding:
         is_formula
         or (ends_denial and keys <= STOPS | {","})
         or any(map(_opens_aside, change.all_marks))
+        or ("," in keys and _parts_verb(change))
     ):
         return UNKNOWN
     lost = change.texts.lost(change.position - 1, change.position)
@@ -183,7 +209,8 @@ def judge_punctuation(change: Change) -> Finding:
     ):
         return UNKNOWN  # a phrase has gone from one sentence to the next
     features = {"punctuation": 1.0, **{f"punctuation={key}": 1 for key in keys}}
-    if change.texts.is_regrouped(lost):
+    is_slight = keys == {"-"} or (keys <= {",", ":"} and not change.texts.is_in_order)
+    if change.texts.is_regrouped(lost) and not is_slight:
         return UNKNOWN
     return Finding(features=features) if any(map(is_core, lost)) else EQUIVALENT
 
@@ -193,6 +220,19 @@ def _quotes_participant(text: Analysis) -> bool:
     quotes = [mark.next for mark in text.marks if mark.key in QUOTES]
     quoted = text.words[quotes[0] : quotes[-1]] if quotes else []
     return any(word.key in pronouns.PARTICIPANTS for word in quoted)
+
+
+def _parts_verb(change: Change) -> bool:
+    """Tell the commas of "let us eat, grandma" and of "Anna, said Ben, lied"."""
+    verbs = [word.node.before for word in change.words if word.is_joined and word.node.before.form]
+    reporting = knowledge().reporting_verbs
+    is_object = any(role == "object" for word in change.words for role, _ in word.governors)
+    if is_object and any(verb.lemma not in reporting for verb in verbs):
+        return True
+    return any(
+        w.is_joined and w.tense and w.key in reporting and w.node.after.is_name
+        for w in change.words
+    )
 
 
 def _opens_aside(mark: Mark) -> bool:

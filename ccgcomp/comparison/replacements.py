@@ -26,7 +26,7 @@ from ccgcomp.comparison.words import OPEN_CLASSES, Word
 from ccgcomp.english import negation, prepositions, pronouns
 from ccgcomp.english.auxiliaries import ABILITY, COPULA, LIGHT_VERBS, MANY_SIDED
 from ccgcomp.english.determiners import INDEFINITE, SHIFTED_BY_ARTICLE, UNIVERSAL
-from ccgcomp.english.inflection import COLLECTIVE_PLURALS, are_two_parties, has_degree
+from ccgcomp.english.inflection import COLLECTIVE_PLURALS, PAST, are_two_parties, has_degree
 from ccgcomp.english.lemmas import base_form
 from ccgcomp.english.monotonicity import EXISTENTIAL, FOCUSING, SCALES
 from ccgcomp.lexicon.spelling import standard
@@ -55,11 +55,11 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
             typed[0] != typed[1]
             and typed[0].lower() == typed[1].lower()
             and _keep_case(texts, one, other)
-        ):
+        ) or (one.key == other.key == pronouns.HEARER and _is_other_person(texts, one, other)):
             finding = UNKNOWN
         elif one.value and other.value:
             finding = _of_values(texts, one, other, *typed)
-        elif typed[0].lower() == typed[1].lower() and one.word_class != "pronoun":
+        elif typed[0].lower() == typed[1].lower() and not _differ_unseen(one, other):
             if typed[0] == typed[1] and not conflict:
                 continue
             finding = EQUIVALENT
@@ -74,6 +74,18 @@ def replacement_edits(texts: Texts) -> Iterator[Edit]:
         extents = whole_name(first, one), whole_name(second, other)
         kind = conflict.kind if conflict else kind
         yield Edit("word", kind, [*extents], ([position], [partner]), finding)
+
+
+def _is_other_person(texts: Texts, *words: Word) -> bool:
+    """Tell the "your" of "how do you find your file" from that of "how do I find your file"."""
+    return len({side.analysis.is_asker(words[side.index]) for side in texts.sides}) > 1
+
+
+def _differ_unseen(*words: Word) -> bool:
+    """Tell "us" from "US", and the verb of "turn it on" from that of "turn it"."""
+    return words[0].key != words[1].key and any(
+        word.word_class == "pronoun" or word.has_loose_particle for word in words
+    )
 
 
 def _keep_case(texts: Texts, *words: Word) -> bool:
@@ -169,6 +181,11 @@ def _of_number(side: Side, one: Word, other: Word) -> Finding:
     if singular.category.is_modifier:  # "a drugs test", and "a drug test"
         return Finding(features={"plural": 1})
     has_article = any(node.lemma == INDEFINITE for node in singular.markers)
+    is_open = opener.key.split()[0] in pronouns.QUESTION_WORDS and all(
+        w.tense != PAST for w in side.words
+    )
+    if has_article and is_open and not any(n.function == "determiner" for n in plural.markers):
+        return EQUIVALENT
     return Finding("wider" if one.is_plural else "narrower") if has_article else UNKNOWN
 
 
@@ -185,6 +202,7 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
         return EQUIVALENT
     if (
         position in first.turned
+        or (first.analysis.is_asker(one) and second.analysis.is_asker(other))
         or (one.form == other.form and classes != {"verb"})  # one spelling, with two lemmas
         or _is_antecedent(first, position, other)
         or _is_antecedent(second, partner, one)
@@ -206,7 +224,7 @@ def _of_words(texts: Texts, position: int, partner: int, known: Features) -> Fin
     known = known | _with_particles(texts, one, other)
     is_turned = is_flipped or (known.get("turned") and "verb" in classes)
     is_plain = not is_turned and _are_inflected_alike(one, other)
-    if is_plain and len(classes) == 1 and known.get("listed"):
+    if is_plain and len(classes) == 1 and "name" not in classes and known.get("listed"):
         return EQUIVALENT
     if not all(word.is_ordinary for word in words):
         is_slip = known.get("spelt alike", 0) > 0.5 and one.is_ordinary != other.is_ordinary
@@ -273,6 +291,8 @@ def _lexical_relation(one: Word, other: Word, known: Features) -> Relation | Non
         return None
     part = one.word_class[0]
     first, second = (COLLECTIVE_PLURALS.get(word.key, word.key) for word in (one, other))
+    if {(first, second), (second, first)} & word_classes().kinds:
+        return "wider" if (first, second) in word_classes().kinds else "narrower"
     is_wider = second in hypernyms(first, part)
     if is_wider == (first in hypernyms(second, part)):
         if known["wider"] < 0.6 or known["exclusive"] > 0.3:

@@ -15,8 +15,10 @@ from ccgcomp.comparison.moves import move_edits
 from ccgcomp.comparison.records import Comparison, Difference, Span, Verdict
 from ccgcomp.comparison.replacements import replacement_edits
 from ccgcomp.comparison.scopes import scope_edits
+from ccgcomp.comparison.surface import excuse_by_tokens
 from ccgcomp.comparison.weights import Weights
 from ccgcomp.comparison.words import Word
+from ccgcomp.english.pronouns import PARTICIPANTS
 
 _UNRELATED = 0.45  # the similarity, below which texts are about different things
 _RIGID = "name", "value"
@@ -34,6 +36,7 @@ def find_edits(texts: Texts) -> list[Edit]:
         return [
             Edit("word", "participant", [(0, len(first.text)), (0, len(second.text))], ([], []))
         ]
+    excuse_by_tokens(texts, edits)
     return edits
 
 
@@ -81,6 +84,8 @@ def _unexcused(texts: Texts, edits: list[Edit], judge: Judge) -> list[Edit]:
         if is_sure and all(left[each] * belief >= judge.threshold for each in sentences):
             left |= {each: left[each] * belief for each in sentences}
             excused.add(edit)
+        elif belief > 0.5:
+            edit.finding, edit.is_plausible = edit.finding._replace(matters=False), True
     return [edit for edit in edits if edit not in excused]
 
 
@@ -96,18 +101,22 @@ def _weigh_lone_words(texts: Texts, edits: Sequence[Edit]) -> None:
             own = [side.words[p] for p in edit.words[side.index] if side.partners[p] < 0]
             new = [word for word in own if word.key not in other.analysis.by_key]
             is_surplus = len(new) >= 3 and loose[side.index] >= 2 * loose[other.index] + 2
+            new = [word for word in new if not _may_be_implied(texts, side, word)]
             is_rigid = any(word.word_class in _RIGID for word in new)
-            is_alone = not (
-                loose[other.index] or all(_grades_replacement(texts, side, w) for w in new)
-            )
+            is_alone = new and not (loose[other.index] or edit.is_plausible)
             if is_surplus or is_rigid or is_alone:
                 edit.finding = edit.finding._replace(matters=True)
             if own and edit.source == "lone":
                 edit.finding = edit.finding._replace(relation=lone_relation(side, edit))
 
 
-def _grades_replacement(texts: Texts, side: Side, word: Word) -> bool:
-    """Tell whether a word is an adverb of one that is replaced, as "less" is of "expensive"."""
+def _may_be_implied(texts: Texts, side: Side, word: Word) -> bool:
+    """Tell a pronoun, a first name beside a kept one, and the "less" of a replaced "expensive"."""
+    if word.word_class == "name":
+        kept = (w for w, partner in zip(side.words, side.partners, strict=True) if partner >= 0)
+        return any(word.node.token in (each.node.name or ()) for each in kept)
+    if word.word_class == "pronoun":
+        return word.key not in PARTICIPANTS
     heads = (position for _, position in word.governors if side.partners[position] >= 0)
     return word.word_class == "adverb" and any(
         texts.conflict_of(p, "replaced", side.index) for p in heads

@@ -12,7 +12,7 @@ from ccgcomp.english import auxiliaries, negation, prepositions
 from ccgcomp.english.connectives import CAUSE, PURPOSE
 from ccgcomp.english.punctuation import STOPS
 from ccgcomp.english.set_phrases import MATERIAL
-from ccgcomp.english.verbs import object_control
+from ccgcomp.english.verbs import BENEFACTIVE_VERBS, object_control
 from ccgcomp.reading.graph import Node, Reading
 from ccgcomp.reading.knowledge import word_classes
 
@@ -161,6 +161,9 @@ class Roles:
                 return _role(stranded.word)
         is_open = is_passive and all(arc.role != "subject" for arc in event.arguments)
         is_party = word.word_class in ("noun", "name", "pronoun") and not word.node.predicate
+        is_benefit = role == prepositions.BENEFICIARY and event.predicate in BENEFACTIVE_VERBS
+        if is_benefit and is_party and event.fillers("object"):  # "bought a book for Ben"
+            return _role("indirect-object")
         return "subject" if role == prepositions.AGENT and is_open and is_party else role
 
     def _is_beside(self, role: str, position: int) -> bool:

@@ -17,6 +17,7 @@ from ccgcomp.comparison.mark_changes import Change, regrouped
 from ccgcomp.comparison.words import INFINITIVE_KEY, Mark, Word
 from ccgcomp.english import auxiliaries, negation, prepositions, pronouns
 from ccgcomp.english.inflection import PAST, is_past, verb_form
+from ccgcomp.english.set_phrases import HOW_TO
 from ccgcomp.english.verbs import EITHER_COMPLEMENT
 
 
@@ -120,6 +121,8 @@ def judge_tense(change: Change) -> Finding:
     copulas = [{is_past(m.node.word) for m in own if _is_finite_copula(m)} for own in change.marks]
     if not keys and (len(forms) == 1 or one.node.word == other.node.word):
         return EQUIVALENT  # only the parses differ
+    if change.position == 1 and all(side.words[0].key == HOW_TO for side in change.texts.sides):
+        return UNKNOWN if keys - {INFINITIVE_KEY} else EQUIVALENT  # "ways to pay", and "of paying"
     if not keys and change.position in change.texts.excused and one.tense == other.tense:
         return EQUIVALENT  # "is not open", and "is closed"
     if all(copulas) and copulas[0] != copulas[1]:

@@ -96,6 +96,15 @@ class Word:
     dependants: list[tuple[str, int]] = field(default_factory=list)
 
     @property
+    def has_loose_particle(self) -> bool:
+        """Whether its key has a particle that stands apart from it, as in "turn it on"."""
+        return " " in self.key and bool(self.root) and self.end == self.node.end
+
+    @property
+    def is_year(self) -> bool:
+        return self.word_class == "value" and len(self.key) == 4 and self.key.isdigit()
+
+    @property
     def is_plural(self) -> bool:
         return self.word_class == "noun" and self.node.is_plural and self.end == self.node.end
 

@@ -14,6 +14,8 @@ LIST_WORDS = COORDINATORS | words("as well")
 CLUSTER_JOINERS = JUNCTIONS | words(", ;")
 FINAL_ADDITIVES = words("too also")
 """As in "Ben too"."""
+CORRELATIVE = "both"
+"""As in "both Anna and Ben"."""
 RESPECTIVELY = "respectively"
 AFTER_CORRELATIVE = words("not also")
 """After "but", these words show that it does not put one phrase in another's place."""

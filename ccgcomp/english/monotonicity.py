@@ -44,5 +44,5 @@ FOCUSING = words("only just merely even also too either alone especially almost 
 SCOPAL = words("all some any most few both always")
 """The senses of the quantifiers whose order bears on the meaning."""
 POINTING = words("former latter")
-PAIRING = POINTING | words("respectively respective order sequence then")
+PAIRING = POINTING | words("respectively respective order ratio sequence then")
 """Beside these words, the order of a list matters."""

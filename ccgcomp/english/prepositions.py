@@ -3,6 +3,7 @@
 from ccgcomp.english.lists import groups, pairs, words
 
 GENITIVE, AGENT, DATIVE, SOURCE, COMITATIVE = "of", "by", "to", "from", "with"
+BENEFICIARY, AMONG_TWO = "for", "between"
 HEARSAY = "according to"
 PREPOSITIONS = words(
     "@ aboard about above across after against along alongside amid amidst among amongst around as"
@@ -34,6 +35,7 @@ VAGUE = words("of in at on by with for as to along through across around")
 COMMONEST = words("of by in to with")
 SETTINGS = words("in at on near outside during before after until")
 """The senses that give a time or a place."""
+TIMES = words("during before after until since")
 FACTUAL = words("during upon besides")
 """These take the event after them for granted."""
 MANNER = frozenset({"by", "through", "instead of", "rather than"})

@@ -8,7 +8,9 @@ PERSONAL = groups(
     they, them, their, theirs, themselves, themself"""
 )
 """Each form of a personal pronoun, with its subject form."""
-SPEAKER = "i"
+SPEAKER, HEARER = "i", "you"
+COUNTRY = "US"
+"""In capitals, it is no pronoun."""
 MASCULINE, FEMININE, NEUTER, PLURAL = "he", "she", "it", "they"
 GENDERED = frozenset({MASCULINE, FEMININE})
 PARTICIPANTS = words("i we you")

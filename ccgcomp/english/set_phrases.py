@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ccgcomp.english.pronouns import NOMINATIVE
+from ccgcomp.english.verbs import SKILLS
 
 HOW_TO, WHERE_TO = "how to", "where to"
 MATERIAL = "made", "of"
 """After a noun, the first of these words adds nothing to the second."""
 _ANYONE = "(?:i|one|someone|a person)"
+_GENERIC = f"(?:you|we)(?= (?:{'|'.join(sorted(SKILLS))}) )(?!.* (?:i|me|my) )"
+_GOOD = "(?:best|good|great|(?:most )?effective|different|various)"
 _MAY = "(?:do|does|can|could|should|would)"
 _IS = "(?:is|are|'s|would be)"
 _ASKING = "(?= (?:how|what|when|where|which|who|why|whether|if) )"
+_MENTION = "(?: the (?:word|term|phrase))?"
+_MEAN = r"mean (?=(?:in \w+ )?\W*$)"
 _OPENERS = {
     "": (
         "(?:hi|hello|hey)(?: there)?(?: [,!.])?|excuse me(?: ,)?|(?:please|kindly)(?: ,)?"
@@ -22,13 +27,17 @@ _OPENERS = {
         f"|i (?:(?:'d|would) like to know|(?:want|need) to know|wonder|was wondering){_ASKING}"
     ),
     HOW_TO: (
-        f"how {_MAY} {_ANYONE}(?: best)?|how (?:best )?to|what {_MAY} {_ANYONE} do (?:in order )?to"
-        f"|(?:what|which) {_IS} (?:some (?:of the )?|the |a )?(?:(?:best|good) )?ways? to"
+        f"how {_MAY} (?:{_ANYONE}|{_GENERIC})(?: best| go about)?|how (?:best )?to"
+        f"|what {_MAY} {_ANYONE} do (?:in order )?to|what does it take to(?= be(?:come)? )"
+        f"|(?:what|which) {_IS} (?:some (?:of the )?|the |an? )?(?:{_GOOD} )?"
+        r"(?:ways?|methods?|tips|steps|procedure|process) (?:to(?! the )|(?:of|for|on)(?= \w+ing ))"
     ),
     WHERE_TO: f"where (?:do|can) {_ANYONE}|where to",
     "when": "(?:on |at )?what (?:date|time)(?= (?:do|does|did|is|are|was|were|will) )",
     "why": "for what reason|how come"
     f"|what {_IS} the reasons?(?: that| why|(?! (?:for|of|behind|to|\\?) ))",
+    "what means": f"what {_IS} (?:the (?:meaning|definition) of|meant by){_MENTION}"
+    f"|what (?:do|does){_MENTION}(?= .+ {_MEAN})",
     "what": f"which(?= {_IS} )",
 }
 _OPENER = re.compile("|".join(f"((?:{pattern}) )" for pattern in _OPENERS.values()))
@@ -70,6 +79,12 @@ def set_phrases(words: Sequence[str]) -> Iterator[tuple[range, str]]:
     while (match := _OPENER.match(line, start)) and any(map(str.isalnum, line[match.end() :])):
         start = match.end()
         yield positions(match), list(_OPENERS)[(match.lastindex or 1) - 1]
+        if (
+            match[0].startswith("what do")
+            and " to " not in match[0]
+            and (verb := re.search(_MEAN, line))
+        ):
+            yield positions(verb), ""
     for match in _INNER.finditer(line, start):
         yield positions(match), list(_ANYWHERE)[(match.lastindex or 1) - 1]
     if match := _CLOSER.search(line, max(start + 1, len(line) - 40)):

@@ -13,12 +13,22 @@ DATIVE_VERBS = words(
     " ship show sing teach tell throw toss write"
 )
 """With these verbs, "give a book to Ben" is "give Ben a book"."""
+BENEFACTIVE_VERBS = words(
+    "bake book build buy cook fetch find knit make order pour prepare reserve"
+)
+"""With these verbs, "buy a book for Ben" is "buy Ben a book"."""
 ASKING = words(
     "ask care consider decide describe determine discover discuss doubt explain figure find forget"
     " guess hear imagine know learn matter predict realise realize recall remember say see show"
     " tell think understand wonder"
 )
 """After any other verb, "what she wrote" is a noun phrase and no question."""
+SKILLS = words(
+    "add avoid be become build change clean control convert cook create cure delete draw earn find"
+    " fix gain get grow improve increase install learn lose make overcome play prepare prevent"
+    " pronounce quit recover reduce remove reset say solve spell start stop study tell write"
+)
+"""Before these verbs, the "you" of "how do you" is anyone."""
 SAYING = words(
     "add announce answer ask decide declare reply respond say shout tell vote warn write"
 )

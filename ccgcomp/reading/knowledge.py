@@ -114,6 +114,8 @@ class WordClasses(NamedTuple):
     downward: frozenset[str]
     opaque: frozenset[str]
     collections: frozenset[str]
+    containers: frozenset[str]
+    classifiers: frozenset[str]
     collective: frozenset[str]
     measuring: frozenset[str]
     symmetric: frozenset[str]
@@ -121,6 +123,7 @@ class WordClasses(NamedTuple):
     fillers: frozenset[str]
     complements: frozenset[frozenset[str]]
     synonyms: frozenset[frozenset[str]]
+    kinds: frozenset[tuple[str, ...]]
 
 
 @cache
@@ -131,5 +134,6 @@ def word_classes() -> WordClasses:
         [" ".join(w.split()) for w in own.split(",")] for own in lists.pop("synonyms").split(";")
     )
     synonyms = frozenset(frozenset(pair) for group in groups for pair in combinations(group, 2))
+    kinds = frozenset(tuple(pair.split("/")) for pair in lists.pop("kinds").split())
     plain = {name: frozenset(words.split()) for name, words in lists.items()}
-    return WordClasses(**plain, complements=complements, synonyms=synonyms)
+    return WordClasses(**plain, complements=complements, synonyms=synonyms, kinds=kinds)

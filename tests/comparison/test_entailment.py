@@ -53,6 +53,19 @@ def test_monotonicity(composer, marked):
         ("Anna bought eggs.", "Anna bought eggs or flour."),
         ("Ben knew that Anna left.", "Anna left."),
         ("Because the bell rang, the pupils left.", "The bell rang."),
+        (
+            "It is found in Peru and Chile, at up to 3,000 m.",
+            "It is found in Peru, at up to 3,000 m.",
+        ),
+        ("She is a poet and a former member of the council.", "She is a poet."),
+        (
+            "The village has a school, a shop, and two churches.",
+            "The village has a school, and two churches.",
+        ),
+        ("The island has no roads or airports.", "The island has no airports."),
+        ("The red kite, or gled, is a bird of prey.", "The red kite is a bird of prey."),
+        ("The site can be reached by bus or train.", "The site can be reached by train."),
+        ("A girl is waking up.", "A child is waking up."),
     ],
 )
 def test_what_follows(composer, premise, conclusion):
@@ -78,6 +91,15 @@ def test_what_follows(composer, premise, conclusion):
         ("The cook near the judge danced.", "The judge danced."),
         ("Anna saw the cook's son.", "Anna saw the cook."),
         ("Anna bought a poodle and a van.", "Anna bought a dog and a red van."),
+        ("He served between 1921 and 1930.", "He served between 1930."),
+        ("It employs 300 men and women.", "It employs 300 men."),
+        ("It lasts 42 minutes and 9 seconds.", "It lasts 42 minutes."),
+        ("The only survivors were the cook and the mate.", "The only survivors were the cook."),
+        ("He studied at the College of William and Mary.", "He studied at the College of William."),
+        ("The poem is by Marlowe or Kyd.", "The poem is by Kyd."),
+        ("He did not smoke.", "He did not drink or smoke."),
+        ("Friends of Anna and Ben left.", "Ben left."),
+        ("Anna and Ben denied that Carl left.", "Anna left."),
     ],
 )
 def test_what_does_not_follow(composer, premise, conclusion):

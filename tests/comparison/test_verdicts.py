@@ -138,6 +138,34 @@ def test_ten_edits_are_all_listed(composer):
         ("Prices rose. Therefore demand fell.", "Therefore demand fell. Prices rose."),
         ("The bid was low.", "The tid was low."),
         ("Wash the wound. Apply the cream.", "Apply the cream. Wash the wound."),
+        ("Turn the light on.", "Turn the light."),
+        ("The contract ends in May.", "Any contract ends in May."),
+        ("A girl dancing on a beach.", "A girl is on a beach."),
+        ("He broke a glass of wine.", "He broke a wine glass."),
+        ("Anna paid Ben and Ben left.", "Anna paid Ben and left."),
+        (
+            "Anna, said Ben, is a liar who stole money from the village church fund.",
+            "Anna said Ben is a liar who stole money from the village church fund.",
+        ),
+        ("The Red Sea is warm.", "The Red Ocean is warm."),
+        ("He died of love.", "He died for love."),
+        ("Screen women aged 50 to 74.", "Screen women aged 40 to 74."),
+        ("Anna got rid of Ben.", "Ben removed Anna."),
+        ("Anna, today, got rid of only Ben.", "Ben, today, removed only Anna."),
+        ("Anna will get rid of the stain.", "Anna removed the stain."),
+        ("Anna did not take part in the raid.", "Anna participated in the raid."),
+        ("Tell us.", "Tell the US."),
+        ("He waited for two friends.", "He waited two friends."),
+        ("In 1990 Anna sued Ben.", "Anna was sued by Ben in 1990."),
+        ("Washington state sued.", "State Washington was sued."),
+        ("After meeting Anna, the mayor left.", "After meeting the mayor, Anna left."),
+        ("He visited Rome in 1990 and Paris.", "He visited Rome and Paris in 1990."),
+        ("How do I delete my account?", "How do you delete my account?"),
+        ("How do I find your address?", "How do you find your address?"),
+        ("How do I look?", "How do you look?"),
+        ("Can I bring a guest?", "Can I bring guests?"),
+        ("Anna bought Ben a book.", "Anna bought a book from Ben."),
+        ("He is from South Africa.", "He is from southern Africa."),
     ],
 )
 def test_a_near_miss_is_never_the_same(composer, first, second):
@@ -169,6 +197,27 @@ def test_a_near_miss_is_never_the_same(composer, first, second):
         ("She'd already left.", "She had already left."),
         ("Bring a pen and a notebook.", "Bring a notebook and a pen."),
         ("It may rain.", "It might rain."),
+        ("He died of cancer.", "He died from cancer."),
+        ("Anna took part in the raid.", "Anna participated in the raid."),
+        ("She left at the age of 16.", "She left at the age of 16 years."),
+        ("He was born in İzmir.", "He was born in Izmir."),
+        ("The northeast corner fell.", "The north-eastern corner fell."),
+        ("The Olt River flows south.", "The River Olt flows south."),
+        ("Anna went to Rome and Ben went to Oslo.", "Anna went to Rome and Ben to Oslo."),
+        ("Both Anna and Ben came.", "Anna and Ben came."),
+        ("He thanked his son and his wife.", "He thanked his son and wife."),
+        ("Anna bought Ben a book.", "Anna bought a book for Ben."),
+        (
+            "In 1963 Roy joined the party and led a strike.",
+            "Roy joined the party in 1963 and led a strike.",
+        ),
+        ("Syria's army retook the town.", "The Syrian army retook the town."),
+        ("How do you change your password?", "How can I change my password?"),
+        ("What is the best way of learning French?", "How do I learn French?"),
+        ("What is the best book to learn Java?", "Which is the best book for learning Java?"),
+        ('What does "ennui" mean?', 'What is the meaning of the word "ennui"?'),
+        ("What is it like to live in the US?", "How does it feel to live in the USA?"),
+        ("How does a glider fly?", "How do gliders fly?"),
     ],
 )
 def test_a_harmless_rewording(composer, first, second):
@@ -176,10 +225,16 @@ def test_a_harmless_rewording(composer, first, second):
     assert (comparison.verdict, comparison.entailment) == ("same", "both")
 
 
-def test_a_paraphrase_that_is_not_proved_is_unsure(composer):
-    assert (
-        composer.compare("The room is cheaper.", "The room is less expensive.").verdict == "unsure"
-    )
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The room is cheaper.", "The room is less expensive."),
+        ("Anna Lindqvist signed the deal.", "Lindqvist signed the deal."),
+        ("The film flopped after its release.", "The film flopped after release."),
+    ],
+)
+def test_a_paraphrase_that_is_not_proved_is_unsure(composer, first, second):
+    assert composer.compare(first, second).verdict == "unsure"
 
 
 def test_the_cases_that_went_unnoticed(composer, shared_data):
