@@ -40,7 +40,8 @@ def are_spelt_alike(*phrases: str) -> bool:
     >>> are_spelt_alike("Ex - Wife", "ex-wife"), are_spelt_alike("re-sign", "resign")
     (True, False)
     """
-    if any(_CODE.search(word) for phrase in phrases for word in phrase.split()):
+    lengths = {sum(map(str.isalnum, phrase)) for phrase in phrases}
+    if len(lengths) > 1 or any(map(_CODE.search, " ".join(phrases).split())):
         return False
     plain = [
         _POSSESSIVE.sub("'s", " ".join(map(_unaccented, phrase.split()))).lower()

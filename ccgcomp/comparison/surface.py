@@ -35,11 +35,15 @@ def excuse_by_tokens(texts: Texts, edits: Sequence[Edit]) -> None:
     if texts.glossary and any(w.is_term for side in texts.sides for w in side.words):
         return
     tokens = {edit: {n for side in texts.sides for n in _tokens(side, edit)} for edit in edits}
-    moved = {node for edit in edits if edit.source == "move" for node in tokens[edit]}
-    edited = set().union(*tokens.values()) - moved
-    reworded, unchanged = _accounted_for(analyses)
     # Where words have moved around a phrase, only the parses can tell who does what.
-    settled = (reworded - moved).union(*(pair for pair in unchanged if pair <= edited))
+    moved = {node for edit in edits if edit.source == "move" for node in tokens[edit]}
+    unsettled = [edit for edit in unsettled if moved.isdisjoint(tokens[edit])]
+    if not unsettled:
+        return
+    edited = set().union(*tokens.values()) - moved
+    doubted = set().union(*map(tokens.__getitem__, unsettled))
+    reworded, unchanged = _accounted_for(analyses, edited, doubted)
+    settled = reworded | unchanged
     for edit in unsettled:
         own = {node for node in tokens[edit] if node.lemma not in ARTICLES}
         # A rule may doubt a word that is spelt as it was, and then has its reason.
@@ -65,8 +69,13 @@ def _tokens(side: Side, edit: Edit) -> Iterator[Node]:
         yield from nodes[first : bisect(nodes, end - 1, key=lambda node: node.start)]
 
 
-def _accounted_for(texts: Sequence[Analysis]) -> tuple[set[Node], list[set[Node]]]:
-    """Return the tokens of harmless rewordings, and the pairs of tokens that have not changed."""
+def _accounted_for(
+    texts: Sequence[Analysis], edited: set[Node], doubted: set[Node]
+) -> tuple[set[Node], set[Node]]:
+    """Return the tokens of harmless rewordings, and the unchanged ones that both texts' edits hold.
+
+    Only the rewordings of `doubted` tokens are sought.
+    """
     readings = [text.reading for text in texts]
     ours, theirs = ([n for n in own.tokens if n.lemma not in ARTICLES] for own in readings)
     keys = [[START, *map(_key, own), END] for own in (ours, theirs)]
@@ -77,7 +86,9 @@ def _accounted_for(texts: Sequence[Analysis]) -> tuple[set[Node], list[set[Node]
         for n in range(size)
         if 0 < i + n <= len(ours)
     )
-    unchanged = [set(pair) for pair in pairs if _is_unchanged(texts, *pair)]
+    unchanged = {
+        n for own in pairs if edited.issuperset(own) and _is_unchanged(texts, *own) for n in own
+    }
     reworded: set[Node] = set()
     # A phrase lies between two blocks, and may have a short one within it.
     around = (
@@ -87,6 +98,8 @@ def _accounted_for(texts: Sequence[Analysis]) -> tuple[set[Node], list[set[Node]
         i, j, k, m = bounds = left.a + left.size, right.a, left.b + left.size, right.b
         one, other = ours[i - 1 : j - 1], theirs[k - 1 : m - 1]
         wider = ours[max(0, i - 2) : j], theirs[max(0, k - 2) : m]
+        if all(map(doubted.isdisjoint, wider)):
+            continue
         typed = (
             reading.text[own[0].start : own[-1].end] if own else ""
             for reading, own in zip(readings, wider, strict=True)
