@@ -17,7 +17,7 @@ from ccgcomp.english.determiners import COMMON_DETERMINERS, NAME_JOINERS, NEVER_
 from ccgcomp.english.inflection import is_past
 from ccgcomp.english.lemmas import dictionary_lemmas, is_inflected_verb, lemma_of
 from ccgcomp.english.negation import ADVERBS
-from ccgcomp.english.numerals import SCALES
+from ccgcomp.english.numerals import PLAIN_SCALES
 from ccgcomp.english.prepositions import PREPOSITIONS, SURE_PARTICLES
 from ccgcomp.english.punctuation import BULLETS, LABEL
 from ccgcomp.english.tidying import rewritten, tidied
@@ -167,7 +167,7 @@ def _opens_line(match: re.Match[str]) -> bool:
         )
         return word.lower() in NEVER_NAMES or (_is_common(word) and not is_subject)
     if label[-1].isdigit():
-        return word.istitle() and _is_common(word) and word.lower() not in SCALES
+        return word.istitle() and _is_common(word) and word.lower() not in PLAIN_SCALES
     return label not in ("#", ">") or not word[:1].isdigit()
 
 

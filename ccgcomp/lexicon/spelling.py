@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 
-from ccgcomp.english.numerals import LONG_NUMBER_WORDS, SCALES, digits, number_spans
+from ccgcomp.english.numerals import LONG_NUMBER_WORDS, PLAIN_SCALES, digits, number_spans
 from ccgcomp.support.resources import shipped
 from ccgcomp.syntax.derivation import Leaf
 from ccgcomp.syntax.term import Neutral, Term, Word
@@ -25,7 +25,7 @@ def standard(word: str) -> str:
 def standard_keys(keys: list[str], known: Container[str]) -> list[str]:
     """Return a word's standard spelling alone, if that is known, and otherwise its own keys."""
     # "Thousands" has the lemma "thousand", but is no number.
-    spelling = keys[0] if keys[0] in SCALES else standard(keys[0])
+    spelling = keys[0] if keys[0] in PLAIN_SCALES else standard(keys[0])
     return [spelling] if spelling != keys[0] and spelling in known else keys
 
 
@@ -34,7 +34,7 @@ def with_whole_numbers(term: Term) -> Term:
     if LONG_NUMBER_WORDS.isdisjoint([leaf.lemma for leaf in term.leaves]):
         return term
     spans = number_spans([leaf.word.lower() for leaf in term.leaves])
-    long = (x for x in spans if x.end - x.start > 1 or term.leaves[x.start].lemma in SCALES)
+    long = (x for x in spans if x.end - x.start > 1 or term.leaves[x.start].lemma in PLAIN_SCALES)
     return _joined(term, [(start, end, digits(value)) for start, end, value in long])
 
 

@@ -1,6 +1,6 @@
 """Numbers as people write them: a text goes in, and its amounts, dates and times come out.
 
-A value is right or there is none. `numerals` reads a number, `terms` adds its unit, `dates` finds
+A value is right or there is none. `terms` gives each numeral its unit, `dates` finds
 dates and times, `phrases` joins what belongs together, and `amounts` reads the words on each side.
 
 >>> [str(mention.value) for mention in find_values("$2.5m by 4 pm, or a few hundred")]

@@ -8,9 +8,11 @@ from ccgcomp.english.numbers.context import (
     BEING,
     DETERMINERS,
     LABELS,
+    REACH,
     after,
     before,
     ending,
+    follows_singular,
     follows_verb,
     is_content,
     is_counted,
@@ -18,17 +20,19 @@ from ccgcomp.english.numbers.context import (
 )
 from ccgcomp.english.numbers.dates import BEFORE_DATE, BEFORE_HOUR
 from ccgcomp.english.numbers.terms import Term
-from ccgcomp.english.numbers.units import SHARE, TIMES, Unit
+from ccgcomp.english.numbers.units import SHARE, TIMES, Unit, unit_named
 from ccgcomp.english.numbers.value import Value, usual_kind
 from ccgcomp.english.numbers.words import DAYS
 
 _BOUNDS = groups(
-    """at least, no less than, not less than, no fewer than, not fewer than, a minimum of, >=, ≥;
+    """at least, no less than, not less than, no fewer than, not fewer than, a minimum of, minimum,
+    min., greater than or equal to, equal to or greater than, at or above, >=, ≥;
     at most, up to, no more than, not more than, no greater than, not exceeding, a maximum of,
-    <=, ≤; more than, greater than, over, above, in excess of, >;
+    maximum, max, max., less than or equal to, equal to or less than, at or below, <=, ≤;
+    more than, greater than, over, above, in excess of, upwards of, >;
     less than, fewer than, under, below, <;
-    about, around, approximately, approx., roughly, some, an estimated, circa, ~, ≈;
-    nearly, almost; close to"""
+    about, around, approximately, approx., approx, abt, roughly, some, an estimated, circa, ca., ~,
+    ≈; nearly, almost; close to, near"""
 )
 _BOUND = re.compile(rf"(?i)(?<![\w<>=~-])({'|'.join(map(re.escape, _BOUNDS))})(?:(?<=\W) ?| )$")
 _LONGEST_BOUND = max(map(len, _BOUNDS)) + 1
@@ -39,12 +43,20 @@ _BEFORE_OVER = BEING | words(
 """Only after these is "over 3 years" a bound. Elsewhere it may mean "during"."""
 _PHRASAL = re.compile(
     r"(?i)(?:(?:t[ao]o?k|hand|turn|r[au]n|carr)\w* over|(?:talk|think|thought|complain|worr|ask)\w*"
-    r" about|(?:add|went|go|gone|sign|mov|push|br[io])\w* up to)"
+    r" about|(?:add|went|go|gone|sign|mov|push|br[io]|walk|c[ao]me|le[ad])\w* up to"
+    r"|(?:argu|f[io]u?ght|quarrel|disput)\w* (?:over|about))"
 )
+_PLACES = words("over under above below about around near") | {"close to"}
+"""Before a few things, these are as often prepositions: "jumped over 3 fences"."""
+_FEW = 12
 _SIGN = re.compile(r"(?i)(?:\b(minus|negative) |(?<![\w)%-])[-−–]|(?<![\w)%])(\+))$")
 CHANGE = re.compile(
     r"(?i)\b(?:by|up|down|r[io]se[ns]?|f[ae]ll(?:en|s)?|grew|gained|lost|climbed|dropped|jumped"
     r"|\w+creased?|(?:rise|drop|\w+crease) of) $"
+)
+_OF_DIFFERENCE = re.compile(
+    r"(?i)\b(?:(?:warm|cool)(?:ed|ing|s)|differ\w+|within|anomal\w+|swings?|changed?)"
+    r"(?: of| is| was)? $"
 )
 _COMPARATIVES = words(
     "warmer cooler hotter colder higher lower above below more less rise increase"
@@ -52,23 +64,34 @@ _COMPARATIVES = words(
 
 # What may touch a number, and shows that more was meant than was read.
 _LEFT = re.compile(
-    r"(?i)(?:[\w#§^*/\\_&@+.:'’]|[^\W\d]-|[§^±×√] ?|\?\w+=|\b(?:no|vol|op|fig|pp?)\. "
-    r"|\b(?:point|plus or minus|half|double|triple|oh) )$"
+    r"(?i)(?:[\w#§^*/\\_&@+.:'’]|[^\W\d]-|(?:[§^±×√≠−]|[!=]=|=>|=<|\+/?-) ?|\?\w+=|[$£€]\("
+    r"|\b(?:no|vol|op|fig|pp?|c|ext|apt|ref|art|sec|ch|para)\. "
+    r"|\b(?:point|plus or minus|half|double|triple|oh|not quite|at quarter \w+) )$"
 )
 _RIGHT = re.compile(
     r"""\w | [\^!]\d | [%‰°′″(×] | ["'’](?=\ ?\d|s\b) | [.@/]\w{1,5}\b(?<![a-z]{4})(?<![A-Z][a-z])
-    | -[A-Z] | -to- | ¢ | \ ?±
-    | [- ](?:\w+illion(?:th)?|(?:hundred|thousand)(?:s|ths?)|something|grand|score
+    | -[A-Z] | -to- | ¢ | \ ?± | -\.?$
+    | [- ](?:\w+illion(?:th)?|(?:hundred|thousand)(?:s|ths?)|something|grand|score|(?:a\ )?mil|nil
+        |[ap]\.?m|[AP]\.?M|GMT|UTC|(?:twen|thir|for|fif|six|seven|eigh|nine)ties
         |squared|cubed|percentile|factorial|to\ the\ (?:power|\d\w+)|figures?|and\ a\ bit
         |below(?:\ freezing|(?!\ \w))
-        |B\.?C(?:\.?E)?|A\.?D|C\.?E)\b""",
+        |B\.?C(?:\.?E)?|A\.?D|C\.?E|AH|BP|CR|DR)\b""",
     re.VERBOSE,
 )
+_QUOTED = re.compile(r'(?<!\w)"(?:[^\s"][^"]*)?$')
+_BEFORE_LOSS = re.compile(r"(?:\b(?:is|was|are|were|of|to|costs?)|:) \($")
 _RANK = re.compile(
     r"(?:[- ]|(?<=[dn]) and )(?:first|second|third|[a-z]{3,7}(?<![ao]u|ow|on|ng|pa|ar)"
     r"(?<!ea|al)ths?)\b"
 )
-_STREET = re.compile(r"(?: [A-Z]\w+){1,3} (?i:street|st|road|rd|avenue|ave|lane|drive|square)\b")
+_STREET = re.compile(
+    r"(?: [A-Z]\w+){1,3} (?i:street|st|road|rd|avenue|ave|lane|drive|square|boulevard|blvd)\b"
+)
+_OTHER_NOTATION = re.compile(r",\d\d?$|\.\d+\.|^\d{3} \d{3} (?!000)|^(?:19|20)\d\d[01]\d[0-3]\d$")
+_IDENTIFIER = re.compile(
+    r"(?i)\b(?:(?:zip|(?:post|pass)?code|password|pin|id|number|extension|reference)(?: is| was|:)"
+    r"|dial(?:l?ed)?) $"
+)
 _FLOAT_DIGITS = 15
 
 
@@ -84,7 +107,8 @@ def value_of(text: str, term: Term) -> Value | None:
     if _is_unsure(text, term):
         return None
     base, factor, offset = term.unit or Unit("")
-    if offset and (ending(CHANGE, text, term.start) or after(text, term.end) in _COMPARATIVES):
+    is_change = offset and any(ending(cue, text, term.start) for cue in (CHANGE, _OF_DIFFERENCE))
+    if is_change or (offset and after(text, term.end) in _COMPARATIVES):
         offset, term.detail = Fraction(0), "difference"
     exact = [each for each in (term.number, term.upper) if each is not None]
     exact = exact if factor == 1 and not offset else [each * factor + offset for each in exact]
@@ -117,13 +141,22 @@ def is_year(term: Term, partner: Term | None = None) -> bool:
 
 def is_label(text: str, term: Term) -> bool:
     """Tell whether a number names something, as in "room 101", "Apollo 11" and "10 Mill Lane"."""
-    previous = before(text, term.start)
+    previous, following = before(text, term.start), after(text, term.end)
     if previous.lower() in LABELS or _STREET.match(text, term.end):
         return True
-    is_name = not previous.islower() and is_content(previous) and not term.written.isalpha()
+    if is_counted(following) or term.bound:
+        return False
+    is_alone = not is_content(following)
+    if ending(_IDENTIFIER, text, term.start) or (previous in ("a", "an") and is_alone):
+        return True
+    is_word = term.written.isalpha()
+    if previous.islower():
+        is_whole = "." not in term.written and not (is_word and following == "of")
+        return is_whole and follows_singular(text, term.start)
     opens_sentence = before(text, term.start - len(previous) - 1) in ("", ".", ":")
-    following = after(text, term.end)
-    return is_name and not (is_counted(following) or (opens_sentence and is_content(following)))
+    if is_word:  # "World War Two", "May twenty"
+        return is_content(previous) and not opens_sentence and is_alone and following != "of"
+    return is_content(previous) and (is_alone or not opens_sentence)
 
 
 def _digits(written: str) -> int:
@@ -152,8 +185,11 @@ def _is_cut(text: str, term: Term) -> bool:
     """Tell whether the characters on either side of a phrase belong to it."""
     is_prefixed = text.endswith(("mid-", "pre-", "post-"), 0, term.start)
     is_rank = not term.unit and term.written[0].isalpha() and _RANK.match(text, term.end)
-    left = not is_prefixed and ending(_LEFT, text, term.start, len("plus or minus "))
-    return bool(left or is_rank or _RIGHT.match(text, term.end))
+    left = not is_prefixed and ending(_LEFT, text, term.start, len("at quarter before "))
+    # A mark of inches closes no quotation, and an accountant's brackets follow no noun.
+    is_inches = text.startswith('"', term.end) and not ending(_QUOTED, text, term.start, 5 * REACH)
+    is_loss = text.startswith(")", term.end) and ending(_BEFORE_LOSS, text, term.start)
+    return bool(left or is_rank or is_inches or is_loss or _RIGHT.match(text, term.end))
 
 
 def _read_bound(text: str, term: Term) -> bool:
@@ -167,6 +203,11 @@ def _read_bound(text: str, term: Term) -> bool:
             return False
     elif _PHRASAL.fullmatch(f"{previous} {word}"):
         return False
+    elif word in _PLACES and term.is_bare and (term.number or 0) <= _FEW and not term.upper:
+        following = after(text, term.end)
+        is_hour = word == "around" and not is_content(following)
+        if is_hour or (is_content(previous) and is_counted(following)):
+            return False
     is_rough = bound in ("about", "nearly", "close to")
     if term.bound or (term.upper and not is_rough) or ending(_BOUND, text, match.start()):
         return False
@@ -190,7 +231,9 @@ def _reads_as_year(text: str, term: Term) -> bool | None:
         if previous.lower() in BEFORE_DATE | DETERMINERS or previous in ("s", "-", "–"):
             return is_recent or None
         return None if is_recent and following != "people" else False
-    if previous.lower() in LABELS or _STREET.match(text, term.end):
+    is_code = follows_singular(text, start) or (previous.isupper() and len(previous) > 2)
+    is_code |= previous.lower() in LABELS | {"at"} or bool(ending(_IDENTIFIER, text, start))
+    if (is_code and previous.lower() not in BEFORE_DATE) or _STREET.match(text, term.end):
         return None
     if previous.lower() in ("by", "from") and not is_recent:
         return number == 2000 or None
@@ -205,20 +248,24 @@ def _is_unsure(text: str, term: Term) -> bool:
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written) and term.scale == 1:  # "1.500 euros"
         is_money = term.unit and term.unit.is_money
         return bool(is_money or written[-1] == "0" or is_counted(following))
-    if term.unit or term.scale > 1:
-        return (
-            previous == "at"
-            and following != "ago"
-            and len(written) == 4
-            and (term.unit == Unit("second", Fraction(3600)))
-        )
-    if term.is_fraction:  # "on 3/4"
-        return "/" in written and following != "of" and previous.lower() in BEFORE_HOUR | {"on"}
+    if term.unit == Unit("second", Fraction(3600)):  # "at 1400 hours", "at 17h"
+        is_clock = len(written) == 4 or term.scale == 100 or text[term.end - 1] == "h"
+        return is_clock and previous in BEFORE_HOUR and following != "ago"
+    if term.unit:
+        return previous in BEFORE_HOUR and text.endswith(f"{written}p", 0, term.end)
+    if term.scale > 1:  # "the year two thousand", "a 401k"
+        return previous == "year" or (previous in DETERMINERS and text[term.end - 1] == "k")
+    if term.is_fraction and previous == "and":  # "the past week and a half"
+        return bool(unit_named(before(text, term.start - len("and "))))
+    if term.is_fraction:  # "on 3/4", "due 3/4"
+        is_dated = previous.lower() in BEFORE_HOUR | {"on"}
+        is_dated |= previous not in BEING | {""} and not is_content(following)
+        return "/" in written and following != "of" and is_dated
     if is_symbol(following) and not is_counted(after(text, term.end + len(following) + 1)):
         return True  # a unit that is not known
     if is_counted(following) and previous.lower() not in LABELS:
         return False
-    if re.search(r",\d\d?$|\.\d+\.|^\d{3} \d{3} (?!000)", written) or is_label(text, term):
+    if _OTHER_NOTATION.search(written) or is_label(text, term):
         return True
     if re.fullmatch(r"[1-9]\d*\.\d*[1-9]0+", written):  # version 3.10 is not version 3.1
         term.detail = written

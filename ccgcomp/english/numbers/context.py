@@ -16,10 +16,16 @@ _FUNCTION_WORDS = (
     | (connectives.COORDINATING_WORDS | connectives.SUBORDINATORS)
 )
 LABELS = words(
-    "article chapter clause figure flight item level line number page paragraph phase platform room"
-    " route rule schedule section step table verse version"
+    "apt article box category chapter clause figure flat flight gate grade item level line number"
+    " page paragraph phase platform room route rule schedule section size stage step suite table"
+    " tier type verse version"
 )
 """The number after one of these words is a name."""
+_MEASURES = words(
+    "age amount average balance cost count mean median population price quantity score sum total"
+    " value weight"
+)
+_BEFORE_VERB = auxiliaries.MODALS | pronouns.NOMINAL | words("to not t and or please who that")
 REACH = 40
 """The characters before a number in which words are sought, so that cost stays linear."""
 _TOKEN = re.compile(r" ?([^\W_]+|\S?)")
@@ -52,6 +58,17 @@ def is_content(word: str) -> bool:
 def is_surely_noun(word: str) -> bool:
     """Tell whether a word is a common noun that is never a verb."""
     return word.islower() and dictionary_lemmas(word).keys() == {"NOUN"}
+
+
+def follows_singular(text: str, start: int) -> bool:
+    """Tell whether an offset follows a noun that a number would name, as in "bus 42"."""
+    word = before(text, start)
+    classes, earlier = dictionary_lemmas(word), before(text, start - len(word) - 1).lower()
+    if word not in classes.get("NOUN", ()) or word in _MEASURES or not is_content(word):
+        return False
+    is_subject = is_counted(earlier) and is_surely_noun(earlier)  # "the boys need 5"
+    is_verb = "VERB" in classes and (earlier in _BEFORE_VERB or is_subject or not earlier.isalpha())
+    return not (is_verb or "ADV" in classes)
 
 
 def is_symbol(word: str) -> bool:

@@ -15,10 +15,10 @@ from ccgcomp.english.numbers.context import (
     is_counted,
     is_surely_noun,
 )
-from ccgcomp.english.numbers.numerals import COUNTS, SCALES, read_numeral
 from ccgcomp.english.numbers.units import read_unit
 from ccgcomp.english.numbers.value import Value
 from ccgcomp.english.numbers.words import ORDINALS
+from ccgcomp.english.numerals import COUNTS, SCALES, read_numeral
 
 MONTHS = """january february march april may june july august september october november
     december""".split()  # noqa: SIM905
@@ -42,6 +42,12 @@ _BEFORE_TIME = re.compile(
     rf"(?i)\b(?:{'|'.join(BEFORE_HOUR)}|(?:it|time)(?: is| was|['’]s)"
     r"|(?:set|scheduled|due|booked) for)(?: about| around)? $"
 )
+_NO_CLOCK = re.compile(
+    r"(?i)\b(?:duration|length|ratio|scale|odds|mix|score|pace|lap|record|runtime"
+    r"|(?:his|her|their|my|best|winning) time)(?: is| was| are| were| of|:)? $"
+)
+_MINUTES_BEFORE = re.compile(r"(?i)\b(?:quarter|half) (?:of|after|before|till?) $")
+_FURTHER_DAYS = re.compile(r"(?:, \d\d?)+,? (?:and|or|&) \d\d?\b(?! [a-z]+s\b)")
 OPEN_HOUR = "am or pm"
 
 _HOUR = rf"(?:{'|'.join(list(COUNTS)[1:13])})\b"
@@ -59,7 +65,7 @@ _PATTERN = rf"""(?<![\w$£€¥₹])(?<!\d[.,:/])(?:
         (?:(?:\ ?,\ ?|\ of\ |[- ])(?P<year>[12]\d{{3}})(?![\w%]|[.,]\d))?
     | (?P<day>{"|".join(WEEKDAYS)})(?P<each>s)?\b
     | (?P<decade>(?:1\d|20)\d)0['’]?s\b
-) | (?:(?<![\w$£€¥₹])(?<!\d[.,:/])|(?<=\dT))
+) | (?:(?<![\w$£€¥₹])(?<!\d[.,:/])|(?P<stamp>(?<=\dT)))
     (?:(?P<minutes>half|(?:a\ )?quarter|\d\d?|\w+teen|{_SPELT_MINUTES}|{_HOUR})(?P<unit>\ minutes?)?
         [- ](?P<side>past|to)[- ])?
     (?:(?:12\ )?(?P<noon>noon|midday|midnight)(?!-[a-z])
@@ -70,7 +76,8 @@ _PATTERN = rf"""(?<![\w$£€¥₹])(?<!\d[.,:/])(?:
             (?:\ ?(?P<half>[ap])(?:\.\ ?m\b\.?|m\b)
             | \ (?:in\ the\ |at\ |this\ |to)(?P<period>morning|afternoon|evening|night)\b)?
             (?(half)|(?(period)|(?(clock)|(?(side)|(?(spelt)|(?(colon)|(?!)))))))
-    )(?P<zone>(?-i:\ ?(?:UTC|GMT)(?:[-+−]\d\d?(?::\d\d)?)?|\ [A-Z]{{1,3}}T|Z|\+\d\d:\d\d))?
+    )(?P<zone>(?-i:\ ?(?:UTC|GMT)(?:[-+−]\d\d?(?::\d\d)?)?|\ [A-Z]{{1,3}}T|Z
+        |(?(stamp)[-+]|\+)\d\d:\d\d))?
     (?!\w|[.,:]\d)"""
 _HOURS = {  # those that each part of the day has
     "morning": range(1, 12),
@@ -132,13 +139,16 @@ def _named_date(text: str, match: re.Match[str]) -> tuple[int, Value | None] | N
     elif year and (following == "people" or (year == "2000" and is_counted(following))):
         return end, None
     elif match["last"] and not year:
+        if days := _FURTHER_DAYS.match(text, end):  # "May 1, 2 and 3"
+            return days.end(), None
         is_count = is_counted(following) or (day[0].isalpha() and is_content(following))
         if is_measure or (previous.lower() == "in" and (is_count or day.isdigit())):
             day, end = None, match.end("month")
         elif is_count and previous.lower() not in ("on", "the") and not match["weekday"]:
             return end, None
     if not (day or year):
-        is_name = name in _ALSO_NAMES and previous.lower() not in BEFORE_DATE | {"of", "-", "to"}
+        is_name = name in _ALSO_NAMES and previous.lower() not in BEFORE_DATE | {"of", "-"}
+        is_name &= previous != "to" or before(text, match.start() - len("to ")).lower() not in CUES
         is_name &= name == "may" or not is_surely_noun(after(text, end))
         if name not in MONTHS or is_name or _is_in_name(text, end):
             return None
@@ -204,9 +214,8 @@ def _is_time(text: str, match: re.Match[str]) -> bool:
     elif match["colon"]:
         return False
     following = after(text, match.end())
-    return is_expected and not (
-        following in SCALES or is_counted(following) or read_unit(text, match.end())
-    )
+    is_amount = following in SCALES or is_counted(following) or read_unit(text, match.end())
+    return is_expected and not is_amount and following not in ("that", "against")  # as odds are
 
 
 def _time(text: str, match: re.Match[str]) -> Value | None:
@@ -216,6 +225,8 @@ def _time(text: str, match: re.Match[str]) -> Value | None:
         _count(match["second"] or "0"),
     )
     previous, is_open = before(text, match.start()), False
+    if ending(_MINUTES_BEFORE, text, match.start()):
+        return None
     if match["half"]:
         hour = hour % 12 + 12 * (match["half"] in "pP") if 1 <= hour <= 12 else -1
     elif match["period"]:
@@ -228,7 +239,8 @@ def _time(text: str, match: re.Match[str]) -> Value | None:
         is_other = previous.lower() in LABELS | {"in", "of", "a", "for", "("}  # "won in 2:30"
         is_other |= is_content(previous) and (is_open or previous.istitle())  # "John 3:16"
         is_open &= not match["second"]
-        is_other |= bool(read_unit(text, match.end())) or after(text, match.end()) == "per"
+        is_other |= bool(read_unit(text, match.end()) or ending(_NO_CLOCK, text, match.start()))
+        is_other |= after(text, match.end()) in ("per", "long", "ratio", "scale")
         if is_other and previous.lower() not in CUES and match["colon"] and not match["zone"]:
             return None
     if not (0 <= hour < 24 and minute < 60 and second < 60) or (match["side"] and minute):

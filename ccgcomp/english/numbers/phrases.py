@@ -4,20 +4,40 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
+from ccgcomp.english.lists import words
 from ccgcomp.english.numbers.amounts import CHANGE, is_label, is_year, year
-from ccgcomp.english.numbers.context import REACH, after, before, ending, is_content, is_counted
+from ccgcomp.english.numbers.context import (
+    REACH,
+    after,
+    before,
+    ending,
+    follows_verb,
+    is_content,
+    is_counted,
+)
 from ccgcomp.english.numbers.dates import OPEN_HOUR
 from ccgcomp.english.numbers.terms import Term
-from ccgcomp.english.numbers.units import SHARE, TIMES, Unit
+from ccgcomp.english.numbers.units import SHARE, TIMES, Unit, unit_named
 
-_TIGHT = re.compile(r"|[-–—−/:.,'’]| ?[x×*^+±÷] ?| [/:] | point |-to-")
+_TIGHT = re.compile(
+    r"|[-–—−/:.,'’]| ?(?:[x×*^+±÷]|\*\*|\+/?-) ?| [/:.] | ,| point |-to-|,? give or take "
+    r"|['’′] | ?(?:st|d|y|w|mo) | score and "
+)
 """What stands between two parts of one number."""
 _AND_A_PART = re.compile(r"(?: \w+)? and a (?:half|quarter)")  # "two apples and a half"
 _DASHES = ("-", "–", " - ", " – ", "—")
 _JOINER = re.compile(
-    r"(?: down| up)?( to )(?:minus |plus |[-−+])?|[,-]? (?:and|or) |, | from | by "
+    r"(?: down| up)?( to )(?:minus |plus |[-−+])?|[,-]? (?:and|or|&) |, | from | by "
+    r"|,? (?:or )?(?:maybe|perhaps|even) "
 )
+_OF_COUNTS = re.compile(
+    r"(?i)\b(?:r[io]se|f[ae]ll|gr[eo]w|\w+creas|drop|cut|rais|reduc|climb|jump|doubl|halv|shr[aiu]nk"
+    r"|up\b|down\b|rang|var[iy]|scale|number|count|scor|rat[ei]|aged?s?\b)[^.;]*$"
+)
+"""With none of these before it, "from ten to twelve" may give the hours of a day."""
 _ITEM = re.compile(r"[.)] ?[A-Z]|\)")
+_OF_MINUTES = (" of ", " after ", " before ", " oh ")
+_SCORING = words("lost lose loses won voted trailed trailing")
 _LONGEST_GAP = 24
 
 
@@ -44,6 +64,9 @@ def _joined(text: str, first: Term, second: Term) -> bool:
     if second.start - first.end > _LONGEST_GAP:
         return False
     gap = text[first.end : second.start]
+    if _are_parts(text, first, second, gap):
+        first.spoil()
+        return True
     if _are_years(text, first, second):
         if gap in _DASHES:
             first.moment, second.moment = year(first), year(second)
@@ -57,13 +80,40 @@ def _joined(text: str, first: Term, second: Term) -> bool:
         if any(join(text, first, second, gap) for join in (_range, _sum, _ratio)):
             return True
     is_tight = bool(_TIGHT.fullmatch(gap) or _AND_A_PART.fullmatch(text, first.end, second.end))
-    is_hour = second.is_bare and before(text, first.start) == "at"  # "at ten of five"
-    is_tight = is_tight or (is_hour and gap in (" of ", " after ", " before ", " oh "))
     if first.moment and second.moment:
         return False
     if is_tight or (gap == " " and not _may_touch(text, first, second)):
         first.spoil()
         return True
+    return False
+
+
+def _are_parts(text: str, first: Term, second: Term, gap: str) -> bool:
+    """Tell whether two terms may be one thing that is not read, such as "ten after five"."""
+    previous, is_last = before(text, first.start).lower(), not is_content(after(text, second.end))
+    if previous == "at" and second.is_bare and gap in _OF_MINUTES:
+        return True
+    if first.moment and gap in _DASHES:  # "October 5 - 9"
+        return second.is_bare and is_last and not is_year(second)
+    if not first.is_bare:
+        return False
+    if second.moment:
+        is_minutes = gap in _OF_MINUTES or (
+            gap in (" to ", " till ") and first.number in (5, 10, 20, 25) and previous != "from"
+        )
+        is_dated = gap == " " and is_year(first) and "X" not in (second.moment.date or "X")[-1]
+        return is_dated or (is_minutes and bool(second.moment.time))  # "2024 March 15"
+    if gap == ", ":
+        return second.written == "000"
+    if not second.is_bare or not is_last:
+        return False
+    if gap == " over " or (gap == " out of " and (first.number or 0) > (second.number or 0)):
+        return True
+    if is_year(first):  # "1990 to 95"
+        return gap == " to " and len(second.written) == 2
+    is_span = gap in (" to ", " till ", " until ") or (previous, gap) == ("between", " and ")
+    if is_span and all(each.number in range(1, 13) for each in (first, second)):
+        return not ending(_OF_COUNTS, text, first.start, 2 * REACH)
     return False
 
 
@@ -80,7 +130,8 @@ def _may_touch(text: str, first: Term, second: Term) -> bool:
             or text[first.start - 1 : first.start].isalpha()
         )
     if first.unit:
-        return is_counted(after(text, second.end)) or bool(
+        noun = after(text, second.end)  # "3 lbs 4 ozs" has a second unit, and counts nothing
+        return (is_counted(noun) and not unit_named(noun[:-1])) or bool(
             second.unit and second.unit.base != first.unit.base and not first.unit.is_money
         )
     is_measure = bool(second.unit) and first.written.isalpha() and first.scale == 1
@@ -105,9 +156,11 @@ def _range(text: str, low: Term, high: Term, gap: str) -> bool:
     if low.number is not None and high.number is not None:
         own, other = low.unit or Unit(""), high.unit or low.unit or Unit("")
         low.upper = (high.number * other.factor + other.offset - own.offset) / own.factor
-        is_score = gap in _DASHES and high.is_bare and not low.unit
-        is_score &= previous not in ("aged", "ages") and not is_counted(after(text, high.end))
-        if low.upper <= low.number or low.bound or high.bound or is_score:
+        is_score = (gap in _DASHES or previous in _SCORING) and high.is_bare and not low.unit
+        is_count = previous in ("aged", "ages") or is_counted(after(text, high.end))
+        is_season = own.base == "month" and len(low.written) == 4  # "the 1973-1974 year"
+        is_other = is_season or (is_score and not is_count)
+        if low.upper <= low.number or low.bound or high.bound or is_other:
             low.spoil()
     return True
 
@@ -116,7 +169,7 @@ def _sum(text: str, first: Term, second: Term, gap: str) -> bool:
     """Add up "1 hour 30 minutes" and "5 foot 10"."""
     large, small = first.unit, second.unit
     is_rate = gap == " " and second.written in ("a", "an")  # "8 days a year"
-    if not large or gap not in (" ", " and ", ", ") or first.bound or is_rate:
+    if not large or gap not in (" ", " and ", ", ", "., ") or first.bound or is_rate:
         return False
     if small and (large.base, small.base) == ("month", "second"):  # these have no sum
         first.spoil()
@@ -144,6 +197,10 @@ def _ratio(text: str, first: Term, second: Term, gap: str) -> bool:
     assert first.number is not None and second.number is not None
     if not 0 < first.number <= second.number or (gap == " in " and is_year(second)):
         return False
+    is_usual = first.number == 1 or second.number in (10, 100, 1000)
+    if gap == " in " and not is_usual and follows_verb(text, first.start):  # "scored 3 in 5 games"
+        first.spoil()
+        return True
     first.detail = f"{first.number} in {second.number}"
     first.number, first.unit = first.number / second.number, Unit(SHARE)
     return True

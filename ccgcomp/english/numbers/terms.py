@@ -11,15 +11,17 @@ from ccgcomp.english.lists import words
 from ccgcomp.english.numbers.context import (
     BEING,
     DETERMINERS,
+    REACH,
     after,
     before,
     ending,
+    follows_singular,
     is_content,
 )
-from ccgcomp.english.numbers.numerals import COUNTS, DIGITS, NUMBER_WORDS, SCALES, read_numeral
 from ccgcomp.english.numbers.units import TIMES, Unit, read_unit, unit_named
 from ccgcomp.english.numbers.value import Value
-from ccgcomp.english.pronouns import RELATIVES
+from ccgcomp.english.numerals import COUNTS, DIGITS, NUMBER_WORDS, SCALES, read_numeral
+from ccgcomp.english.pronouns import POSSESSIVES, RELATIVES
 
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _AFTER_ONE = words("of or to out per")
@@ -35,16 +37,23 @@ _SHORT_SCALES |= {"cr": 10**7, "b": 10**9, "bn": 10**9, "bln": 10**9, "tn": 10**
 _SHORT_SCALES |= {"mil": 10**6}
 _OPEN_END = re.compile(
     r"(?P<at_least>\+(?! ?\d)|-plus| or (?:more|over|above|greater|higher|older)\b(?! than)"
-    r"| and (?:over|above|older|up)(?=$|[.,;)]| (?:are|must|may|can|should|who)\b))"
+    r"| and (?:over|above|older|up)(?=$|[.,;)]| (?:are|must|may|can|should|who)\b)"
+    r"| (?:minimum|at least)(?=$|[.,;)]))"
     r"|(?P<at_most> or (?:less|fewer|under|below|lower|younger)\b(?! than)"
-    r"| and (?:under|below|younger)(?=$|[.,;)]| (?:are|must|may|can|should|who)\b))"
-    r"|(?P<about> or so\b|[- ]odd\b(?! number)|-?ish\b)"
+    r"| and (?:under|below|younger)(?=$|[.,;)]| (?:are|must|may|can|should|who)\b)"
+    r"| (?:max|maximum|at most)(?=$|[.,;)]))"
+    r"|(?P<about> or (?:so|thereabouts)\b|[- ]odd\b(?! number)|-?ish\b)"
 )
 _PRICE = re.compile(r"[$£€¥₹][\d.]+(?:-|–| to | and )$")  # before the "5m" of "$3-5m"
 _REPEATED = re.compile(r" \( ?([^()]{1,30}?) ?\)")
 _OF_A = re.compile(r"(?: of)?[- ]an?(?=[- ])")
 _AND_A_PART = re.compile(r"[- ]and[- ](?:an?|three)[- ](?:half|quarters?|third)\b(?! of)")
 _SIZES = words("long high wide deep tall thick away above below apart")
+_ALSO_THINGS = words("feet foot yard yards degree degrees barrel barrels")
+_HAVING = POSSESSIVES | words("has have had having with own hold holds held earn earned")
+_FURTHER_UNIT = re.compile(r" (?:Hg|RMB|to the (?:gallon|litre|liter))\b")
+_NATION = re.compile(r" \(?([A-Z][a-z]+)\b(?! [a-z]+s\b)")
+_IDIOM = re.compile(r"(?i)\b(?:at one (?:point|time|with)|one of a kind|one (?:by|on|to) one)\b")
 
 
 @dataclass(slots=True)
@@ -132,7 +141,10 @@ def _read_suffixes(text: str, term: Term, number: Fraction) -> None:
         _skip_repetition(text, term, number)
     word = after(text, term.end)
     stop, is_glued = text.find(word, term.end) + len(word), text.startswith(word, term.end)
-    if (scale := _SHORT_SCALES.get(word.lower())) and term.scale == 1:
+    is_credit = word.lower() == "cr" and term.unit and term.unit.base != "INR"
+    if is_credit:
+        term.spoil()
+    elif (scale := _SHORT_SCALES.get(word.lower())) and term.scale == 1:
         found = read_unit(text, stop)
         is_money = term.unit or (found and found[0].is_money) or ending(_PRICE, text, term.start)
         if is_money or (is_glued and word == "k") or word in ("bn", "mn", "mln", "mio", "bln"):
@@ -153,6 +165,10 @@ def _read_suffixes(text: str, term: Term, number: Fraction) -> None:
             if part := _AND_A_PART.match(text, end):
                 fraction = read_numeral(part[0][len(" and ") :]).number or 0
                 number, term.end = number + fraction * term.scale, part.end()
+    nation = term.unit and term.unit.base == "USD" and _NATION.match(text, term.end)
+    is_foreign = nation and unit_named(f"{nation[1]} dollars")  # "$50 Canadian"
+    if is_foreign or (term.unit and _FURTHER_UNIT.match(text, term.end)):
+        term.spoil()
     if term.number is not None:
         term.number = number
         if term.written[0].isalpha():
@@ -165,12 +181,16 @@ def _is_doubtful(text: str, term: Term, end: int) -> bool:
     spelling = text[term.end : end]
     if spelling[1:] == "second":
         return term.number != 1 and (term.written.isalpha() or spelling[0] == " ")
-    if after(text, end) == "square" or (
-        text.startswith("-", end) and unit_named(after(text, end + 1))
-    ):
+    following = after(text, end + text.startswith("-", end))
+    if following == "square" or (following.isalpha() and unit_named(following)):
         return True  # "10 miles square", "5 foot-pounds"
-    if spelling.strip() in ("cup", "cups") and term.number and term.number.denominator == 1:
-        return after(text, end) != "of" and not is_content(after(text, end))
+    if spelling[0] == "-" and re.fullmatch(r"[a-z]+ty [a-z]+", term.written):
+        return True  # "twenty five-year-olds"
+    if term.number and term.number.denominator == 1 and following != "of":
+        if spelling.strip() in ("cup", "cups"):
+            return not is_content(following)
+        if spelling[0] == " " and spelling[1:] in _ALSO_THINGS:  # "has 4 feet"
+            return before(text, term.start).lower() in _HAVING and following not in _SIZES
     if spelling.strip() == "p":  # "720p"
         return spelling != "p" or len(term.written) > 2
     return spelling == "s" or (spelling == "m" and after(text, end) not in _SIZES)
@@ -198,6 +218,9 @@ def _is_number(text: str, term: Term) -> bool:
     if text[term.start : term.end].lower() in ("one day", "a day"):  # "one day he left"
         return following != "of" and previous.isalnum() and previous not in BEING
     if word == "one" and not term.unit:
+        idioms = _IDIOM.finditer(text, max(0, term.start - REACH), term.end + REACH)
+        if any(idiom.start() <= term.start < idiom.end() for idiom in idioms):
+            return False
         is_pronoun = previous in DETERMINERS or previous in ("no", "any", "every", "which", "-")
         is_pronoun |= is_content(previous) and not (
             is_content(following) or following in _AFTER_ONE
@@ -209,5 +232,7 @@ def _is_number(text: str, term: Term) -> bool:
         return False
     if " quarter" in f" {word}" and following != "of":  # of a year
         return previous in ("", "by", "about") and not is_content(following)
+    if word == "half" and (is_content(following) or follows_singular(text, term.start)):
+        return False  # "half asleep", "the top half"
     is_rank = word.startswith("a ") and (is_content(following) or following in RELATIVES)
     return word != "quarter" and following != "-" and not is_rank
