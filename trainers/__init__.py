@@ -17,6 +17,7 @@ _MODULES = {
     "spellings": "spellings",
     "agency": "agency",
     "object-control": "supertagger.control",
+    "objects": "supertagger.objects",
     "transitivity": "supertagger.transitivity",
     "supertagger": "supertagger.method",
 }
@@ -28,6 +29,7 @@ UNUSED_FLAGS = {
     "events": ("lexicon", "words"),
     "pronouns": ("lexicon", "words"),
     "object-control": ("lexicon", "words"),
+    "objects": ("lexicon", "words"),
     "transitivity": ("lexicon", "words"),
     "supertagger": ("corpus", "words"),
     "agency": ("corpus", "words"),

@@ -26,6 +26,8 @@ DEGREE_OF_EXCESS = "too"
 ARTICLED_QUANTIFIERS = frozenset({"a few"})
 SHIFTED_BY_ARTICLE = words("few little most number last next other")
 """Each of these words means something else after an article."""
+RANKING = words("last next only")
+"""Each picks one thing out, as a superlative does."""
 DENIABLE = words("all every both many much")
 """The quantifiers that a "not" before them belongs to, as in "not all"."""
 BEFORE_PRO_NOUN = words("no every any")

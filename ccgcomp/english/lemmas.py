@@ -18,7 +18,7 @@ _CONTRACTIONS = {
 }
 # These are contractions only where they are verbs.
 _AUXILIARIES = {"'s": "be", "'d": "would", "ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
-_AUXILIARIES |= {"am": "be"}  # and not in "9 am"
+_AUXILIARIES |= {"am": "be", "m": "be", "ve": "have", "ll": "will"}  # as in "ive", not "9 am"
 _UNCHANGED = frozenset(
     "could might should would as his its this us yes thus plus less more most news always".split()  # noqa: SIM905
 )

@@ -16,6 +16,8 @@ _DATES = words(
 )
 TIMES = _DATES | words("year month week day night morning evening decade century time")
 TIMES |= words("once twice before")
+AHEAD = words("tomorrow tonight next soon")
+"""With one of these, a present tense speaks of the future."""
 TIMES_AND_AMOUNTS = _DATES | words("noon midday midnight now then a.m. p.m. am pm o'clock")
 TIMES_AND_AMOUNTS |= words("% percent $ £ € ¥")
 """No "by" phrase with one of these for its head names an agent."""
@@ -80,3 +82,14 @@ def names_person(word: str) -> bool:
     """Tell whether a word is a person's name, as one with a capital is if nothing else is known."""
     kind = shipped_kinds().get(word)
     return word.istitle() and (kind.person > 0.5 if kind else not dictionary_lemmas(word.lower()))
+
+
+def may_act(word: str) -> bool:
+    """Tell whether a word may stand for a person or a group, as any but a noun for a thing may.
+
+    >>> may_act("bakers"), may_act("Norvex"), may_act("kettle")
+    (True, True, False)
+    """
+    lemmas = dictionary_lemmas(word.lower())
+    kind = shipped_kinds().get(lemmas["NOUN"][0]) if "NOUN" in lemmas else None
+    return not kind or names_person(word) or kind.person + kind.collective > 0.03

@@ -41,7 +41,8 @@ CONTROL_PREPOSITIONS = words("about against as for from in into of on over to wi
 """After one of these, a gerund may be about the verb's object: "blamed him for losing"."""
 CONTROL_FILE = "object-control.tsv"
 TRANSITIVITY_FILE = "transitivity.tsv"
-_SELDOM = 0.45
+OBJECTS_FILE = "objects.tsv"
+_SELDOM, _HARDLY_EVER = 0.45, 0.25
 _USUAL_TRANSITIVITY = 0.65  # most rare verbs take an object
 
 
@@ -70,6 +71,23 @@ def transitivity(verb: str) -> float:
 def is_intransitive(verb: str) -> bool:
     """Tell whether a verb seldom has an object, as the first of "turned and left the room"."""
     return transitivity(verb) <= _SELDOM
+
+
+def stands_alone(verb: str, noun: str) -> bool:
+    """Tell whether a verb is likelier to have no object than to share a noun with the next verb.
+
+    >>> stands_alone("sing", "guitar"), stands_alone("sing", "song"), stands_alone("tune", "guitar")
+    (True, False, False)
+    """
+    if verb in _usual_objects():
+        return noun not in _usual_objects()[verb].split()
+    return transitivity(verb) <= _HARDLY_EVER
+
+
+@cache
+def _usual_objects() -> dict[str, str]:
+    lines = (shipped("lexicon") / "supertagger" / OBJECTS_FILE).read_text("utf-8").splitlines()
+    return {verb: nouns for verb, _, nouns in (line.partition("\t") for line in lines)}
 
 
 def intransitive_verbs() -> list[str]:

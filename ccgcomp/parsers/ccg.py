@@ -8,15 +8,18 @@ from typing import Protocol
 import numpy as np
 
 from ccgcomp.english.casing import recased, with_plain_quotes
+from ccgcomp.parsers import hints
 from ccgcomp.parsers.base import Parse, Parser
 from ccgcomp.parsers.decoder import Scores, best_fragments, decode
 from ccgcomp.parsers.depccg_decoder import UnaryRules, decode_nbest
 from ccgcomp.parsers.lemmas import respelt
 from ccgcomp.parsers.tokens import Tagged
-from ccgcomp.syntax.category import Category
+from ccgcomp.syntax.category import Atom, Category
 from ccgcomp.syntax.combinators import unifies
 
 _AT_ONCE = 50  # sentences, which are decoded and used while the supertagger scores the next
+_STATEMENT = Atom("S", "dcl")
+_CAPTION_COST = 4.0  # how much likelier, in log-probability, a doubtful caption must be
 
 _Scored = tuple[Sequence[Tagged], Scores]
 
@@ -56,8 +59,12 @@ class CcgParser(Parser):
         """Yield each sentence with its scores, whose words are in their usual case."""
         kept, shown = tee((each, recased([word for word, _ in each])) for each in sentences)
         scores = self.supertagger.scores(with_plain_quotes(usual) for _, usual in shown)
+        known = self.supertagger.categories
         for (sentence, usual), own in zip(kept, scores, strict=True):
+            if joined := hints.with_conjunctions(own, known):
+                (own,) = self.supertagger.scores([joined])
             own.words = usual
+            hints.correct(own, known)
             yield sentence, own
 
     def _best(self, run: list[_Scored], count: int, root: Category | None) -> Iterator[list[Parse]]:
@@ -69,6 +76,10 @@ class CcgParser(Parser):
         for (sentence, own), plain in zip(run, is_free, strict=True):
             categories = known if plain else _constrain(own, known, [c for _, c in sentence])
             best = next(parses) if plain else self._decode([own], categories, count, root)[0]
+            if best and count == 1 and root is None and hints.may_be_clause(best[0].derivation):
+                (clause,) = self._decode([own], categories, 1, _STATEMENT)
+                if clause and clause[0].score > best[0].score - _CAPTION_COST:
+                    best = clause
             yield best or [Parse(best_fragments(own, categories), -np.inf)]
 
     def _decode(

@@ -2,10 +2,16 @@
 
 from ccgcomp.english import negation
 from ccgcomp.english.auxiliaries import INFINITIVE, PASSIVE_GERUND
+from ccgcomp.english.casing import is_function_word
 from ccgcomp.english.connectives import COORDINATING_WORDS, JUNCTIONS, LINKS, NOMINAL_LINKS
+from ccgcomp.english.determiners import RANKING
+from ccgcomp.english.inflection import has_degree
 from ccgcomp.english.lemmas import dictionary_lemmas
+from ccgcomp.english.nouns import may_act
+from ccgcomp.english.numbers.words import ORDINALS
 from ccgcomp.english.prepositions import GENITIVE, PREPOSITIONS
 from ccgcomp.english.pronouns import POSSESSIVES
+from ccgcomp.english.verbs import stands_alone
 from ccgcomp.reading.extents import extent, modifies
 from ccgcomp.reading.graph import Arc, Node, Reading
 from ccgcomp.reading.knowledge import knowledge, noun_model
@@ -64,7 +70,8 @@ def share_objects(reading: Reading) -> None:
                     verb.arguments += [arc for arc in objects if arc.node > other]
         is_joined = verb.after.word in JUNCTIONS and second.form == verb.form
         if is_joined and verb.predicate not in knowledge().intransitive_verbs:
-            verb.arguments += [arc for arc in second.dependants if arc.role == "object"]
+            objects = (arc for arc in second.dependants if arc.role == "object")
+            verb.arguments += [a for a in objects if not stands_alone(verb.lemma, a.node.lemma)]
 
 
 def join_prepositions(reading: Reading) -> None:
@@ -107,14 +114,23 @@ def attach_to_nouns(reading: Reading) -> dict[Arc, Node]:
 
 
 def _link_to_noun(reading: Reading, verb: Node, noun: Node) -> str | None:
-    """Return the preposition before a gerund, or `complement` after an abstract noun."""
+    """Return the preposition before a gerund, or `complement` after a noun that does no deed."""
     words = {node.word for node in verb.markers}
     if INFINITIVE in words and noun.after.word in (INFINITIVE, negation.PLAIN):
-        return "complement" if noun_model().classes.get(noun.lemma) in _ABSTRACT else None
+        is_abstract = noun_model().classes.get(noun.lemma) in _ABSTRACT
+        return "complement" if is_abstract or _is_means(verb, noun) else None
     before = reading.tokens[extent(reading, verb, noun.token).start].before
     is_gerund = verb.form == "ng" or PASSIVE_GERUND in words
     is_governed = any(node.token == before.token for node in noun.markers)
     return before.word if is_gerund and is_governed and before.word in PREPOSITIONS else None
+
+
+def _is_means(verb: Node, noun: Node) -> bool:
+    """Tell the "card" of "used a card to pay" from "the first ship to sink" and "a man to pay"."""
+    modifiers = (node.word for role, node in noun.dependants if role == "modifier")
+    is_ranked = any(has_degree(word) or word in ORDINALS or word in RANKING for word in modifiers)
+    is_thing = not (is_function_word(noun.word) or may_act(noun.leaf.word))
+    return is_thing and verb.form == "b" and not is_ranked
 
 
 def fill_from_nouns(vacancies: dict[Arc, Node]) -> None:

@@ -34,10 +34,19 @@ CASES = {
     "Plan A failed.": "fail a -",
     "The guests ate and the staff cleared the tables.": "eat guest -, clear staff table",
     "Warfarin was stopped and apixaban started.": "stop - warfarin, start - apixaban",
+    "He is singing and playing the guitar.": "sing he -, play he guitar",
+    "She sang and recorded the song.": "sing she song, record she song",
+    "The kettle boiled and the barber baked a cake.": "boil kettle -, bake barber cake",
+    "Nadia panicked and Jonas wrapped the parcel.": "panic nadia -, wrap jonas parcel",
+    "The firm built and the council runs the plant.": "build firm plant, run council plant",
+    "She lifted the crate then coughed.": "lift she crate, cough she -",
+    "Open the valve then drain the tank.": "open - valve, drain - tank",
+    "The man then left.": "leave man -",
+    "He said the man then left.": "say he -, leave man -",
+    "Nadia typed a letter posted by the barber.": "type nadia letter, post barber letter",
+    "I found a knife to cut the rope.": "find i knife, cut - rope",
 }
 MISPARSED = {
-    "Clerk checks form and files report.": "taken for gapping",
-    "The guests ate and the staff cleared the tables.": "the first verb usually has an object",
     "Warfarin was stopped and apixaban started.": "the second verb often has no object",
 }
 

@@ -166,6 +166,15 @@ def test_the_uses_of_verbs_with_and_without_objects_are_counted(tmp_path):
     assert list(map(shares.get, verbs)) == ["1.00", "0.50", "0.00", "0.00", None]
 
 
+def test_the_verbs_that_stand_alone_are_listed_with_their_objects(tmp_path):
+    (tmp_path / "text.txt").write_text(
+        "She sang. They are singing. He sang an old song. We sang the song. I sang a hymn.\n"
+        "We sold the van that he sold.\n"
+    )
+    train(tmp_path / "out", method="objects", corpus=tmp_path / "text.txt", min_count=1)
+    assert (tmp_path / "out/objects.tsv").read_text() == "sing\tsong\n"
+
+
 def test_generated_sentences_use_only_the_decoders_steps():
     nouns = [Noun(word, word, False, False, "old") for word in ("dog", "owl")]
     generator = Generator([Event(nouns[0], "see", nouns[1])], ["Kim"], Random(0))
