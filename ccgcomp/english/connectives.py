@@ -17,6 +17,10 @@ FINAL_ADDITIVES = words("too also")
 CORRELATIVE = "both"
 """As in "both Anna and Ben"."""
 RESPECTIVELY = "respectively"
+CONCESSIVES = words("yet though although")
+"""Between two phrases, these say what "but" does."""
+RESTRICTIVES = words("only just")
+"""So do these after a denial and a comma: "no garden, only a yard"."""
 AFTER_CORRELATIVE = words("not also")
 """After "but", these words show that it does not put one phrase in another's place."""
 
@@ -39,6 +43,8 @@ CAUSE, CONDITION, RESULT, PURPOSE = "because", "if", "so", "purpose"
 CONDITIONS = words("if unless")
 PROVISOS = words("provided providing")
 SUPPOSING = words("assuming supposing presuming")
+UNREAL_OPENERS = frozenset({"in case", "as though", "as if", "it that"})
+"""The clause after one of these is not asserted. The last ends "rumour has it that"."""
 RESULTS = words("so therefore thus hence consequently")
 BEFORE_RESULT = words(", and")
 """Only after one of these is "so" surely no adverb of degree."""
@@ -51,7 +57,9 @@ NOMINAL_LINKS |= {"in spite of": "despite", "in the event of": CONDITION, "in ca
 """Prepositions that hold a noun, each with the role that it names."""
 FACTUAL_LINKS = words("because although since")
 """The kinds of link that take their clause for granted. "Before" does not."""
-TIME_LINKS, SIMULTANEOUS, HABIT = words("after when while until"), "while", "when"
+TIME_LINKS, SIMULTANEOUS, LIMIT = words("after when while until"), "while", "until"
+HABITS = words("when after as")
+"""Before a present tense, these say on what occasions a thing happens, and not that it has."""
 LINK_SENSES = _LINK_KINDS | {PURPOSE, ALTERNATIVE, RESULT, "so that"}
 DISCOURSE_WORDS = words("here yet then either also however indeed")
 """These words place a clause in its text, and add no event or participant."""

@@ -26,6 +26,7 @@ ANSWERS = {"yes": True, "true": True} | dict.fromkeys(negation.ANSWERS, False)
 """The values that say whether a field holds."""
 FIELD_WORDS = 6
 _ITEM_WORDS = 5
+_SHORT_LINE = 40  # characters; text is seldom wrapped so narrowly
 
 _UNITS = "", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"
 _ROMAN = ["x" * tens + units for tens in range(3) for units in _UNITS]
@@ -122,7 +123,16 @@ def _is_wrapped(lines: list[str], line: str, series: set[str]) -> bool:
     )
     is_opener = is_function_word(first.lower()) and first != "I" and not before.isupper()
     is_note = before.split()[-1].islower() and is_inflected_verb(first.lower())
-    return not (is_field or is_opener or is_note or (is_title and not line.isupper()))
+    is_whole = len(before) <= _SHORT_LINE and _is_clause(before.split())
+    return not (is_field or is_opener or is_note or is_whole or (is_title and not line.isupper()))
+
+
+def _is_clause(words: Sequence[str]) -> bool:
+    """Tell whether a line has a verb after its first word, and ends in no verb that needs more."""
+    last = lemma_of(words[-1], "VERB")
+    is_cut = is_inflected_verb(words[-1]) and not verbs.is_intransitive(last)
+    has_verb = any(is_inflected_verb(word) and is_past(word) for word in words[1:])
+    return has_verb and not (is_cut or words[-1].istitle() or words[-1] in NEVER_NAMES)
 
 
 def _labelled(block: str, series: set[str]) -> list[tuple[str, str]]:
@@ -142,7 +152,7 @@ def _labelled(block: str, series: set[str]) -> list[tuple[str, str]]:
         elif labels and label in _successors(labels[-1][0].strip()):
             is_label = True
         else:
-            is_first = label.strip("().").lower() in ("1", "a", "i") and (
+            is_first = label.strip("().:[]").lower() in ("1", "a", "i") and (
                 is_free or label[0] == "("
             )
             is_label = label in BULLETS or (is_first and label in inner)
@@ -185,7 +195,7 @@ def _in_series(labels: set[str]) -> set[str]:
 
 def _successors(label: str) -> list[str]:
     """Return the labels that may follow one: "(ii)" or "(j)" after "(i)"."""
-    count = label.strip("().").rpartition(".")[2]
+    count = label.strip("().:[]").rpartition(".")[2]
     following = [str(int(count) + 1)] if count.isdigit() else []
     following += [chr(ord(count) + 1)] if count.isalpha() and len(count) == 1 else []
     if count and count.lower() in _ROMAN[:-1]:

@@ -13,6 +13,17 @@ PRONOUNS = words("nobody nothing none one no-one")
 PREPOSITION = "without"
 ANSWERS = words("no none false")
 """As in "Deposit paid: no"."""
+OPEN_ANSWERS = words("n n/a na not never tba tbc tbd unknown unclear unsure maybe pending awaiting")
+"""With one of these for its value, a field is not said to hold."""
+BEFORE_ANSWER = words(": - – — = (")
+HEDGES = frozenset({"all but", "anything but", "less than", "only too"})
+"""The word after one of these may hold or not."""
+NEAR_DENIALS = words("hardly scarcely")
+EMPHATIC = frozenset(
+    {"at no point", "at no stage", "at no time", "by no means", "in no case", "in no event"}
+    | {"in no sense", "in no way", "on no account", "on no occasion", "under no circumstances"}
+)
+"""Each of these says "not" of its verb, as "in no time" and "with no soap" do not."""
 EXCEPTION = "except"
 EXCEPTIONS = frozenset({EXCEPTION, "except for", "excluding", "barring"})
 OTHER_EXCEPTIONS = frozenset({"apart from", "aside from", "other than", "but", "save"})

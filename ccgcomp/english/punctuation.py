@@ -26,11 +26,13 @@ TREEBANK_BRACKETS = {
     "-RSB-": "]",
 }
 LIST_LABEL = re.compile(r"[a-h]|[ivx]{1,4}|\d")
-BULLETS, BULLET = "•◦‣⁃▪■□●○☐➢►", "•"
+BULLETS, BULLET = "•◦‣⁃▪■□●○☐➢►→⇒✓✔☑", "•"
 """`BULLET` is the lemma of every label."""
+UNTICKED = words("□ ☐")
 _COUNT = r"\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}"
 LABEL = re.compile(
     rf"[{BULLETS}*+>–—-]|#{{1,6}}|\d{{1,2}}(?:\.\d{{1,2}})+\.?|\(?(?:{_COUNT})\)|(?:{_COUNT})\."
+    r"|\[\d{1,3}\]|\d{1,2}(?::|$|(?= [-–] [A-Z]))"
 )
 """What may open a heading or an item of a list."""
 _MARKS = re.compile(r"""[-.,;:!?'"`()\[\]{}/*_~\u2010-\u2027«»¡¿]+|-[LR][RSC]B-""")

@@ -79,7 +79,8 @@ class Abridgement:
             if index and index + 1 in self.shown and index + 1 != following:
                 word, category = sentence[index + 1]
                 word = word.lower() if word.istitle() and dictionary_lemmas(word.lower()) else word
-                is_lone_verb = following == index + 2 and layout.takes_verbs(stem)
+                is_lone = following == index + 2 or self.written[index + 2 : index + 3] == [";"]
+                is_lone_verb = is_lone and layout.takes_verbs(stem)
                 self.shown[index + 1] = word, category or (VP if is_lone_verb else None)
 
     def _read_field(self) -> None:

@@ -5,9 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from ccgcomp.english import negation
-from ccgcomp.english.connectives import ADVERSATIVE, ALTERNATIVE, CONJUNCTIONS, COORDINATING_WORDS
+from ccgcomp.english.connectives import (
+    ADVERSATIVE,
+    ALTERNATIVE,
+    CONCESSIVES,
+    CONJUNCTIONS,
+    COORDINATING_WORDS,
+)
 from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.pronouns import DEMONSTRATIVES, POSSESSIVES
+from ccgcomp.english.punctuation import LABEL
 from ccgcomp.reading.extents import extent
 from ccgcomp.reading.graph import Arc, Node, Reading
 
@@ -61,8 +68,10 @@ def lists(arcs: Iterable[Arc]) -> dict[str, list[Node]]:
 def joiner(reading: Reading, left: Node, right: Node) -> str | None:
     """Return the conjunction between two phrases, or a comma, or None if they are no list."""
     words = _between(reading, left, right)
+    if not CONCESSIVES.isdisjoint(words):
+        return ADVERSATIVE
     conjunctions = (word for word in words if word in COORDINATING_WORDS | {negation.CONJUNCTION})
-    return next(conjunctions, "," if "," in words else None)
+    return next(conjunctions, "," if any(w == "," or LABEL.fullmatch(w) for w in words) else None)
 
 
 def covered(reading: Reading, first: Node, later: Iterable[Node]) -> Iterator[Node]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ccgcomp.english import negation
-from ccgcomp.english.connectives import ADVERSATIVE, AFTER_CORRELATIVE
+from ccgcomp.english.connectives import ADVERSATIVE, AFTER_CORRELATIVE, RESTRICTIVES
 from ccgcomp.english.determiners import UNIVERSAL
 from ccgcomp.english.pronouns import QUANTIFIED
-from ccgcomp.reading.conjuncts import joiner, lists
+from ccgcomp.reading.conjuncts import joiner
 from ccgcomp.reading.extents import extent
 from ccgcomp.reading.graph import Arc, Node, Reading, events_of
 from ccgcomp.reading.nominals import is_denied_quantifier
@@ -34,7 +34,8 @@ def rejected_phrase(reading: Reading, node: Node) -> tuple[range, Node] | None:
 
 def chosen_phrase(reading: Reading, node: Node) -> Node | None:
     """Return the head of Y, if a token is the "but" of "not X but Y" and starts no clause."""
-    if node.word != ADVERSATIVE or node.after.word in AFTER_CORRELATIVE:
+    is_restrictive = node.word == "," and node.after.word in RESTRICTIVES
+    if not (node.word == ADVERSATIVE or is_restrictive) or node.after.word in AFTER_CORRELATIVE:
         return None
     head = _head_after(reading, range(node.token, node.token + 1))
     if not head or head.form:
@@ -105,9 +106,10 @@ def _exceptions(reading: Reading, event: Node) -> Iterator[tuple[Node | None, st
                 next(role for role, node in arcs if node is heads[0]),
                 heads,
             )
-    for whole, *others in lists(event.arguments).values():
-        is_total = whole in totals and whole.word in QUANTIFIED.keys() | {UNIVERSAL}
-        if is_total and not event.denial and joiner(reading, whole, others[0]) == ADVERSATIVE:
+    for role, whole in (arc for arc in event.arguments if arc.node in totals and not event.denial):
+        others = [node for node in event.fillers(role) if node > whole]
+        is_total = whole.word in QUANTIFIED.keys() | {UNIVERSAL} or whole.after.after in others
+        if is_total and others and joiner(reading, whole, others[0]) == ADVERSATIVE:
             yield whole, negation.EXCEPTION, others
 
 

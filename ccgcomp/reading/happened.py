@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from ccgcomp.english import auxiliaries, connectives, negation, prepositions
 from ccgcomp.english.auxiliaries import COPULA, INFINITIVE
 from ccgcomp.english.connectives import (
+    ADDITIVE,
     ALTERNATIVE,
     COMPLEMENTISER,
     CONDITIONS,
-    HABIT,
+    HABITS,
     LINKS,
     PURPOSE,
     RESULT,
@@ -21,8 +22,10 @@ from ccgcomp.english.connectives import (
 )
 from ccgcomp.english.determiners import DEFINITE, DEGREE_OF_EXCESS, OPEN_QUANTIFIERS
 from ccgcomp.english.inflection import PAST
+from ccgcomp.english.nouns import AHEAD
+from ccgcomp.english.numbers import Value
 from ccgcomp.english.pronouns import DEMONSTRATIVES, POSSESSIVES
-from ccgcomp.english.punctuation import STOPS
+from ccgcomp.english.punctuation import STOPS, UNTICKED
 from ccgcomp.reading.extents import extent, modifies
 from ccgcomp.reading.graph import CORE_ROLES, Node, Reading, events_of
 from ccgcomp.reading.knowledge import Signature, implications
@@ -50,7 +53,7 @@ class _Verdicts:
         if event not in self._known and self._steps < _MOST_STEPS:
             self._known[event] = 0  # in case the chain comes back to it
             self._steps += 1
-            own = _own_verdict(event)
+            own = 0 if _is_left_open(self._reading, event) else _own_verdict(event)
             above = own and self._of_clause(event)
             self._steps -= 1
             # Of "A or B" neither is known, unless one denial covers both.
@@ -70,12 +73,27 @@ class _Verdicts:
         if event.kind == "nominalisation" or "reported" in event.modality:
             return 0
         if verb in self._roots:  # a note such as "Deposit paid" states, and an order does not
-            return int(bool(event.tense) or verb.form in ("pss", "adj"))
+            is_stated = event.tense or (verb.form in ("pss", "adj") and not _is_infinitive(verb))
+            return int(bool(is_stated) and not self._may_be_embedded(verb))
         below = [verb, *(node for role, node in verb.dependants if role == "complement")]
         nouns = (
             n for each in below for _, n in each.dependants if modifies(self._reading, verb, n)
         )
         return min((self._of_relative(event, noun) for noun in nouns), default=0)
+
+    def _may_be_embedded(self, verb: Node) -> bool:
+        """Tell whether the last clause of "if A, B and C" or "he said A and B" may be within."""
+        joiner = _opener(self._reading, verb)
+        earlier = [node for node in joiner.conjuncts if node < joiner]
+        for main in events_of(*earlier[-1:]) if joiner.word == ADDITIVE else ():
+            adverbs = (node for node in main.fillers("modifier") if not node.before.word)
+            is_hedged = any(implications().get(("modifier", n.word)) == (0, 0) for n in adverbs)
+            is_supposed = any(kind in CONDITIONS and n < main for kind, n in main.links)
+            clauses = (e for e in events_of(*main.fillers("complement")) if e.tense)
+            is_said = joiner.before.word != "," and any(not self.of(e) for e in clauses)
+            if is_hedged or is_supposed or is_said:
+                return True
+        return False
 
     def _under(self, role: str, head: Node, event: Node) -> int:
         """Return what a governor says of the clause or the noun that it has in a role."""
@@ -127,6 +145,7 @@ class _Verdicts:
             return int(is_settled)
         if kind in connectives.TIME_LINKS or role in prepositions.FACTUAL:
             is_habit = event.tense == "present" and kind != connectives.SIMULTANEOUS
+            is_habit |= bool(event.tense) and not verdict and main.tense != PAST
             is_dated = event.tense or event.kind == "nominalisation"
             return int(verdict > 0 or bool(is_settled and is_dated)) * (not is_habit)
         is_manner = role in (negation.PREPOSITION, *prepositions.MANNER) and event.denial
@@ -134,7 +153,8 @@ class _Verdicts:
             None,
             "b",
         )
-        return int(verdict > 0 and bool(is_manner or is_gerund))
+        is_general = main.tense == "present" and event < main  # "by paying early you save"
+        return int(verdict > 0 and bool(is_manner or is_gerund) and not is_general)
 
     def _of_relative(self, event: Node, noun: Node) -> int:
         """Return whether what is said of a noun in passing holds."""
@@ -142,6 +162,10 @@ class _Verdicts:
             return self._by_noun(noun, event, COMPLEMENTISER)
         if _is_infinitive(event.verb):
             return self._by_noun(noun, event, INFINITIVE)
+        if noun in self._roots and event.form == "pss" and event.denial:  # "No dogs allowed"
+            return 1
+        if event.form == "b" and not event.tense:  # "To do: fix the pump"
+            return 0
         return int("reported" not in event.modality and self._is_real(noun, event))
 
     def _is_real(self, noun: Node, event: Node) -> bool:
@@ -175,32 +199,61 @@ def _asserted_roots(reading: Reading) -> Iterator[Node]:
             is_supposed = any(n.sense in CONDITIONS or n.word in SUPPOSING for n in sentence)
             is_read = any({"conditional", "question"} & {*n.modality} for n in sentence)
             for root in roots.intersection(sentence) if is_read or not is_supposed else ():
-                if not _follows_complementiser(reading, root):
+                if _opener(reading, root).word not in connectives.CLAUSE_OPENERS:
                     yield root
             sentence.clear()
 
 
-def _follows_complementiser(reading: Reading, root: Node) -> bool:
-    first = min(extent(reading, node).start for node in (root, *root.fillers("subject")))
-    return reading.tokens[first].before.word in connectives.CLAUSE_OPENERS
+def _opener(reading: Reading, verb: Node) -> Node:
+    """Return the token before a verb's subject, or before the verb if it has none."""
+    subjects = [node for role, node in verb.dependants if role in CORE_ROLES and node < verb]
+    return reading.tokens[extent(reading, min(subjects or [verb])).start].before
+
+
+def _is_left_open(reading: Reading, event: Node) -> bool:
+    """Tell by the words beside an event, which are surer than its parse, that it may not hold."""
+    verb, last = event.verb, event.after
+    if f"{event.before.before.word} {event.before.word}" in negation.HEDGES:
+        return True
+    is_answered = last.word in negation.BEFORE_ANSWER and last.after.word in negation.OPEN_ANSWERS
+    if not event.denial and (is_answered or (last.word == "?" and not event.tense)):
+        return True  # "Deposit paid: pending", "Deposit paid?"
+    opener = _opener(reading, verb)
+    heading = opener.word == ":" and implications().get((COMPLEMENTISER, opener.before.lemma))
+    is_unreal = f"{opener.before.word} {opener.word}" in connectives.UNREAL_OPENERS
+    is_doubted = heading and not opener.before.form and heading.affirmed <= 0  # "Myth: ..."
+    return bool(is_doubted or (is_unreal and event.tense) or opener.word in UNTICKED)
 
 
 def _own_verdict(event: Node) -> int:
     """Return the verdict on an event if its clause holds."""
     if event.tense == "future" or set(event.modality) - {"reported"}:
         return 0
-    is_habit = any(kind == HABIT and other.tense == "present" for kind, other in event.links)
+    arcs = [*event.arguments, *event.links]
+    is_habit = any(kind in HABITS and other.tense == "present" for kind, other in arcs)
     if is_habit or (event.tense and _is_infinitive(event.verb)):
         return 0  # "rings when smoke rises", "was to stay"
     verdict = -1 if event.denial else 1
-    for role, node in event.arguments:
-        if role == prepositions.HEARSAY:
+    for role, node in arcs:
+        if role == prepositions.HEARSAY or _suspends(event, role, node):
             return 0
         if role == "modifier" and (signature := implications().get(("modifier", node.word))):
+            if node.after in event.fillers("modifier"):
+                return 0  # "almost certainly died"
             verdict = signature.affirmed if verdict > 0 else signature.denied * -verdict
-        elif role == "subject" and (node.quantifier or "").startswith(f"{negation.PLAIN} "):
-            return 0  # "not all left"
     return verdict
+
+
+def _suspends(event: Node, role: str, node: Node) -> bool:
+    """Tell whether one of an event's phrases keeps its clause from saying that it has happened."""
+    if role in CORE_ROLES:  # "not all left", "hardly anyone left", "zero left"
+        is_some = role == "subject" and (node.quantifier or "").startswith(f"{negation.PLAIN} ")
+        is_none = role == "subject" and node.value == Value(0)
+        return is_some or is_none or node.before.word in negation.NEAR_DENIALS
+    if event.denial and prepositions.SENSES.get(role, role) == connectives.LIMIT:
+        return True  # "did not leave until noon"
+    is_ahead = event.tense == "present" and not AHEAD.isdisjoint((node.word, node.before.word))
+    return is_ahead or (node < event and ("setting", node.lemma) in implications())
 
 
 def _governors(verb: Node) -> list[tuple[str, Node]]:
@@ -233,9 +286,10 @@ def _signature(head: Node, frame: str, name: str | None = None) -> Signature | N
         names = [node.lemma for node in head.fillers("complement", "subject") if not node.form]
     elif not name:  # "made sure that", "stopped short of"
         names = [f"{head.predicate} {head.after.word}", *names]
-    if frame == INFINITIVE and head.fillers("object") and not name:
+    has_object = bool(head.fillers("object")) and not name
+    if frame == INFINITIVE and has_object:
         frame = f"object {frame}"
-    frames = [frame, *[f"past {frame}"] * (head.tense == PAST)]
+    frames = [*[f"object {frame}"] * has_object, frame, *[f"past {frame}"] * (head.tense == PAST)]
     keys = ((each, own) for own in names for each in frames)
     return next(filter(None, map(implications().get, keys)), None)
 

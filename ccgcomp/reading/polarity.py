@@ -5,7 +5,7 @@ from itertools import islice, pairwise, takewhile
 
 from ccgcomp.english import negation
 from ccgcomp.english.auxiliaries import AUXILIARIES, INFINITIVE
-from ccgcomp.english.connectives import ALTERNATIVE, ALTERNATIVE_QUESTION
+from ccgcomp.english.connectives import ADVERSATIVE, ALTERNATIVE, ALTERNATIVE_QUESTION
 from ccgcomp.english.determiners import UNIVERSAL
 from ccgcomp.english.prepositions import DATIVE
 from ccgcomp.english.punctuation import BREAKS
@@ -133,10 +133,19 @@ class _Denials:
         elif lemma in negation.ADVERBS and not is_denied_quantifier(node):
             for head in _scope(node):
                 for event in head.events:
-                    self._deny_by_adverb(event, node)
+                    if not self._is_beyond(node, event):
+                        self._deny_by_adverb(event, node)
                 if not head.events:
                     _exclude(head, node)
             self._spent.add(token)
+
+    def _is_beyond(self, cue: Node, event: Node) -> bool:
+        """Tell whether an event is the "quiet" of "not clean but quiet"."""
+        between = self._reading.tokens[cue.token : event.token][-_REACH:] * (not event.is_copy)
+        return any(
+            node.word == ADVERSATIVE and event in node.conjuncts and cue < min(node.conjuncts)
+            for node in between
+        )
 
     def _deny(self, cue: Node, *heads: Node) -> None:
         for event in events_of(*heads):
@@ -200,9 +209,11 @@ class _Denials:
             return False
         if node.quantifier not in negation.QUANTIFIERS and not node.is_excluded:
             return False
-        if role not in (*CORE_ROLES, DATIVE, "modifier"):  # only as in "at no time did"
-            return node.after.lemma in AUXILIARIES and node.token < event.index
-        if event.kind != "noun" and event.token in extent(self._reading, node):
+        if role not in (*CORE_ROLES, DATIVE, "modifier"):
+            is_inverted = node.after.lemma in AUXILIARIES and node.token < event.index
+            return is_inverted or f"{role} {node.before.word} {node.word}" in negation.EMPHATIC
+        is_note = node in self._reading.roots and event.form == "pss"  # "No dogs allowed"
+        if event.kind != "noun" and event.token in extent(self._reading, node) and not is_note:
             return False  # a relative clause
         if event.kind == "nominalisation":
             return node.token in extent(self._reading, event)
@@ -234,8 +245,11 @@ class _Denials:
 
 
 def _is_answer(node: Node) -> bool:
-    is_last = not node.after.word or node.after.word in BREAKS or node.after.leaf.word.istitle()
-    is_field = node.before.word == ":" and node.before.before.lemma not in SAYING
+    mark, field = node.before, node.before.before
+    is_last = node.after.word in BREAKS | {"", ")"} or node.after.leaf.word.istitle()
+    is_field = mark.word in negation.BEFORE_ANSWER and field.lemma not in SAYING
+    # In prose, a dash or a bracket opens a correction: "He paid - no, she did".
+    is_field &= mark.word == ":" or (node.after.word != "," and bool(field.form))
     return node.lemma in negation.ANSWERS and is_field and is_last
 
 

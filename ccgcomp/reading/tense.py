@@ -1,10 +1,13 @@
 """The pass that gives each event its tense and modality, from its verb and its auxiliaries."""
 
+from itertools import takewhile
+
 from ccgcomp.english import auxiliaries, prepositions
 from ccgcomp.english.auxiliaries import AUXILIARIES, FUTURE, MODALS, PERFECT
 from ccgcomp.english.connectives import ADVERSATIVE
 from ccgcomp.english.inflection import is_past, takes_bare_present
 from ccgcomp.english.punctuation import BREAKS, STOPS
+from ccgcomp.reading.extents import extent
 from ccgcomp.reading.graph import Arc, Node, Reading, events_of
 from ccgcomp.reading.knowledge import knowledge
 from ccgcomp.syntax.category import Functor
@@ -34,7 +37,7 @@ def read_tense(reading: Reading) -> None:
         if event.word == auxiliaries.PROSPECTIVE and " " not in str(event.predicate):
             _read_going_to(event)
         elif event.predicate in knowledge().reporting_verbs:
-            _read_report(event)
+            _read_report(reading, event)
 
 
 def _is_auxiliary(node: Node) -> bool:
@@ -101,7 +104,7 @@ def _read_going_to(going: Node) -> None:
         heir.arguments += [a for a in going.arguments if a.role not in ("subject", "complement")]
 
 
-def _read_report(report: Node) -> None:
+def _read_report(reading: Reading, report: Node) -> None:
     """Mark what is said, as in "said that it rained" and "claimed to have won"."""
     if not report.fillers("complement", "object"):  # a quotation before its verb may modify it
         quoted = [n for n in report.fillers("modifier") if any(e.tense for e in n.events)]
@@ -109,16 +112,23 @@ def _read_report(report: Node) -> None:
             Arc("complement", arc.node) if arc.node in quoted else arc for arc in report.arguments
         ]
         if not quoted and report.tense:
-            _read_interruption(report)
+            _read_interruption(reading, report)
     for event in events_of(*report.fillers("complement")):
         is_finite = event.tense or any(node.lemma == PERFECT for node in event.verb.markers)
         if is_finite and event.kind != "nominalisation" and "question" not in event.modality:
             event.modality.append("reported")
 
 
-def _read_interruption(report: Node) -> None:
-    """Give the verb of "The bank, said Anna, lied" the clause that it stands within."""
-    for quoted in events_of(*(node for role, node in report.governors if role == "modifier")):
+def _read_interruption(reading: Reading, report: Node) -> None:
+    """Give the verb of "The bank, said Anna, lied" or "It lied, Anna says" its clause."""
+    clauses = [node for role, node in report.governors if role == "modifier"]
+    if report.after.word in STOPS | {""} and report.fillers("subject"):
+        comma = reading.tokens[extent(reading, min(report.fillers("subject"))).start].before
+        if comma.word == "," and report in reading.roots:
+            earlier = reading.tokens[max(0, comma.token - _REACH) : comma.token]
+            sentence = takewhile(lambda node: node.word not in STOPS, reversed(earlier))
+            clauses += [node for node in sentence if node.form and node in reading.roots]
+    for quoted in events_of(*clauses):
         if quoted.tense:
             quoted.arguments = [arc for arc in quoted.arguments if arc.node is not report]
             report.arguments.append(Arc("complement", quoted.verb))
