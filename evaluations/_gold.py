@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from ccgcomp.errors import unless_error
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import DependencyTree, read_conllu
-from ccgcomp.reading.dependencies import dependencies
+from ccgcomp.reading.passes import read
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.resolve import resolve
 from ccgcomp.training.recipes import read_recipe
@@ -75,7 +76,7 @@ def missed(sentence: Sentence, derivation: Derivation) -> list[Stated]:
     overlaps = aligned(derivation, sentence.words)
     given = {
         (head, part, dependant)
-        for predicate, role, argument in dependencies(resolve(derivation))
+        for predicate, role, argument in arcs_of(derivation)
         for part in role.split()  # a treebank names "out of" by one of its words
         for head in overlaps[predicate]
         for dependant in overlaps[argument]
@@ -103,7 +104,19 @@ def is_right(sentence: Sentence, derivation: Derivation) -> bool:
 
 def core_arcs(derivation: Derivation) -> set[Arc]:
     """Return a derivation's subjects and objects, by the positions of its words."""
-    return {arc for arc in dependencies(resolve(derivation)) if arc.role in CORE_ROLES}
+    return {arc for arc in arcs_of(derivation) if arc[1] in CORE_ROLES}
+
+
+@lru_cache(maxsize=1 << 12)
+def arcs_of(derivation: Derivation) -> set[Arc]:
+    """Return a derivation's `relations`, by the positions of its words."""
+    nodes = read(resolve(derivation), " ".join(leaf.word for leaf in derivation.leaves())).nodes
+    return {
+        (head.token, role, node.token)
+        for head in nodes
+        for role, node in head.dependants
+        if node.token != head.token
+    }
 
 
 def treebank_sentence(tree: DependencyTree, text: str = "") -> Sentence:

@@ -15,15 +15,14 @@ from ccgcomp.parsers.ccg import CcgParser
 from ccgcomp.parsers.conversion import convert
 from ccgcomp.parsers.dependency import DependencyTree
 from ccgcomp.parsers.lemmas import lemmatised
-from ccgcomp.reading.dependencies import dependencies
 from ccgcomp.syntax.derivation import Derivation
 from ccgcomp.syntax.formats import read_derivations
-from ccgcomp.syntax.resolve import resolve
 from ccgcomp_data.trainers.supertagger.silver import Parsed
 from evaluations._gold import (
     Arc,
     Sentence,
     aligned,
+    arcs_of,
     core_arcs,
     invented,
     is_right,
@@ -240,7 +239,7 @@ def _comparable(derivation: Derivation, tree: DependencyTree) -> set[Arc]:
     positions = [overlaps[-1] if overlaps else 0 for overlaps in aligned(derivation, tree.words)]
     gold = _gold_arcs(tree)
     arcs: set[Arc] = set()
-    for predicate, role, argument in dependencies(resolve(derivation)):
+    for predicate, role, argument in arcs_of(derivation):
         verb, word = positions[predicate], positions[argument]
         while (
             tree.labels[word] in ("flat", "conj", "appos") and tree.pos[tree.heads[word]] != "VERB"

@@ -26,6 +26,7 @@ SAME = {
     "to after an object": "Sue asked Tom to sell the house, but he refused to [sell the house].",
     "a later antecedent": "Although Sue didn't [sign the petition], Tom signed the petition.",
     "another voice": "The report should have been checked, but nobody {did}[checked the report].",
+    "another voice after a modal": "The pump will be fixed if I can [fix the pump].",
     "an agent": "Tom was hired by the bank and Sue was {too}[hired by the bank].",
     "another agent": "Tom was hired by the bank and Sue was [hired] by the school.",
     "a dative": "Tom gave a book to Mary and Sue {did too}[gave a book to Mary].",

@@ -9,7 +9,7 @@ from ccgcomp.english import negation
 from ccgcomp.english.auxiliaries import COPULA, INFINITIVE
 from ccgcomp.english.connectives import PROVISOS
 from ccgcomp.english.nouns import TIMES_AND_AMOUNTS
-from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS
+from ccgcomp.english.prepositions import COMPOUND_PREPOSITIONS, PREPOSITIONS
 from ccgcomp.parsers.conversion.words import HELPERS, SUBJECTS, Word
 
 _PREMODIFIERS = ("amod", "compound", "nmod", "nummod", "quantmod")
@@ -201,6 +201,11 @@ def from_universal(words: list[Word]) -> None:
     for word in words:
         if word.label == "cop" and word.head:
             _raise_copula(word, word.head)
+    for word, following in pairwise(words):
+        is_preposition = word.label == "mark" and word.lemma in PREPOSITIONS and word.head
+        if is_preposition and following.tag in ("WP", "WDT"):  # "depends on what you want"
+            word.promote("pcomp")
+            word.label = "prep"
     for word in words:
         if word.label == "case" and word.head and word.tag != "POS":
             _raise_preposition(word, word.head)
@@ -248,7 +253,7 @@ def _raise_preposition(preposition: Word, noun: Word) -> None:
             noun.attach(preposition, "pobj")
         return
     preposition.promote("pobj")
-    if preposition.label in ("npadvmod", "nmod", "attr"):
+    if preposition.label in ("npadvmod", "nmod", "attr", "acomp"):
         preposition.label = "prep"
     for child in list(noun.children):
         if child.index < preposition.index or (child.label == "conj" and child.child("case")):

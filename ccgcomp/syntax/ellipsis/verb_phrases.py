@@ -8,7 +8,14 @@ from functools import reduce
 from itertools import islice
 
 from ccgcomp.english import elision, negation, pronouns
-from ccgcomp.english.auxiliaries import AUXILIARIES, COPULA, DUMMY, INFINITIVE, SELECTED_FORMS
+from ccgcomp.english.auxiliaries import (
+    AUXILIARIES,
+    COPULA,
+    DUMMY,
+    INFINITIVE,
+    MODALS,
+    SELECTED_FORMS,
+)
 from ccgcomp.english.connectives import COMPARATIVE, EQUATIVE, JUNCTIONS, STANDARDS
 from ccgcomp.english.determiners import AMOUNTS, DEFINITE
 from ccgcomp.english.nouns import TIMES
@@ -291,9 +298,10 @@ def _is_amount(phrase: Phrase) -> bool:
 
 
 def _is_active(own: Predicate) -> bool:
-    """Tell whether a site is as in "it could be fixed, but nobody did"."""
-    is_indefinite = own.subject is not None and own.subject.head_noun.lemma in pronouns.INDEFINITES
-    return own.verb.lemma in (DUMMY, INFINITIVE) or (is_indefinite and own.verb.lemma != COPULA)
+    """Tell whether a site is as in "it could be fixed, but nobody did" or "if I can"."""
+    verb, subject = own.verb.lemma, own.subject.head_noun.lemma if own.subject else ""
+    is_agent = subject in pronouns.INDEFINITES or (subject in pronouns.ANIMATE and verb in MODALS)
+    return verb in (DUMMY, INFINITIVE) or (is_agent and verb != COPULA)
 
 
 def _modified(phrase: Phrase, modifier: Phrase, has_gap: bool) -> Phrase:
