@@ -42,7 +42,7 @@ CONTROL_PREPOSITIONS = words("about against as for from in into of on over to wi
 CONTROL_FILE = "object-control.tsv"
 TRANSITIVITY_FILE = "transitivity.tsv"
 OBJECTS_FILE = "objects.tsv"
-_SELDOM, _HARDLY_EVER = 0.45, 0.25
+_HARDLY_EVER, _SELDOM, _NEARLY_ALWAYS = 0.25, 0.45, 0.9
 _USUAL_TRANSITIVITY = 0.65  # most rare verbs take an object
 
 
@@ -79,7 +79,7 @@ def stands_alone(verb: str, noun: str) -> bool:
     >>> stands_alone("sing", "guitar"), stands_alone("sing", "song"), stands_alone("tune", "guitar")
     (True, False, False)
     """
-    if verb in _usual_objects():
+    if verb in _usual_objects() and transitivity(verb) < _NEARLY_ALWAYS:
         return noun not in _usual_objects()[verb].split()
     return transitivity(verb) <= _HARDLY_EVER
 

@@ -35,6 +35,7 @@ CASES = {
     "The guests ate and the staff cleared the tables.": "eat guest -, clear staff table",
     "Warfarin was stopped and apixaban started.": "stop - warfarin, start - apixaban",
     "He is singing and playing the guitar.": "sing he -, play he guitar",
+    "Mara cooks and Olek serves the rice.": "cook mara rice, serve olek rice",
     "She sang and recorded the song.": "sing she song, record she song",
     "The kettle boiled and the barber baked a cake.": "boil kettle -, bake barber cake",
     "Nadia panicked and Jonas wrapped the parcel.": "panic nadia -, wrap jonas parcel",
