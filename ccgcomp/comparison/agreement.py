@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,11 +12,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ccgcomp.reading.knowledge import word_classes
 from ccgcomp.support.atomic import replacing
 from ccgcomp.support.resources import shipped
 
 FILE = "agreement.npz"
 HYPERNYMS_FILE = "hypernyms.txt.gz"
+IDIOM = "i"
+"""In that file, what stands before an idiom in place of a part of speech."""
 LEVELS = 15
 """The stored value that stands for 1."""
 
@@ -113,6 +117,17 @@ def hypernyms(lemma: str, part: str) -> list[str]:
     (True, False)
     """
     return _hypernyms().get((part, lemma), "").split()
+
+
+def is_idiom(words: Sequence[str]) -> bool:
+    """Tell whether a phrase, less its articles, means something else than its words do.
+
+    >>> is_idiom(["sea", "lion"]), is_idiom(["oak", "tree"])
+    (True, False)
+    """
+    phrase, classes = "_".join(words), word_classes()
+    is_listed = (IDIOM, phrase) in _hypernyms() or phrase in classes.idioms
+    return is_listed and words[-1] not in classes.persons  # "an old man" is a man in any sense
 
 
 def breadth(lemma: str, part: str) -> int:

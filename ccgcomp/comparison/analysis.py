@@ -7,21 +7,24 @@ from itertools import groupby
 
 import numpy as np
 
-from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement, Floats
+from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement, Floats, is_idiom
 from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.literals import keeps_case
 from ccgcomp.comparison.roles import Roles
 from ccgcomp.comparison.vectors import WordVectors, unit
 from ccgcomp.comparison.words import CLASSES, OPEN_CLASSES, Word, Words
 from ccgcomp.composition import Composition
-from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.auxiliaries import AUXILIARIES, COPULA
+from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.english.pronouns import EXISTENTIAL, HEARER, QUESTION_WORDS, SPEAKER
-from ccgcomp.english.set_phrases import HOW_TO
+from ccgcomp.english.prepositions import SETTINGS
+from ccgcomp.english.pronouns import EXISTENTIAL, HEARER, POSSESSIVES, QUESTION_WORDS, SPEAKER
+from ccgcomp.english.set_phrases import HOW_TO, WHAT, WHAT_MEANS
 from ccgcomp.reading.graph import Node, Reading
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
 
+_NOT_IN_IDIOMS = ARTICLES | POSSESSIVES
 _COMMON = 15_000  # rows of the table of agreement
 _RARITY, _TIME = TRAITS.index("rarity"), TRAITS.index("time")
 _LEAST_RARITY = {"name": 0.6, "value": 0.65, "pronoun": 0.15, "quantifier": 0.15}
@@ -85,6 +88,19 @@ class Analysis:
         sentences = [list(positions) for _, positions in groups]
         return [(tuple(self.words[p].key for p in own), own) for own in sentences]
 
+    @cached_property
+    def idioms(self) -> list[set[int]]:
+        """The positions of the words of each idiom, such as "sea lion" or "lost his temper"."""
+        nodes = [n for n in self.reading.tokens if n.word not in _NOT_IN_IDIOMS]
+        runs = (nodes[i : i + size] for size in (2, 3, 4) for i in range(len(nodes) - size + 1))
+        return [
+            {self._positions[node.token] for node in run if node.token in self._positions}
+            for run in runs
+            if is_idiom([run[0].lemma, *(node.word for node in run[1:])])
+            or is_idiom([*(node.word for node in run[:-1]), run[-1].lemma])
+            or is_idiom([node.word for node in run])
+        ]
+
     @property
     def questions(self) -> int:
         return sum(mark.key == "?" and mark.node.before.word != "?" for mark in self.marks)
@@ -100,6 +116,13 @@ class Analysis:
         )
         opener = self.words[0].key if self.words else ""
         return self.sentences == 1 and (is_inverted or opener.partition(" ")[0] in QUESTION_WORDS)
+
+    def asks_about(self, position: int) -> bool:
+        """Tell whether the text asks what one noun is: "what is a moon", "what does moon mean"."""
+        opener = self.words[0]
+        is_bare = opener.key == WHAT and opener.node.after.lemma == COPULA
+        is_last = position + 1 == self.written or self.words[position + 1].glue in SETTINGS
+        return position == 1 and is_last and (is_bare or opener.key == WHAT_MEANS)
 
     def is_asker(self, word: Word) -> bool:
         """Tell the "my" of "how do I reset my card", and the "your" of "how do you reset yours"."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.edits import Edit
+from ccgcomp.comparison.words import Word
 from ccgcomp.english.auxiliaries import ABLE, POSSIBLE
 from ccgcomp.english.connectives import ADVERSATIVE, ALTERNATIVE, COORDINATING_WORDS
 from ccgcomp.english.determiners import ARTICLES, UNIVERSAL
@@ -68,7 +69,11 @@ def is_collective(side: Side, run: list[int]) -> bool:
         return True
     amounts = [w for w in sentence if w.value and w.value.amount and not w.is_year]
     if not any(word.word_class == "verb" or word.tense for word in earlier) and not first.tense:
-        return any(word in amounts for word in later)  # "Anna and Ben earned $500"
+        # "Anna and Ben earned $500", "Anna and Ben met", and "touch it and you die"
+        is_joint = any(map(_is_done_jointly, [w for w in later if w.tense][:1]))
+        return is_joint or first.node.form == "b" or any(word in amounts for word in later)
+    if first.key in word_classes().colors:
+        return True
     near = earlier[-3:] + later[:1]
     is_in_name = first.word_class == "name" and any(
         word.glue == GENITIVE and word.node.before.before.is_name for word in (*near, first)
@@ -81,3 +86,10 @@ def is_collective(side: Side, run: list[int]) -> bool:
     )  # "an hour and 9 minutes"
     is_listed = any(word.glue == ":" for word in sentence) and any(w in amounts for w in earlier)
     return is_in_name or is_counted or is_sum or is_listed
+
+
+def _is_done_jointly(verb: Word) -> bool:
+    classes = word_classes()
+    is_mutual = verb.key in classes.symmetric | classes.symmetric_with_preposition
+    has_partner = any(role in ("object", COMITATIVE) for role, _ in verb.dependants)
+    return verb.key in classes.joint or (is_mutual and not has_partner)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ccgcomp.comparison.agreement import hypernyms
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import translated
 from ccgcomp.comparison.conjuncts import coordinator, is_collective, offers_alternative
@@ -17,6 +18,7 @@ from ccgcomp.comparison.words import Word
 from ccgcomp.english import auxiliaries, connectives, prepositions
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.monotonicity import DOWN, FOCUSING, NONE, SCALES, UP
+from ccgcomp.english.numbers.words import ORDINALS
 from ccgcomp.reading.extents import modifies
 from ccgcomp.reading.graph import CORE_ROLES
 from ccgcomp.reading.knowledge import word_classes
@@ -71,7 +73,12 @@ def _is_indispensable(side: Side, edit: Edit, hosts: list[int]) -> bool:
     own, classes = [side.words[p] for p in edit.words[side.index]], word_classes()
     rest = [word for word in side.words if word.sentence == own[0].sentence and word not in own]
     has_amount = any(word.value and word.value.amount for word in rest)
-    keys = (side.words[position].key for position in hosts)
+    # A parse may not put the clause of "it is illegal to sell" under its adjective.
+    infinitives = (w.node.after for w in rest if w.node.after.word == auxiliaries.INFINITIVE)
+    openers = (
+        n.before.lemma for n in infinitives if n < own[0].node and n.after.monotonicity == UP
+    )
+    keys = [*openers, *(side.words[position].key for position in hosts)]
     is_governed = any(key in classes.opaque or key in classes.downward for key in keys)
     qualifies_amount = has_amount and (own[0].is_term or own[0].key in classes.collective)
     return is_governed or qualifies_amount or _is_rule(side, rest)
@@ -92,7 +99,7 @@ def _shifts_meaning(side: Side, position: int, hosts: list[tuple[str, int]]) -> 
     words, classes = side.words, word_classes()
     word, node = words[position], words[position].node
     amount = word.value.amount if word.value and not word.value.unit else None
-    is_share = amount is not None and amount < 1
+    is_share = (amount is not None and amount < 1) or node.word in ORDINALS
     is_result = word.word_class == "adjective" and any(role == "complement" for role, _ in hosts)
     if (
         is_share
@@ -109,6 +116,9 @@ def _shifts_meaning(side: Side, position: int, hosts: list[tuple[str, int]]) -> 
         return False
     if word.word_class == "quantifier":
         return word.key not in _SCALAR or node.after.monotonicity != node.monotonicity
+    kinds = {kind for _, p in hosts for kind in (words[p].key, *hypernyms(words[p].key, "n"))}
+    if word.key in classes.materials and not kinds.isdisjoint(classes.living):
+        return True  # "a stone lion"
     is_in_name = node.name and any(words[p].node.name == node.name for _, p in hosts)
     is_doubting = not classes.non_subsective.isdisjoint((word.key, word.form))
     return bool(is_in_name) or is_doubting or word.key in FOCUSING
@@ -165,11 +175,31 @@ def _direction(texts: Texts, edit: Edit) -> int | None:
         return None if is_side_effect and has_lone_words and not is_weighty else NONE
     places = set()
     for side, own in zip(texts.sides, edit.words, strict=True):
+        if edit.source != "mark" and _is_bound(side, edit):
+            return NONE
         if edit.source != "lone":
             places |= {side.words[position].node.monotonicity for position in own}
         elif own:
             places |= _places_of_phrase(side, edit)
     return _WIDENING[relation] * places.pop() if len(places) == 1 else NONE
+
+
+def _is_bound(side: Side, edit: Edit) -> bool:
+    """Tell whether words that stay depend for their sense on those of an edit.
+
+    A sea lion is no lion, and a small elephant no small animal.
+    """
+    own, classes = set(edit.words[side.index]), word_classes()
+    if any(own & idiom and idiom - own for idiom in side.analysis.idioms):
+        return True
+    nouns = [side.words[p] for p in own if edit.source == "word" and side.partners[p] >= 0]
+    return any(
+        side.partners[p] >= 0 and side.words[p].key in classes.relative
+        for noun in nouns
+        if noun.word_class == "noun" and noun.key not in classes.persons
+        for _, p in noun.dependants + noun.governors
+        if side.words[p].word_class != "verb"
+    )
 
 
 def _places_of_phrase(side: Side, edit: Edit) -> set[int]:
@@ -181,7 +211,8 @@ def _places_of_phrase(side: Side, edit: Edit) -> set[int]:
         place = (
             joint.before if is_either or joint.token > side.words[run[0]].node.token else joint
         ).monotonicity
-        is_ambiguous = place == DOWN and side.analysis.negations
+        is_denied = place == DOWN or joint.before.monotonicity == DOWN == joint.after.monotonicity
+        is_ambiguous = is_denied and side.analysis.negations
         return {NONE if not is_either and (is_ambiguous or is_collective(side, run)) else place}
     if _is_indispensable(side, edit, hosts) or (joiner and is_collective(side, run)):
         return {NONE}

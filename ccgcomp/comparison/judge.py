@@ -35,7 +35,7 @@ class Judge:
     threshold: Floats
     """The least probability that all the edits which it excuses in a sentence are equivalent."""
     word_threshold: Floats
-    """The least probability for any one edit of content words."""
+    """The least probability for any one edit of content words that it may excuse."""
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -73,7 +73,8 @@ def _says_nothing_new(texts: Texts, side: Side, position: int) -> bool:
         return bool(heads) and (node.monotonicity == UP or opener in pronouns.QUESTION_WORDS)
     if side.analysis.is_asker(word) and node.word in pronouns.POSSESSIVES:
         owners = (other.words[p].word_class for noun in nouns for _, p in noun.dependants)
-        return bool(nouns) and "pronoun" not in owners
+        is_any = any(each.lemma == INDEFINITE for noun in nouns for each in noun.node.markers)
+        return bool(nouns) and "pronoun" not in owners and not is_any
     if word.joiner and _repeats_owner(side, other, position):
         return True
     if node.word in NEGATIVE_POLARITY:

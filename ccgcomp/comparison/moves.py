@@ -23,11 +23,25 @@ from ccgcomp.comparison.order import kind_of
 from ccgcomp.comparison.words import Word
 from ccgcomp.english.auxiliaries import COPULA
 from ccgcomp.english.connectives import JUNCTIONS, LIGHT, LIST_WORDS, RESULTS, SUBORDINATORS
-from ccgcomp.english.determiners import ARTICLES, DEFINITE, GENITIVE_ENDINGS, NAME_JOINERS
+from ccgcomp.english.determiners import (
+    ARTICLES,
+    DEFINITE,
+    GENITIVE_ENDINGS,
+    INDEFINITE,
+    NAME_JOINERS,
+)
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.monotonicity import FOCUSING, PAIRING, POINTING, SCOPAL
 from ccgcomp.english.negation import NEGATORS
-from ccgcomp.english.prepositions import AMONG_TWO, GENITIVE, SETTINGS, SOURCE, SYMMETRIC, TIMES
+from ccgcomp.english.prepositions import (
+    AMONG_TWO,
+    DESCRIBING,
+    GENITIVE,
+    SETTINGS,
+    SOURCE,
+    SYMMETRIC,
+    TIMES,
+)
 from ccgcomp.english.pronouns import DEMONSTRATIVES, RELATIVES, THIRD_PERSON
 from ccgcomp.english.punctuation import CLAUSE_ENDS, STOPS
 from ccgcomp.reading.knowledge import word_classes
@@ -263,13 +277,22 @@ class _Move:
             tokens = (node for side in self._texts.sides for node in side.analysis.reading.tokens)
             is_paired = any(node.word in PAIRING for node in tokens) or self._has_twin_list()
             are_steps = all(own[0].node.form == "b" for own in self._phrases)
-            return has_focus or is_paired or are_steps or self._may_share_modifier()
+            is_told = are_steps or self._is_story()
+            return has_focus or is_paired or is_told or self._may_share_modifier()
         return (
             has_focus
             or quantified > 1
             or (quantified > 0 and counted > 1)
             or self._changes_clause()
+            or self._leaves_noun()
         )
+
+    def _is_story(self) -> bool:
+        """Tell whether sentences give unlike past events, which only their order dates."""
+        verbs = [{word.key for word in own if word.tense == PAST} for own in self._phrases]
+        are_sentences = self._phrases[0][0].sentence < self._phrases[-1][0].sentence
+        is_dated = all(any(map(_is_date, own)) for own in self._phrases)
+        return are_sentences and all(verbs) and verbs[0] != verbs[-1] and not is_dated
 
     def _is_looked_back_on(self) -> bool:
         """Tell whether "the latter" or, after a moved sentence, "she" or "so" needs the order."""
@@ -296,6 +319,18 @@ class _Move:
         return is_described and any(
             w.word_class == "noun" and not any(n.function == "determiner" for n in w.node.markers)
             for w in openers
+        )
+
+    def _leaves_noun(self) -> bool:
+        """Tell "treated patients with cancer" from "with cancer, treated patients"."""
+        return any(
+            own[0].glue in DESCRIBING
+            and any(
+                before.is_plural or before.node.before.lemma == INDEFINITE
+                for before, word in pairwise(others)
+                if word.glue == own[0].glue and not word.value
+            )
+            for own, others in (self._orders, self._orders[::-1])
         )
 
     def _changes_clause(self) -> bool:

@@ -21,9 +21,10 @@ from ccgcomp.comparison.mark_changes import Change, regrouped
 from ccgcomp.comparison.phrases import are_listed_alike
 from ccgcomp.comparison.words import Mark, Word
 from ccgcomp.english import connectives, determiners, prepositions, pronouns
+from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.punctuation import QUOTES, STOPS
 from ccgcomp.english.verbs import ASKING
-from ccgcomp.reading.knowledge import knowledge
+from ccgcomp.reading.knowledge import knowledge, word_classes
 
 
 def judge_role(change: Change) -> Finding:
@@ -64,8 +65,9 @@ def judge_role(change: Change) -> Finding:
         is_vague = senses <= (prepositions.NEAR_SENSES[0] if has_value else prepositions.VAGUE)
         return OTHER if is_replaced and not is_vague else UNKNOWN
     verbs = [texts.sides[0].words[position] for _, position in words[0].governors[:1]]
-    if is_replaced and prepositions.GENITIVE in senses and any(v.node.form for v in verbs):
-        return UNKNOWN  # "died of love", and "died for love"
+    is_selected = prepositions.BENEFICIARY in senses or any(verb.node.form for verb in verbs)
+    if is_replaced and prepositions.GENITIVE in senses and is_selected:
+        return UNKNOWN  # "died of love" and "died for love"; "fear of them" and "fear for them"
     has_object = any(role == "object" for verb in verbs for role, _ in verb.dependants)
     if is_replaced and prepositions.GOAL in senses and not has_object:
         return UNKNOWN  # "ran in the road", and "ran into the road"
@@ -113,6 +115,9 @@ def judge_link(change: Change) -> Finding:
     if connectives.ALTERNATIVE not in keys:
         if not all(_only_parts(change, index) for index in (0, 1)):
             return UNKNOWN
+        added = (m.node.before for m in change.all_marks if m.key == connectives.FURTHER)
+        if any(node.word not in connectives.COORDINATING_WORDS for node in added):
+            return UNKNOWN  # "she also won" says that there was more
         if keys <= connectives.NEUTRAL:
             return EQUIVALENT
         is_light = keys <= connectives.NEUTRAL | connectives.LIGHT
@@ -167,12 +172,49 @@ def judge_determiner(change: Change) -> Finding:
     is_predicate = is_replaced and any(
         w.is_event and w.word_class == "noun" and w.tense for w in change.words
     )
+    if keys <= determiners.ARTICLES and _is_article_telling(change):
+        is_wider = is_replaced and change.marks[0][0].key == determiners.DEFINITE
+        return Finding("wider" if is_wider else "narrower") if is_replaced else UNKNOWN
     if keys <= determiners.ARTICLES and not is_predicate:
         return EQUIVALENT
     if len(keys & pronouns.DEMONSTRATIVES) > 1 or (is_predicate and change.texts.is_short):
         return UNKNOWN
     features = {f"determiners={'/'.join(sorted(keys))}": 1.0, "predicate determiner": is_predicate}
     return Finding(features=features)
+
+
+def _is_article_telling(change: Change) -> bool:
+    """Tell whether it matters which article a noun has, or whether it has one.
+
+    "A" is "the" only in a question, or where an opening sentence tells of one event or scene.
+    """
+    classes, nouns = word_classes(), change.words
+    places = list(zip(change.texts.sides, nouns, strict=True))
+    is_letter = any(
+        mark.node.word == determiners.INDEFINITE and mark.node.before.lemma in classes.lettered
+        for mark in change.all_marks
+    )
+    is_name = any(noun.word_class == "name" for noun in nouns)
+    if is_letter or any(s.analysis.asks_about(s.words.index(noun)) for s, noun in places):
+        return not is_name or change.keys != {determiners.DEFINITE}
+    if not all(change.marks):
+        return any(noun.key in classes.two_sided and not noun.dependants for noun in nouns)
+    is_known = any(
+        noun.sentence > 0
+        or noun.key in classes.unique
+        or (side.words[side.analysis.by_key[noun.key][0]] is not noun and not noun.dependants)
+        for side, noun in places
+    )
+    return is_name or is_known or all(map(_is_general, change.texts.sides))
+
+
+def _is_general(side: Side) -> bool:
+    """Tell whether a text opens with an order, a rule or a denial."""
+    sentence = [word for word in side.words if word.sentence == 0]
+    verbs = (w for w in sentence if w.word_class == "verb" and w.key not in AUXILIARIES)
+    is_habit = any(verb.tense == "present" and verb.node.form == "dcl" for verb in verbs)
+    is_rule = sentence[0].node.form == "b" or any(w.negation or w.modality for w in sentence)
+    return (is_habit or is_rule) and not side.analysis.is_worded_as_question
 
 
 def judge_punctuation(change: Change) -> Finding:

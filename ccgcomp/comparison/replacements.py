@@ -276,8 +276,11 @@ def _by_tables(one: Word, other: Word, known: Features) -> Finding:
         return OPPOSED
     if are_two_parties(one.key, other.key) or known.get("hedges", 0) > 0.5:
         return OTHER
-    is_in_place = known["in place"] == 1
-    if known["exclusive"] < 0.6 and (relation := _lexical_relation(one, other, known)):
+    is_in_place, keys = known["in place"] == 1, (one.key, other.key)
+    is_listed = not word_classes().kinds.isdisjoint((keys, keys[::-1]))
+    if (is_listed or known["exclusive"] < 0.6) and (
+        relation := _lexical_relation(one, other, known)
+    ):
         return Finding(relation, matters=is_in_place and known["synonym"] < 0.1)
     is_rival = known["exclusive"] > 0.6 and known["in place"] > 0
     is_far = known["cosine"] < 0.5 and is_in_place and known["same glue"] and known["same class"]
@@ -293,6 +296,8 @@ def _lexical_relation(one: Word, other: Word, known: Features) -> Relation | Non
     first, second = (COLLECTIVE_PLURALS.get(word.key, word.key) for word in (one, other))
     if {(first, second), (second, first)} & word_classes().kinds:
         return "wider" if (first, second) in word_classes().kinds else "narrower"
+    if first.split()[0] == second.split()[0]:  # "give up" is no way of giving
+        return None
     is_wider = second in hypernyms(first, part)
     if is_wider == (first in hypernyms(second, part)):
         if known["wider"] < 0.6 or known["exclusive"] > 0.3:

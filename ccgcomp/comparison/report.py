@@ -80,7 +80,10 @@ def _unexcused(texts: Texts, edits: list[Edit], judge: Judge) -> list[Edit]:
     for edit, belief in sorted(zip(doubtful, beliefs, strict=True), key=lambda pair: -pair[1]):
         own = zip(texts.sides, edit.words, strict=True)
         sentences = [(side.index, side.words[p].sentence) for side, words in own for p in words[:1]]
-        is_sure = belief >= judge.word_threshold or not is_of_words(edit.finding.features or {})
+        features = edit.finding.features or {}
+        is_sure = belief >= judge.word_threshold or not is_of_words(features)
+        # It cannot tell a word's senses apart, so only the tables let one word stand for another.
+        is_sure &= features.keys().isdisjoint(("replaced", "phrase"))
         if is_sure and all(left[each] * belief >= judge.threshold for each in sentences):
             left |= {each: left[each] * belief for each in sentences}
             excused.add(edit)

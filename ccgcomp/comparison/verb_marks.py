@@ -16,6 +16,7 @@ from ccgcomp.comparison.edits import (
 from ccgcomp.comparison.mark_changes import Change, regrouped
 from ccgcomp.comparison.words import INFINITIVE_KEY, Mark, Word
 from ccgcomp.english import auxiliaries, negation, prepositions, pronouns
+from ccgcomp.english.determiners import ARTICLES
 from ccgcomp.english.inflection import PAST, is_past, verb_form
 from ccgcomp.english.set_phrases import HOW_TO
 from ccgcomp.english.verbs import EITHER_COMPLEMENT
@@ -145,11 +146,16 @@ def judge_tense(change: Change) -> Finding:
     voices = {word.node.category.target.feature == "pss" for word in words}
     is_unfinished = "ing" in forms and len(forms) == 2 and one.tense and other.tense
     is_ordered = _changes_aspect(change, bool(is_unfinished))
+    # "She smokes" is a habit, but "a man smokes" describes a scene, as "a man is smoking" does.
+    opener = change.texts.sides[0].analysis.reading.tokens[0]
+    is_scene = opener.lemma in ARTICLES or opener.quantity
+    is_habit = is_unfinished and voices == {False} and not (is_scene or is_modal)
     is_under_way = (
         voices == {True} and auxiliaries.PASSIVE_GERUND in keys and one.tense and other.tense
     )
     if (
         is_ordered
+        or (is_habit and _has_agent(change.texts, one))
         or is_under_way
         or (len(voices) == 2 and not (one.dependants and other.dependants))
     ):

@@ -63,6 +63,7 @@ HABITS = words("when after as")
 LINK_SENSES = _LINK_KINDS | {PURPOSE, ALTERNATIVE, RESULT, "so that"}
 DISCOURSE_WORDS = words("here yet then either also however indeed")
 """These words place a clause in its text, and add no event or participant."""
+FURTHER = "also"
 NEUTRAL = words("and but either also")
 """Between the same two phrases, one of these words says what a comma does."""
 LIGHT, SEQUEL = words("yet then however indeed"), "then"

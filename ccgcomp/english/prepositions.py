@@ -35,6 +35,8 @@ VAGUE = words("of in at on by with for as to along through across around")
 COMMONEST = words("of by in to with")
 SETTINGS = words("in at on near outside during before after until")
 """The senses that give a time or a place."""
+DESCRIBING = words("with without from for about")
+"""After a noun, a phrase with one of these is as likely to describe it as the verb."""
 TIMES = words("during before after until since")
 FACTUAL = words("during upon besides")
 """These take the event after them for granted."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ccgcomp.english.pronouns import NOMINATIVE
-from ccgcomp.english.verbs import SKILLS
+from ccgcomp.english.verbs import SKILLS, TASKS
 
-HOW_TO, WHERE_TO = "how to", "where to"
+HOW_TO, WHERE_TO, WHAT, WHAT_MEANS = "how to", "where to", "what", "what means"
 MATERIAL = "made", "of"
 """After a noun, the first of these words adds nothing to the second."""
 _ANYONE = "(?:i|one|someone|a person)"
-_GENERIC = f"(?:you|we)(?= (?:{'|'.join(sorted(SKILLS))}) )(?!.* (?:i|me|my) )"
+_DEED = f"{'|'.join(sorted(SKILLS))}|(?:{'|'.join(sorted(TASKS))}) (?:an?|your|rid)"
+_GENERIC = f"(?:you|we)(?= (?:{_DEED}) )(?!.* (?:i|me|my) )"
 _GOOD = "(?:best|good|great|(?:most )?effective|different|various)"
 _MAY = "(?:do|does|can|could|should|would)"
 _IS = "(?:is|are|'s|would be)"
@@ -36,9 +37,9 @@ _OPENERS = {
     "when": "(?:on |at )?what (?:date|time)(?= (?:do|does|did|is|are|was|were|will) )",
     "why": "for what reason|how come"
     f"|what {_IS} the reasons?(?: that| why|(?! (?:for|of|behind|to|\\?) ))",
-    "what means": f"what {_IS} (?:the (?:meaning|definition) of|meant by){_MENTION}"
+    WHAT_MEANS: f"what {_IS} (?:the (?:meaning|definition) of|meant by){_MENTION}"
     f"|what (?:do|does){_MENTION}(?= .+ {_MEAN})",
-    "what": f"which(?= {_IS} )",
+    WHAT: f"which(?= {_IS} )",
 }
 _OPENER = re.compile("|".join(f"((?:{pattern}) )" for pattern in _OPENERS.values()))
 _CLOSER = re.compile(

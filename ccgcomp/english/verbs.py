@@ -24,11 +24,15 @@ ASKING = words(
 )
 """After any other verb, "what she wrote" is a noun phrase and no question."""
 SKILLS = words(
-    "add avoid be become build change clean control convert cook create cure delete draw earn find"
-    " fix gain get grow improve increase install learn lose make overcome play prepare prevent"
-    " pronounce quit recover reduce remove reset say solve spell start stop study tell write"
+    "be become convert cook cure draw gain install learn lose overcome pronounce quit reset"
+    " say solve spell"
 )
 """Before these verbs, the "you" of "how do you" is anyone."""
+TASKS = words(
+    "add build change clean create delete find fix get improve increase make play prepare recover"
+    " remove start stop write"
+)
+"""Before these, it is anyone only if "a" or "your" follows: not in "how do you make money"."""
 SAYING = words(
     "add announce answer ask decide declare reply respond say shout tell vote warn write"
 )

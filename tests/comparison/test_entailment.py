@@ -66,6 +66,10 @@ def test_monotonicity(composer, marked):
         ("The red kite, or gled, is a bird of prey.", "The red kite is a bird of prey."),
         ("The site can be reached by bus or train.", "The site can be reached by train."),
         ("A girl is waking up.", "A child is waking up."),
+        ("A young man is singing.", "A young person is singing."),
+        ("Anna fed a small sea lion.", "Anna fed a sea lion."),
+        ("They crossed a stone bridge.", "They crossed a bridge."),
+        ("If you have a pet, you must pay.", "If you have a dog, you must pay."),
     ],
 )
 def test_what_follows(composer, premise, conclusion):
@@ -100,6 +104,21 @@ def test_what_follows(composer, premise, conclusion):
         ("He did not smoke.", "He did not drink or smoke."),
         ("Friends of Anna and Ben left.", "Ben left."),
         ("Anna and Ben denied that Carl left.", "Anna left."),
+        ("She saw a small elephant.", "She saw a small animal."),
+        ("That elephant is small.", "That animal is small."),
+        ("He saw a sea lion.", "He saw a lion."),
+        ("That is a red herring.", "That is a herring."),
+        ("He kicked the bucket.", "He kicked the container."),
+        ("She fell in love.", "She fell."),
+        ("She gave up the job.", "She gave the job."),
+        ("It is a stone lion.", "It is a lion."),
+        ("He won the third race.", "He won the race."),
+        ("Tom and Sue met in Rome.", "Tom met in Rome."),
+        ("Anna and Ben owned the firm.", "Anna owned the firm."),
+        ("The flag is red and white.", "The flag is red."),
+        ("Do not drink and drive.", "Do not drink."),
+        ("Touch that and you will die.", "You will die."),
+        ("It is illegal to sell stolen goods.", "It is illegal to sell goods."),
     ],
 )
 def test_what_does_not_follow(composer, premise, conclusion):
