@@ -121,7 +121,7 @@ class Analysis:
         """Tell whether the text asks what one noun is: "what is a moon", "what does moon mean"."""
         opener = self.words[0]
         is_bare = opener.key == WHAT and opener.node.after.lemma == COPULA
-        is_last = position + 1 == self.written or self.words[position + 1].glue in SETTINGS
+        is_last = position + 1 >= self.written or self.words[position + 1].glue in SETTINGS
         return position == 1 and is_last and (is_bare or opener.key == WHAT_MEANS)
 
     def is_asker(self, word: Word) -> bool:

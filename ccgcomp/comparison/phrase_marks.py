@@ -210,7 +210,7 @@ def _is_article_telling(change: Change) -> bool:
 
 def _is_general(side: Side) -> bool:
     """Tell whether a text opens with an order, a rule or a denial."""
-    sentence = [word for word in side.words if word.sentence == 0]
+    sentence = [word for word in side.words if word.sentence == side.words[0].sentence]
     verbs = (w for w in sentence if w.word_class == "verb" and w.key not in AUXILIARIES)
     is_habit = any(verb.tense == "present" and verb.node.form == "dcl" for verb in verbs)
     is_rule = sentence[0].node.form == "b" or any(w.negation or w.modality for w in sentence)

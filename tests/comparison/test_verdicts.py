@@ -165,6 +165,7 @@ def test_ten_edits_are_all_listed(composer):
         ("How do I look?", "How do you look?"),
         ("Can I bring a guest?", "Can I bring guests?"),
         ("Anna bought Ben a book.", "Anna bought a book from Ben."),
+        ("... Delete a file.", "... Delete the file."),
         ("He is from South Africa.", "He is from southern Africa."),
         ("The police detained him.", "The police arrested him."),
         ("It is a species of moth.", "It is a genus of moth."),
