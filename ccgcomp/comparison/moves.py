@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, permutations, starmap
 from math import log1p
 
+from ccgcomp.comparison.agreement import hypernyms
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.conflicts import Conflict, Features
 from ccgcomp.comparison.edits import (
@@ -35,6 +36,7 @@ from ccgcomp.english.monotonicity import FOCUSING, PAIRING, POINTING, SCOPAL
 from ccgcomp.english.negation import NEGATORS
 from ccgcomp.english.prepositions import (
     AMONG_TWO,
+    BENEFICIARY,
     DESCRIBING,
     GENITIVE,
     SETTINGS,
@@ -190,11 +192,14 @@ class _Move:
             head, owner, turned = words[:size], words[size:], self._orders[1 - index]
             joint, after = turned[len(owner)], owner[-1].node.after
             is_dated = owner[0].glue == SOURCE and len(owner) == 1 and owner[0].is_year
+            # "Boxing gloves" are for boxing, but "union support" need not be for the union.
+            is_made = not word_classes().wares.isdisjoint(hypernyms(head[-1].key, "n"))
+            is_purpose = owner[0].glue == BENEFICIARY and joint.is_joined and is_made
             is_whole = not (head[0].is_joined and head[0].node.before.hosts) and (
                 after.function or not after.word or after.form
             )
             if (
-                (owner[0].glue == GENITIVE or is_dated)
+                (owner[0].glue == GENITIVE or is_dated or is_purpose)
                 and (joint.is_joined or joint.glue in GENITIVE_ENDINGS)
                 and all(w.word_class in _NOMINAL or w.is_year for w in words)
                 and not any(w.glue for w in head[1:] + owner[1:])

@@ -21,7 +21,7 @@ from ccgcomp.comparison.mark_changes import Change, regrouped
 from ccgcomp.comparison.phrases import are_listed_alike
 from ccgcomp.comparison.words import Mark, Word
 from ccgcomp.english import connectives, determiners, prepositions, pronouns
-from ccgcomp.english.auxiliaries import AUXILIARIES
+from ccgcomp.english.auxiliaries import AUXILIARIES, PASSIVE_GERUND
 from ccgcomp.english.punctuation import QUOTES, STOPS
 from ccgcomp.english.verbs import ASKING
 from ccgcomp.reading.knowledge import knowledge, word_classes
@@ -213,6 +213,7 @@ def _is_general(side: Side) -> bool:
     sentence = [word for word in side.words if word.sentence == side.words[0].sentence]
     verbs = (w for w in sentence if w.word_class == "verb" and w.key not in AUXILIARIES)
     is_habit = any(verb.tense == "present" and verb.node.form == "dcl" for verb in verbs)
+    is_habit &= all(word.node.before.word != PASSIVE_GERUND for word in sentence)  # "being cut"
     is_rule = sentence[0].node.form == "b" or any(w.negation or w.modality for w in sentence)
     return (is_habit or is_rule) and not side.analysis.is_worded_as_question
 

@@ -130,6 +130,7 @@ class WordClasses(NamedTuple):
     joint: frozenset[str]
     naming: frozenset[str]
     lettered: frozenset[str]
+    wares: frozenset[str]
     unique: frozenset[str]
     two_sided: frozenset[str]
     complements: frozenset[frozenset[str]]
