@@ -15,7 +15,8 @@ from ccgcomp.comparison.conjuncts import coordinator, is_collective, offers_alte
 from ccgcomp.comparison.edits import Edit, Texts
 from ccgcomp.comparison.records import Entailment, Relation
 from ccgcomp.comparison.words import Word
-from ccgcomp.english import auxiliaries, connectives, prepositions
+from ccgcomp.english import auxiliaries, connectives, prepositions, pronouns
+from ccgcomp.english.determiners import DEFINITE
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.monotonicity import DOWN, FOCUSING, NONE, SCALES, UP
 from ccgcomp.english.numbers.words import ORDINALS
@@ -49,7 +50,7 @@ def entailment(texts: Texts, edits: Sequence[Edit]) -> Entailment:
     return "forward" if UP in directions else "backward"
 
 
-def lone_relation(side: Side, edit: Edit) -> Relation:
+def lone_relation(side: Side, other: Side, edit: Edit) -> Relation:
     """Say how the second text stands to the first, as to a phrase that only one of them has."""
     run = edit.words[side.index]
     if joint := coordinator(side, edit):
@@ -57,6 +58,10 @@ def lone_relation(side: Side, edit: Edit) -> Relation:
     hosts = _hosts(side, run)
     roles = {role for role, _ in hosts}
     first = side.words[run[0]]
+    if len(run) == 1 and first.node.word == pronouns.PRO_NOUN:  # "the man" is "one man"
+        markers = (node for _, p in hosts for node in other.words[side.partners[p]].node.markers)
+        if any(node.lemma == DEFINITE for node in markers):
+            return "wider" if side.index else "narrower"
     is_rate = first.word_class == "adverb" or (
         first.marker and first.marker.sense in prepositions.RATES
     )
@@ -172,6 +177,11 @@ def _direction(texts: Texts, edit: Edit) -> int | None:
         is_weighty = any(
             m.key in _EXCEPTING | {connectives.ALTERNATIVE} for own in edit.marks for m in own
         )
+        has_lone_words |= any(
+            side.words[p].key in word_classes().outdoors
+            for side, own in zip(texts.sides, edit.words, strict=True)
+            for p in own
+        )
         return None if is_side_effect and has_lone_words and not is_weighty else NONE
     places = set()
     for side, own in zip(texts.sides, edit.words, strict=True):
@@ -247,6 +257,13 @@ def _keeps_roles(side: Side, other: Side, position: int) -> bool:
     for role, governor in side.words[position].governors:
         is_idle = side.words[governor].is_auxiliary or governor in side.turned
         if partners[governor] < 0 or is_idle or (role, partners[governor]) in counterpart.governors:
+            continue
+        # Two prepositions that are not alike have an edit of their own.
+        theirs = {each for each, p in counterpart.governors if p == partners[governor]}
+        is_place = (
+            role in prepositions.SENSES or side.words[position].key in word_classes().outdoors
+        )
+        if is_place and not theirs.isdisjoint(prepositions.SENSES):
             continue
         head = translated(side, other, governor)
         if len(other.analysis.by_key[head]) == 1 and other.analysis.has_role(head, role, keys):

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from ccgcomp.english.determiners import DEFINITE
 from ccgcomp.english.inflection import HYPHENATED
+from ccgcomp.english.pronouns import PERSONAL, QUESTION_WORDS
 from ccgcomp.english.punctuation import CLOSERS, PROSE_MARKS, QUOTES, STOPS
 from ccgcomp.reading.graph import Node
 
@@ -13,7 +15,8 @@ from ccgcomp.reading.graph import Node
 _CODE = re.compile(
     r"^[(`\"']?--?[^\W\d]|^[~.]*/\w|\w[/\\]\w+[/\\.]\w|\w_\w|\w\w\.[^\W\d]{2}|\w\(\)"
 )
-_UNIT = re.compile(r"\d ?(?:[a-z]+[A-Z]|[A-Z][a-z]/?s?$)")  # "5 mM" and "1 Mg"
+_UNIT = re.compile(r"\d ?(?:[a-z]+[A-Z]|[A-Z][a-z]/?s?$|T$)")  # "5 mM", "1 Mg" and "2 T"
+_ALSO_ACRONYMS = QUESTION_WORDS.union(PERSONAL)  # "WHO", "IT" and "US"
 _PRIMES = "'\"′″"
 _CHUNK = 80  # characters
 _HYPHEN = re.compile(r"(?<=[^\W\d]{2})(?: - | -|- |-)(?=[^\W\d]{2})")
@@ -31,7 +34,10 @@ def keeps_case(text: str, start: int, end: int) -> bool:
     is_literal = _CODE.search(before + text[start:end] + after) or _UNIT.search(
         text[max(0, start - 2) : end]
     )
-    return bool(is_literal) and not text.isupper()
+    own = text[start:end]
+    is_acronym = len(own) > 1 and own.isupper() and own.lower() in _ALSO_ACRONYMS
+    is_acronym &= not text[max(0, start - _CHUNK) : start].lower().endswith(f" {DEFINITE} ")
+    return bool(is_literal or is_acronym) and not text.isupper()
 
 
 def are_spelt_alike(*phrases: str) -> bool:

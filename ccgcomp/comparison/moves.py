@@ -28,7 +28,6 @@ from ccgcomp.english.determiners import (
     ARTICLES,
     DEFINITE,
     GENITIVE_ENDINGS,
-    INDEFINITE,
     NAME_JOINERS,
 )
 from ccgcomp.english.inflection import PAST
@@ -131,8 +130,8 @@ class _Move:
         return self._is_list and self._is_bare and is_plain and is_nominal and is_closed
 
     def _unpacks(self) -> bool:
-        """Tell "a glass of wine" from "a wine glass"."""
-        nouns = word_classes().containers
+        """Tell "a glass of wine" from "a wine glass", and "fear of him" from "his fear"."""
+        nouns = word_classes().containers | word_classes().two_way
         ours, theirs = (
             {w.key for w in own[:-1] if w.key in nouns and w.node.after.word == GENITIVE}
             for own in self._orders
@@ -282,7 +281,10 @@ class _Move:
             tokens = (node for side in self._texts.sides for node in side.analysis.reading.tokens)
             is_paired = any(node.word in PAIRING for node in tokens) or self._has_twin_list()
             are_steps = all(own[0].node.form == "b" for own in self._phrases)
-            is_told = are_steps or self._is_story()
+            is_ranked = any(
+                w.key in word_classes().ordering for w in self._side.words[: self._ours[0]]
+            )
+            is_told = are_steps or is_ranked or self._is_story()
             return has_focus or is_paired or is_told or self._may_share_modifier()
         return (
             has_focus
@@ -293,11 +295,10 @@ class _Move:
         )
 
     def _is_story(self) -> bool:
-        """Tell whether sentences give unlike past events, which only their order dates."""
-        verbs = [{word.key for word in own if word.tense == PAST} for own in self._phrases]
-        are_sentences = self._phrases[0][0].sentence < self._phrases[-1][0].sentence
+        """Tell whether clauses give unlike events, which only their order dates."""
+        verbs = {frozenset(_narrated(own)) for own in self._phrases} - {frozenset()}
         is_dated = all(any(map(_is_date, own)) for own in self._phrases)
-        return are_sentences and all(verbs) and verbs[0] != verbs[-1] and not is_dated
+        return len(verbs) > 1 and not is_dated
 
     def _is_looked_back_on(self) -> bool:
         """Tell whether "the latter" or, after a moved sentence, "she" or "so" needs the order."""
@@ -331,9 +332,8 @@ class _Move:
         return any(
             own[0].glue in DESCRIBING
             and any(
-                before.is_plural or before.node.before.lemma == INDEFINITE
+                before.word_class == "noun" and word.glue == own[0].glue and not word.value
                 for before, word in pairwise(others)
-                if word.glue == own[0].glue and not word.value
             )
             for own, others in (self._orders, self._orders[::-1])
         )
@@ -421,6 +421,17 @@ def _is_name(words: list[Word]) -> bool:
 
 def _is_date(word: Word) -> bool:
     return word.is_year or bool(word.value and word.value.date)
+
+
+def _narrated(clause: list[Word]) -> Iterator[str]:
+    """Yield the events of a story. In the present tense, a state, a rule or a scene is none."""
+    opener = clause[0]
+    is_generic = opener.is_plural and not opener.node.markers  # "owls hunt mice"
+    for word in clause:
+        is_simple = word.word_class == "verb" and word.node.form != "ng" and word.tense
+        is_lasting = is_generic or word.modality or word.key in word_classes().stative
+        if word.tense == PAST or (is_simple and not (is_lasting or word.negation)):
+            yield word.key
 
 
 def _is_adverb(word: Word) -> bool:

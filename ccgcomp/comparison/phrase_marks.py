@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import starmap
 
 from ccgcomp.comparison.alignment import Side
@@ -22,8 +23,10 @@ from ccgcomp.comparison.phrases import are_listed_alike
 from ccgcomp.comparison.words import Mark, Word
 from ccgcomp.english import connectives, determiners, prepositions, pronouns
 from ccgcomp.english.auxiliaries import AUXILIARIES, PASSIVE_GERUND
+from ccgcomp.english.monotonicity import UP
 from ccgcomp.english.punctuation import QUOTES, STOPS
 from ccgcomp.english.verbs import ASKING
+from ccgcomp.reading.graph import Node
 from ccgcomp.reading.knowledge import knowledge, word_classes
 
 
@@ -59,13 +62,16 @@ def judge_role(change: Change) -> Finding:
         return EQUIVALENT if is_asked else UNKNOWN
     is_named = has_value or any(word.word_class == "name" for word in words)
     has_amount = any(word.value and word.value.amount is not None for word in words)
-    is_locating = is_named and not (is_replaced and (has_amount or senses & prepositions.RATES))
+    # An attack on Iraq is not one in Iraq, but a date is the same after either.
+    is_same_date = has_value and not (has_amount or senses & prepositions.RATES)
+    is_locating = is_same_date if is_replaced else is_named
     groups = [prepositions.LOCATING] * is_locating + prepositions.NEAR_SENSES * (not has_value)
     if not any(senses <= group for group in groups):
         is_vague = senses <= (prepositions.NEAR_SENSES[0] if has_value else prepositions.VAGUE)
         return OTHER if is_replaced and not is_vague else UNKNOWN
     verbs = [texts.sides[0].words[position] for _, position in words[0].governors[:1]]
     is_selected = prepositions.BENEFICIARY in senses or any(verb.node.form for verb in verbs)
+    is_selected |= any(verb.key in word_classes().two_way for verb in verbs)
     if is_replaced and prepositions.GENITIVE in senses and is_selected:
         return UNKNOWN  # "died of love" and "died for love"; "fear of them" and "fear for them"
     has_object = any(role == "object" for verb in verbs for role, _ in verb.dependants)
@@ -73,7 +79,10 @@ def judge_role(change: Change) -> Finding:
         return UNKNOWN  # "ran in the road", and "ran into the road"
     if lost and not is_replaced and (finding := regrouped(change)).matters:
         return finding
-    is_optional = is_named or senses <= prepositions.ALTERNATING or any(w.joiner for w in words)
+    is_listed = any(word.joiner for word in words) and change.edit.kind != "link"
+    is_object = any(role == "object" for word in words for role, _ in word.governors)
+    is_bare_name = is_named and not (is_object or (has_value and senses & prepositions.RATES))
+    is_optional = is_bare_name or is_listed or senses <= prepositions.ALTERNATING
     if not is_replaced and (not is_optional or texts.is_regrouped(lost)):
         return UNKNOWN  # as in "shot him", and "shot at him"
     name = "/".join(sorted(change.keys))
@@ -157,9 +166,30 @@ def _only_parts(change: Change, index: int) -> bool:
             heads = mark.node.conjuncts
             is_list = len(heads) > 2 or any(head.form for head in heads)
             parting = connectives.COORDINATING_WORDS | STOPS | {";"} | ({","} if is_list else set())
-            if glue.isdisjoint(parting) and change.words[1 - index].start:
+            is_parted = not glue.isdisjoint(parting) or _describe_one_thing(change, heads, glue)
+            if not is_parted and change.words[1 - index].start:
                 return False
     return True
+
+
+def _describe_one_thing(change: Change, heads: Sequence[Node], glue: set[str]) -> bool:
+    """Tell the "and" of "a box that is old and heavy", and of "a man is sitting and reading".
+
+    The other text has "an old heavy box", or "a man who is sitting is reading".
+    """
+    if not heads or change.texts.is_in_order or change.texts.lost(change.position):
+        return False
+    if all(head.form == "ng" for head in heads):
+        subjects = [
+            side.words[p].node
+            for side, word in zip(change.texts.sides, change.words, strict=True)
+            for role, p in word.dependants
+            if role == "subject"
+        ]
+        is_one = all(not node.is_plural and node.monotonicity == UP for node in subjects)
+        return bool(subjects) and is_one and not glue.isdisjoint(pronouns.RELATIVES)
+    colors = sum(head.lemma in word_classes().colors for head in heads)
+    return colors < 2 and all(head.form == "adj" for head in heads)
 
 
 def judge_determiner(change: Change) -> Finding:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import product
+from typing import Literal
 
 from ccgcomp.comparison.agreement import breadth, hypernyms
 from ccgcomp.comparison.alignment import Side
@@ -25,7 +26,7 @@ from ccgcomp.comparison.vectors import unit
 from ccgcomp.comparison.words import OPEN_CLASSES, Word
 from ccgcomp.english import negation, prepositions, pronouns
 from ccgcomp.english.auxiliaries import ABILITY, COPULA, LIGHT_VERBS, MANY_SIDED
-from ccgcomp.english.determiners import INDEFINITE, SHIFTED_BY_ARTICLE, UNIVERSAL
+from ccgcomp.english.determiners import AMOUNTS, INDEFINITE, SHIFTED_BY_ARTICLE, UNIVERSAL
 from ccgcomp.english.inflection import COLLECTIVE_PLURALS, PAST, are_two_parties, has_degree
 from ccgcomp.english.lemmas import base_form
 from ccgcomp.english.monotonicity import EXISTENTIAL, FOCUSING, SCALES
@@ -153,6 +154,8 @@ def _of_forms(texts: Texts, position: int, one: Word, other: Word) -> Finding:
         kinds = {
             form in pronouns.INDEFINITE_PERSONS for form in forms if form in pronouns.QUANTIFIED
         }
+        if set(forms) <= AMOUNTS:  # "how much fish", and "how many fish"
+            return UNKNOWN
         return OTHER if len(kinds) == 2 else EQUIVALENT
     if "verb" in classes and one.is_event and other.is_event:
         return UNKNOWN if len(classes) > 1 and texts.lost(position) else EQUIVALENT
@@ -175,7 +178,10 @@ def _of_number(side: Side, one: Word, other: Word) -> Finding:
     plural, singular = (one.node, other.node) if one.is_plural else (other.node, one.node)
     opener = side.words[0]
     nouns = (word for word in side.words if word.word_class == "noun" and not word.node.hosts)
+    if one.key in word_classes().two_sided and not singular.quantifier:  # "glass", and "glasses"
+        return UNKNOWN
     is_asked = opener.key in pronouns.QUESTION_WORDS and opener.node.after.lemma == COPULA
+    is_asked &= all(word.word_class != "pronoun" for word in side.words[: side.words.index(one)])
     if (is_asked and next(nouns, None) is one) or (singular.quantifier and plural.quantifier):
         return EQUIVALENT
     if singular.category.is_modifier:  # "a drugs test", and "a drug test"
@@ -290,14 +296,15 @@ def _by_tables(one: Word, other: Word, known: Features) -> Finding:
 
 def _lexical_relation(one: Word, other: Word, known: Features) -> Relation | None:
     """Say which of two words is wider, by their breadths. The table says only that one is."""
-    if one.word_class != other.word_class or one.word_class not in ("noun", "verb"):
+    if one.word_class != other.word_class:
         return None
-    part = one.word_class[0]
     first, second = (COLLECTIVE_PLURALS.get(word.key, word.key) for word in (one, other))
     if {(first, second), (second, first)} & word_classes().kinds:
         return "wider" if (first, second) in word_classes().kinds else "narrower"
-    if first.split()[0] == second.split()[0]:  # "give up" is no way of giving
+    # "Give up" is no way of giving.
+    if one.word_class not in ("noun", "verb") or first.split()[0] == second.split()[0]:
         return None
+    part = one.word_class[0]
     is_wider = second in hypernyms(first, part)
     if is_wider == (first in hypernyms(second, part)):
         if known["wider"] < 0.6 or known["exclusive"] > 0.3:
@@ -307,9 +314,13 @@ def _lexical_relation(one: Word, other: Word, known: Features) -> Relation | Non
     return "wider" if is_wider else "narrower"
 
 
-def indefinite_relation(one: Word, other: Word) -> Relation | None:
-    """Say that "someone" is wider than "a man", and "some" than "two"."""
+def indefinite_relation(one: Word, other: Word) -> Relation | Literal["equivalent"] | None:
+    """Say that "someone" is wider than "a man", "some" than "two", "outdoors" than a field."""
+    classes = word_classes()
     for noun, pronoun in ((one, other), (other, one)):
+        is_within = noun.marker and noun.marker.sense in prepositions.WITHIN
+        if is_within and noun.key in classes.open_air and pronoun.key in classes.outdoors:
+            return "wider" if noun is one else "narrower"
         count = noun.value if noun.value and not (noun.value.unit or noun.value.bound) else None
         if count and (count.amount or 0) > 1 and pronoun.node.word == EXISTENTIAL:
             return "wider" if noun is one else "narrower"
@@ -317,6 +328,8 @@ def indefinite_relation(one: Word, other: Word) -> Relation | None:
         if is_plain and pronouns.QUANTIFIED.get(pronoun.node.word) == EXISTENTIAL:
             kinds = COLLECTIVE_PLURALS.get(noun.key, noun.key), *hypernyms(noun.key, "n")
             if (pronouns.PERSON in kinds) == (pronoun.node.word in pronouns.INDEFINITE_PERSONS):
+                if (noun.node.before.lemma, noun.form) == (INDEFINITE, pronouns.PERSON):
+                    return "equivalent"
                 return "wider" if noun is one else "narrower"
     return None
 

@@ -110,7 +110,7 @@ def _weigh_lone_words(texts: Texts, edits: Sequence[Edit]) -> None:
             if is_surplus or is_rigid or is_alone:
                 edit.finding = edit.finding._replace(matters=True)
             if own and edit.source == "lone":
-                edit.finding = edit.finding._replace(relation=lone_relation(side, edit))
+                edit.finding = edit.finding._replace(relation=lone_relation(side, other, edit))
 
 
 def _may_be_implied(texts: Texts, side: Side, word: Word) -> bool:

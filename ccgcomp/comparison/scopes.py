@@ -11,16 +11,18 @@ from itertools import starmap
 
 from ccgcomp.comparison.alignment import Side
 from ccgcomp.comparison.edits import Edit, Texts, hull
+from ccgcomp.english.auxiliaries import COPULA
 from ccgcomp.english.connectives import CAUSE, COMPLEMENTISER, CONDITIONS, JUNCTIONS
 from ccgcomp.english.inflection import PAST
 from ccgcomp.english.lemmas import dictionary_lemmas
-from ccgcomp.english.prepositions import ATTRIBUTION
+from ccgcomp.english.prepositions import ATTRIBUTION, DATIVE
 from ccgcomp.english.punctuation import QUOTES
 from ccgcomp.english.set_phrases import HOW_TO
 from ccgcomp.english.verbs import SAYING
 from ccgcomp.reading.knowledge import word_classes
 
 _COVERING = CONDITIONS | {ATTRIBUTION}
+_GIVING = COPULA, DATIVE, ":"
 _REPORTED = "complement", "object", COMPLEMENTISER
 
 
@@ -51,6 +53,9 @@ def _differ_in_letter(texts: Texts, *positions: int) -> bool:
     """Tell whether two words differ where no synonym, spelling or capital may stand for another."""
     places = list(zip(texts.sides, positions, strict=True))
     one, other = words = [side.words[position] for side, position in places]
+    typed = {s.analysis.text[w.start : w.end] for s, w in zip(texts.sides, words, strict=True)}
+    if len(typed) > 1 and all(starmap(_is_typed_in, places)):
+        return True
     if one.value or one.is_term or other.is_term:
         return False
     if one.form == other.form:
@@ -65,6 +70,15 @@ def _differ_in_letter(texts: Texts, *positions: int) -> bool:
     idioms = list(starmap(_is_part_of_kept_idiom, places))
     is_open = all(word.is_ordinary for word in words) and one.key != other.key
     return is_open and (idioms[0] != idioms[1] or any(s.analysis.asks_about(p) for s, p in places))
+
+
+def _is_typed_in(side: Side, position: int) -> bool:
+    """Tell the last words of "set the password to blue sky"."""
+    near = side.words[max(0, position - 2) : position]
+    names = (
+        i for i, word in enumerate(near, position - len(near)) if word.key in word_classes().typed
+    )
+    return any(side.words[index + 1].glue in _GIVING for index in names)
 
 
 def _is_spoken_of(side: Side, position: int) -> bool:

@@ -126,7 +126,8 @@ def judge_tense(change: Change) -> Finding:
         return UNKNOWN if keys - {INFINITIVE_KEY} else EQUIVALENT  # "ways to pay", and "of paying"
     if not keys and change.position in change.texts.excused and one.tense == other.tense:
         return EQUIVALENT  # "is not open", and "is closed"
-    if all(copulas) and copulas[0] != copulas[1]:
+    supports = [{m.key for m in own if m.node.lemma == auxiliaries.DUMMY} for own in change.marks]
+    if any(all(own) and own[0] != own[1] for own in (copulas, supports)):
         return OTHER
     if len(perfects) == 2 if is_modal else len(tenses - {None}) == 2:
         return UNKNOWN if is_modal and INFINITIVE_KEY in keys else OTHER

@@ -96,6 +96,7 @@ LOOSE = frozenset(
 """These phrases have nearly the sense that they are listed under, but not always."""
 ALTERNATING = frozenset({GENITIVE, AGENT, DATIVE})
 """Each of these marks a role that another construction gives with no preposition."""
+WITHIN = words("in on at")
 LOCATING = words("in at on of for")
 NEAR_SENSES = [
     frozenset(group.split(", "))
@@ -104,15 +105,17 @@ NEAR_SENSES = [
         "in, into",
         "on, onto, aboard",
         "of, for",
-        "of, about, on",
+        "of, about",
         "as, like, such as",
-        "as, when, while, once, whenever",
+        "as, when, once, whenever",
+        "as, while",
         "as, because, since",
-        "by, with, through, via",
+        "by, via",
+        "through, via",
     )
 ]
 """In each group, one sense may stand for another in some contexts."""
-EXCHANGEABLE = frozenset().union(*NEAR_SENSES)
+EXCHANGEABLE = frozenset().union(*NEAR_SENSES, [COMITATIVE])
 EXCEPTING = words("except excluding until per")
 RATES = words("per for")
 LASTING = words("for since")

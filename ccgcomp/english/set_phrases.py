@@ -9,7 +9,7 @@ from ccgcomp.english.verbs import SKILLS, TASKS
 HOW_TO, WHERE_TO, WHAT, WHAT_MEANS = "how to", "where to", "what", "what means"
 MATERIAL = "made", "of"
 """After a noun, the first of these words adds nothing to the second."""
-_ANYONE = "(?:i|one|someone|a person)"
+_ANYONE = "(?:i|one|(?:someone|a person)(?!.* (?:i|me|my) ))(?! have \\w+(?:ed|en) )"
 _DEED = f"{'|'.join(sorted(SKILLS))}|(?:{'|'.join(sorted(TASKS))}) (?:an?|your|rid)"
 _GENERIC = f"(?:you|we)(?= (?:{_DEED}) )(?!.* (?:i|me|my) )"
 _GOOD = "(?:best|good|great|(?:most )?effective|different|various)"
@@ -34,11 +34,11 @@ _OPENERS = {
         r"(?:ways?|methods?|tips|steps|procedure|process) (?:to(?! the )|(?:of|for|on)(?= \w+ing ))"
     ),
     WHERE_TO: f"where (?:do|can) {_ANYONE}|where to",
-    "when": "(?:on |at )?what (?:date|time)(?= (?:do|does|did|is|are|was|were|will) )",
+    "when": "(?:at )?what time(?= (?:do|does|did|is|are|was|were|will) )",
     "why": "for what reason|how come"
     f"|what {_IS} the reasons?(?: that| why|(?! (?:for|of|behind|to|\\?) ))",
     WHAT_MEANS: f"what {_IS} (?:the (?:meaning|definition) of|meant by){_MENTION}"
-    f"|what (?:do|does){_MENTION}(?= .+ {_MEAN})",
+    f"|what (?:do|does)(?! (?:i|you|he|she|we|they) ){_MENTION}(?= .+ {_MEAN})",
     WHAT: f"which(?= {_IS} )",
 }
 _OPENER = re.compile("|".join(f"((?:{pattern}) )" for pattern in _OPENERS.values()))
@@ -46,6 +46,7 @@ _CLOSER = re.compile(
     r"(?:, )?\b(?:please|(?:many )?thanks(?: a lot| in advance)?|thank you(?: very much)?) [.!? ]*$"
 )
 _SUBJECTS = NOMINATIVE | {"who", "to"}
+_BEFORE_MESSAGE = "with", "say", "saying", "says"
 _PERIODS = {"day": "daily", "week": "weekly", "month": "monthly", "year": "yearly"}
 _NO_PART = "(?! (?:the|these|those|them|us) )"
 _EACH = r"(?:per|each|every|(?:(?<=\d )|(?<=times )|(?<=twice )|(?<=once ))a)"
@@ -87,10 +88,14 @@ def set_phrases(words: Sequence[str]) -> Iterator[tuple[range, str]]:
         ):
             yield positions(verb), ""
     for match in _INNER.finditer(line, start):
+        # With no "and" before it, "too" says that there is more than the text tells.
+        if match[0].endswith(("too ", "as well ")) and " and " not in line[: match.start()]:
+            continue
         yield positions(match), list(_ANYWHERE)[(match.lastindex or 1) - 1]
     if match := _CLOSER.search(line, max(start + 1, len(line) - 40)):
         own = positions(match)
         is_apart = not (words[own.start].isalpha() and words[own.start - 1].isalpha())
         is_late = own.start > line.count(" ", 0, start) + 2  # unlike that of "he gave thanks"
+        is_late &= words[own.start - 1] not in _BEFORE_MESSAGE
         if (is_apart or is_late) and words[own.start - 1] not in _SUBJECTS:
             yield own, ""

@@ -42,6 +42,10 @@ def test_monotonicity(composer, marked):
     ("premise", "conclusion"),
     [
         ("Anna bought a poodle.", "Anna bought a dog."),
+        ("The nurse is feeding a cat.", "One nurse is feeding a cat."),
+        ("Anna is reading in the garden.", "Anna is reading outdoors."),
+        ("A thin fox is running in the snow.", "A fox is running through the snow."),
+        ("An elderly nurse is singing.", "An old nurse is singing."),
         ("Anna did not buy a dog.", "Anna did not buy a poodle."),
         ("Anna bought a red van.", "Anna bought a van."),
         ("Two men are rowing.", "Some men are rowing."),
