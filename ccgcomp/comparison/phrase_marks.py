@@ -72,8 +72,8 @@ def judge_role(change: Change) -> Finding:
     verbs = [texts.sides[0].words[position] for _, position in words[0].governors[:1]]
     is_selected = prepositions.BENEFICIARY in senses or any(verb.node.form for verb in verbs)
     is_selected |= any(verb.key in word_classes().two_way for verb in verbs)
-    if is_replaced and prepositions.GENITIVE in senses and is_selected:
-        return UNKNOWN  # "died of love" and "died for love"; "fear of them" and "fear for them"
+    if is_replaced and prepositions.GENITIVE in senses and (is_selected or is_named):
+        return UNKNOWN  # "fear of them" and "fear for them"; "the price of Ether" and "in Ether"
     has_object = any(role == "object" for verb in verbs for role, _ in verb.dependants)
     if is_replaced and prepositions.GOAL in senses and not has_object:
         return UNKNOWN  # "ran in the road", and "ran into the road"

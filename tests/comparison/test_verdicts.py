@@ -230,6 +230,10 @@ def test_ten_edits_are_all_listed(composer):
         ("How can someone see my messages?", "How can I see my messages?"),
         ("Anna won a medal too.", "Anna won a medal."),
         ("Reply to the email with thanks", "Reply to the email with please"),
+        ("What is the price of Bitcoin?", "What is the price in Bitcoin?"),
+        ("The mayor of Leeds spoke.", "The mayor in Leeds spoke."),
+        ("There was a fall in 2020.", "There was a fall of 2020."),
+        ("Cancel the order of 5 May.", "Cancel the order on 5 May."),
     ],
 )
 def test_a_near_miss_is_never_the_same(composer, first, second):
