@@ -18,6 +18,7 @@ def session(file: str | Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3  # errors only
     options.intra_op_num_threads = most_threads()
     return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
 

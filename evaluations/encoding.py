@@ -93,6 +93,8 @@ def tagger(data_dir: Path, clock: Clock) -> None:
     own = BuiltinTagger.open(shipped_tagger())
     network = Network(own.sizes, len(own.vocabulary.spellings), len(own.categories)).eval()
     network.load_state_dict({name: torch.from_numpy(a) for name, a in own.weights.items()})
+    # ONNX has no bag of embeddings, and would loop over the words.
+    network.spelling.forward = lambda rows: network.spelling.weight[rows].sum(-2)  # type: ignore
 
     def inputs(batch: list[list[str]]) -> dict[str, Any]:
         rows = np.array([list(map(own.vocabulary.rows, words)) for words in batch])
@@ -117,7 +119,10 @@ def tagger(data_dir: Path, clock: Clock) -> None:
         "in batches": by_length,
         "singly": [[s] for s in sentences[:300]],
     }.items():
-        ours, ready = seconds(own.scores, batches), list(map(inputs, batches))
+        ours, ready = (
+            seconds(lambda batch: list(own.scores(batch)), batches),
+            list(map(inputs, batches)),
+        )
         for precision, runtime in sessions.items():
             ratio = seconds(partial(runtime.run, None), ready) / ours
             report(f"{name}: ONNX Runtime's time in {precision}, over the kernels'", f"{ratio:.2f}")
