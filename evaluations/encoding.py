@@ -119,10 +119,8 @@ def tagger(data_dir: Path, clock: Clock) -> None:
         "in batches": by_length,
         "singly": [[s] for s in sentences[:300]],
     }.items():
-        ours, ready = (
-            seconds(lambda batch: list(own.scores(batch)), batches),
-            list(map(inputs, batches)),
-        )
+        ours = seconds(lambda batch: list(own.scores(batch)), batches)
+        ready = list(map(inputs, batches))
         for precision, runtime in sessions.items():
             ratio = seconds(partial(runtime.run, None), ready) / ours
             report(f"{name}: ONNX Runtime's time in {precision}, over the kernels'", f"{ratio:.2f}")

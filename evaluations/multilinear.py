@@ -34,11 +34,7 @@ def shuffled(dataset: Dataset) -> Dataset:
 def _with_nouns(phrase: str | Derivation, donor: str | Derivation) -> Derivation:
     assert isinstance(phrase, Derivation) and isinstance(donor, Derivation)
     nouns = (leaf for leaf in donor.leaves() if leaf.category is N)
-
-    def node(step: Node, children: list[Derivation]) -> Derivation:
-        return Node(step.category, children)
-
-    return phrase.fold(lambda leaf: next(nouns) if leaf.category is N else leaf, node)
+    return phrase.fold(lambda leaf: next(nouns) if leaf.category is N else leaf, Node.with_children)
 
 
 @click.command()

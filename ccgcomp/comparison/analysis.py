@@ -11,7 +11,7 @@ from ccgcomp.comparison.agreement import LEVELS, TRAITS, Agreement, Floats, is_i
 from ccgcomp.comparison.glossary import Glossary
 from ccgcomp.comparison.literals import keeps_case
 from ccgcomp.comparison.roles import Roles
-from ccgcomp.comparison.vectors import WordVectors, unit
+from ccgcomp.comparison.vectors import WordVectors
 from ccgcomp.comparison.words import CLASSES, OPEN_CLASSES, Word, Words
 from ccgcomp.composition import Composition
 from ccgcomp.english.auxiliaries import AUXILIARIES, COPULA
@@ -21,6 +21,7 @@ from ccgcomp.english.prepositions import SETTINGS
 from ccgcomp.english.pronouns import EXISTENTIAL, HEARER, POSSESSIVES, QUESTION_WORDS, SPEAKER
 from ccgcomp.english.set_phrases import HOW_TO, WHAT, WHAT_MEANS
 from ccgcomp.reading.graph import Node, Reading
+from ccgcomp.support.arrays import unit_rows
 
 WORD_FEATURES = (*TRAITS, *CLASSES, "unlisted", "event", "auxiliary", "negated", "leaf", "joined")
 
@@ -76,9 +77,9 @@ class Analysis:
         self.weights = np.square(self.features[:, _RARITY]) + np.float32(0.05)
         """How much each word tells, by its rarity."""
         self.vectors = vectors.of(words)
-        self.topic = unit(self.weights @ self.vectors)
-        self.vector = unit(composition.vector)
-        self.first_block = unit(composition.vector[: vectors.lexicon.dim])
+        self.topic = unit_rows(self.weights @ self.vectors)
+        self.vector = unit_rows(composition.vector)
+        self.first_block = unit_rows(composition.vector[: vectors.lexicon.dim])
         """In the default model, this part of the vector is the topic."""
 
     @cached_property

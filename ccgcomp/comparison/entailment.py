@@ -121,8 +121,8 @@ def _shifts_meaning(side: Side, position: int, hosts: list[tuple[str, int]]) -> 
         return False
     if word.word_class == "quantifier":
         return word.key not in _SCALAR or node.after.monotonicity != node.monotonicity
-    kinds = {kind for _, p in hosts for kind in (words[p].key, *hypernyms(words[p].key, "n"))}
-    if word.key in classes.materials and not kinds.isdisjoint(classes.living):
+    kinds = (kind for _, p in hosts for kind in (words[p].key, *hypernyms(words[p].key, "n")))
+    if word.key in classes.materials and not classes.living.isdisjoint(kinds):
         return True  # "a stone lion"
     is_in_name = node.name and any(words[p].node.name == node.name for _, p in hosts)
     is_doubting = not classes.non_subsective.isdisjoint((word.key, word.form))

@@ -22,7 +22,6 @@ from ccgcomp.comparison.edits import (
 )
 from ccgcomp.comparison.literals import keeps_case
 from ccgcomp.comparison.records import Kind, Relation
-from ccgcomp.comparison.vectors import unit
 from ccgcomp.comparison.words import OPEN_CLASSES, Word
 from ccgcomp.english import negation, prepositions, pronouns
 from ccgcomp.english.auxiliaries import ABILITY, COPULA, LIGHT_VERBS, MANY_SIDED
@@ -33,6 +32,7 @@ from ccgcomp.english.monotonicity import EXISTENTIAL, FOCUSING, SCALES
 from ccgcomp.lexicon.spelling import standard
 from ccgcomp.reading.knowledge import word_classes
 from ccgcomp.reading.symbols import is_code
+from ccgcomp.support.arrays import unit_rows
 
 _PADDED = re.compile(r"0\d+|\d+\.\d*0")  # as a code or a version is
 _GRADED = "adjective", "adverb"
@@ -369,7 +369,7 @@ def _may_have_particle(word: Word) -> bool:
 def _fit(side: Side, position: int) -> float:
     """Return how near a word is to those that it is tied to, which is a sign of its sense there."""
     text = side.analysis
-    return float(text.vectors[position] @ unit(text.neighbours[position] @ text.vectors))
+    return float(text.vectors[position] @ unit_rows(text.neighbours[position] @ text.vectors))
 
 
 def _is_antecedent(side: Side, position: int, other: Word) -> bool:

@@ -9,6 +9,7 @@ from ccgcomp.comparison.words import Word
 from ccgcomp.lexicon.manifest import VECTORS
 from ccgcomp.lexicon.store import Lexicon
 from ccgcomp.lexicon.unknown import from_spelling
+from ccgcomp.support.arrays import unit_rows
 
 _KEPT = 20_000
 _OPAQUE = "name", "value"
@@ -34,15 +35,10 @@ class WordVectors:
             if (row := lexicon.find(VECTORS, spelling)) is not None:
                 rows[key] = row
             elif is_opaque:
-                kept[key] = unit(np.asarray(from_spelling(spelling, lexicon.dim), np.float32))
+                kept[key] = unit_rows(np.asarray(from_spelling(spelling, lexicon.dim), np.float32))
             else:
-                kept[key] = unit(lexicon.unknown([spelling], convert_to_numpy=True)[0])
+                kept[key] = unit_rows(lexicon.unknown([spelling], convert_to_numpy=True)[0])
         if rows:
             vectors = lexicon.vectors.dense(np.array(list(rows.values())))
-            kept.update(zip(rows, unit(vectors), strict=True))
+            kept.update(zip(rows, unit_rows(vectors), strict=True))
         return np.array([kept[key] for key in keys], np.float32).reshape(-1, lexicon.dim)
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale a vector, or each row of a matrix, to length 1. Zeros stay as they are."""
-    return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + np.float32(1e-20))

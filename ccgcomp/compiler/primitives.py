@@ -7,7 +7,7 @@ unflatten one takes its number of columns after the operands.
 import operator
 from collections.abc import Callable
 
-from ccgcomp.support.arrays import Array, detached, flat, is_tensor, library
+from ccgcomp.support.arrays import Array, detached, flat, is_tensor, library, unit_rows
 
 _TINY = 1e-30
 
@@ -27,8 +27,7 @@ def _greatest(a: Array) -> Array:
 
 def _unit(a: Array) -> Array:
     """Return rows of length one. They are scaled first, as their squares might underflow."""
-    a = a / _greatest(abs(a)).clip(min=_TINY)
-    return a / _norm(a).clip(min=1e-12)
+    return unit_rows(a / _greatest(abs(a)).clip(min=_TINY))
 
 
 def _relu(a: Array) -> Array:

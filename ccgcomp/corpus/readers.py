@@ -68,6 +68,11 @@ def _is_corpus_file(path: Path) -> bool:
     return format_suffix(path) in _KNOWN and path.name != MANIFEST
 
 
+def corpus_lines(paths: Iterable[Path]) -> Iterator[str]:
+    """Yield the lines of each chunk of some corpus files or folders."""
+    return (line for file in corpus_files(paths) for chunk in chunks(file) for line in chunk.lines)
+
+
 def chunks(path: Path, size: int = CHUNK_CHARACTERS) -> Iterator[Chunk]:
     """Read a file in pieces of about `size` characters, cut between paragraphs or trees."""
     parsed = format_suffix(path) in CONLLU

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.corpus.readers import corpus_lines
 from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.lemmas import dictionary_lemmas
 from ccgcomp.english.verbs import CONTROL_FILE, CONTROL_PREPOSITIONS
@@ -36,7 +36,7 @@ def train(values: dict[str, Any], job: Job) -> str:
     settings = Control.read(values)
     if not job.corpus:
         raise CcgcompError("the method object-control needs --corpus")
-    lines = (line for file in corpus_files(job.corpus) for c in chunks(file) for line in c.lines)
+    lines = corpus_lines(job.corpus)
     counts = sorted(evidence(lines).items())
     rows = (f"{v}\t{p}\t{count}\n" for (v, p), count in counts if count >= settings.min_count)
     with replacing(job.output / CONTROL_FILE) as partial:

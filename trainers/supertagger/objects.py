@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.corpus.readers import corpus_lines
 from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.casing import is_function_word
 from ccgcomp.english.lemmas import dictionary_lemmas
@@ -43,7 +43,7 @@ def train(values: dict[str, Any], job: Job) -> str:
     settings = Objects.read(values)
     if not job.corpus:
         raise CcgcompError("the method objects needs --corpus")
-    lines = (line for file in corpus_files(job.corpus) for c in chunks(file) for line in c.lines)
+    lines = corpus_lines(job.corpus)
     uses, nouns = evidence(lines)
     rows = []
     for verb, own in sorted(uses.items()):

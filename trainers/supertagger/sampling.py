@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.corpus.readers import corpus_lines
 
 _SHORTEST, _LONGEST = 2, 36
 _LONGEST_RARE = 28
@@ -49,7 +49,7 @@ RARE = {
 
 def sentences_of(path: Path) -> list[str]:
     """Return each whole sentence of a corpus once, unless it is very long or has a gap."""
-    lines = (line for file in corpus_files([path]) for c in chunks(file) for line in c.lines)
+    lines = corpus_lines([path])
     return [
         sentence
         for sentence in dict.fromkeys(s for line in lines for s in _BREAK.split(line))

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ccgcomp.corpus.readers import chunks, corpus_files
+from ccgcomp.corpus.readers import corpus_lines
 from ccgcomp.english.auxiliaries import AUXILIARIES
 from ccgcomp.english.connectives import CONJUNCTIONS, SUBORDINATORS
 from ccgcomp.english.lemmas import dictionary_lemmas
@@ -42,7 +42,7 @@ def train(values: dict[str, Any], job: Job) -> str:
     settings = Transitivity.read(values)
     if not job.corpus:
         raise CcgcompError("the method transitivity needs --corpus")
-    lines = (line for file in corpus_files(job.corpus) for c in chunks(file) for line in c.lines)
+    lines = corpus_lines(job.corpus)
     counts = evidence(lines)
     for verb in knowledge().intransitive_verbs:
         counts[verb][False] += 2 * _ACTIVE
