@@ -97,6 +97,21 @@ def test_workers_end_with_their_parent_and_not_with_their_batches(stop, fork):
         assert parent.communicate(timeout=100)[0] == b""
 
 
+def test_ctrl_c_never_interrupts_the_handing_over_of_a_batch():
+    script = (
+        "import loky, signal\nfrom ccgcomp.support.workers import spread\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "usual = loky.ProcessPoolExecutor.submit\n"
+        "def submit(*task):\n"
+        "    signal.raise_signal(signal.SIGINT); future = usual(*task); print('sent'); return future\n"
+        "loky.ProcessPoolExecutor.submit = submit\n"
+        "try: list(spread(sorted, [[1], [2]], 2))\n"
+        "except KeyboardInterrupt: print('stopped')"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=100)
+    assert printed.split() == ["sent", "stopped"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
 def test_a_dead_fork_loses_no_other_item():
     script = (

@@ -133,6 +133,7 @@ def _loky(count: int, fork: bool, digest: str, work: bytes) -> Iterator[_Pool]:
     death = BrokenProcessPool, ShutdownExecutorError
     executor: Any = None
 
+    @_signals_deferred()  # an exception there can leave one of loky's locks held for ever
     def submit(batch: list[Any]) -> Any:
         nonlocal executor
         task = _run_sent, digest, file, pickle.dumps(batch)
@@ -155,6 +156,22 @@ def _loky(count: int, fork: bool, digest: str, work: bytes) -> Iterator[_Pool]:
         finally:  # Ctrl-C must not wait for the batches that are queued
             if executor and not is_reusable:
                 executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Put off the exception that Ctrl-C or SIGTERM raises, which only the main thread gets."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if callable(signal.getsignal(n))]
+    caught: list[int] = []
+    handlers = {n: signal.signal(n, lambda own, _: caught.append(own)) for n in numbers if is_main}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 def _can_fork() -> bool:
